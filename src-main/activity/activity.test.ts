@@ -4,7 +4,7 @@ import { lossRate } from '#shared/outcome'
 import type { PluginEvent } from '#shared/wire/events'
 import { call, instanceInfo, openRig, session, setClock, times, usage } from '../history/testing/rig'
 import { DAY, HOUR, MINUTE } from '../history/time'
-import { tokenCount } from './tally'
+import { tokenCount } from '../model/tally'
 
 const NOON = '2026-11-04T12:00:00.400Z'
 const turnStart = (id: string): PluginEvent => ({ type: 'turn-start', at: Date.now(), session: id, turn: 1 })

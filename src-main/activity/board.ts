@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os'
 import type { Board, ProcessLoad, RangeStats } from '#shared/api/activity'
-import type { LiveState } from './live-state'
+import type { LiveState } from '../model/live-state'
 
 const MAX_IN_FLIGHT = 100
 

@@ -1,12 +1,12 @@
 import type { SessionView } from '#shared/api/activity'
 import { createSignal } from '#shared/signal'
 import type { EventBatch, InstanceInfo, PluginEvent } from '#shared/wire/events'
-import type { CoreContext, Sleep } from '../core/context'
+import type { CoreContext, Sleep } from '../kernel/context'
 import type { Storage } from '../history/storage'
-import type { LiveState } from './live-state'
-import { mendTimes, MIN_SLEEP_MS } from './mend-times'
-import { closingEvents, sessionIdOf, takeNewEvents } from './records'
-import type { InstanceRecord } from './records'
+import type { LiveState } from '../model/live-state'
+import { mendTimes, MIN_SLEEP_MS } from '../model/mend-times'
+import { closingEvents, sessionIdOf, takeNewEvents } from '../model/records'
+import type { InstanceRecord } from '../model/records'
 
 const MAX_SLEEPS = 20
 

@@ -1,5 +1,5 @@
 import type { Activity } from '.'
-import type { CoreContext } from '../core/context'
+import type { CoreContext } from '../kernel/context'
 import type { HttpRoute } from '../hub/http-route'
 
 /** The routes of dsh-sandbox-monitor. `path` is what follows `/sandbox-monitor/api`. */

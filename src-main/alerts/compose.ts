@@ -1,7 +1,7 @@
 import type { AwaySummary } from '#shared/api/alerts'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
-import type { ChannelMessage } from './channels'
+import type { ChannelMessage } from '../channels/adapters'
 import { describe, duration, listed } from './describe'
 import type { Notice } from './engine/routing'
 import type { AlertState } from './engine/state'

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
-import type { CoreContext } from '../core/context'
+import type { CoreContext } from '../kernel/context'
 import { apply, plan } from './engine'
 import type { Input } from './engine'
 import type { Attempt, Send } from './engine/delivery'

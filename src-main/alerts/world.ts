@@ -1,10 +1,10 @@
 import { networkInterfaces } from 'node:os'
 import type { Activity } from '../activity'
 import type { Checks } from '../checks'
-import type { CoreContext } from '../core/context'
+import type { CoreContext } from '../kernel/context'
 import type { History } from '../history'
 import type { LinkServer } from '../hub/link'
-import { channelProblems, isFirstOfItsId } from './channel-problems'
+import { channelProblems, isFirstOfItsId } from '../channels/problems'
 import type { World } from './engine/step'
 
 const NETWORK_FRESH_MS = 2000

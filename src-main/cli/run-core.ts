@@ -1,6 +1,6 @@
 import { once } from 'node:events'
-import { startCore } from '../core/start-core'
-import type { Core, CoreOptions } from '../core/start-core'
+import { startCore } from '../app/start-core'
+import type { Core, CoreOptions } from '../app/start-core'
 
 /** Runs the core with no desktop, until a signal or `belfry quit`. */
 export async function runCore(

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { app } from 'electron'
 import { dshHome } from '#shared/node/paths'
-import { installPaths } from '../core/install-paths'
+import { installPaths } from '../kernel/install-paths'
 
 /** The installer gives its shortcut the same id, which is how Windows knows whose toasts these are. */
 export const APP_ID = 'dev.belfry.app'

@@ -1,5 +1,5 @@
 import { powerSaveBlocker } from 'electron'
-import type { Core } from '../core/start-core'
+import type { Core } from '../app/start-core'
 
 /** Holds off sleep while the setting is on and an agent runs. The screen may still turn off and lock. */
 export function keepAwakeForAgents({ context, services, onChanges }: Core): void {

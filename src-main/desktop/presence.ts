@@ -1,5 +1,5 @@
 import { powerMonitor } from 'electron'
-import type { Desktop } from '../core/context'
+import type { Desktop } from '../kernel/context'
 
 /** Any threshold will do: only "locked" is read from the answer. */
 const IDLE_THRESHOLD_SECONDS = 60

@@ -3,7 +3,7 @@ import { promisify } from 'node:util'
 import { Notification } from 'electron'
 import type { Tray } from 'electron'
 import type { Page } from '#shared/api/app'
-import type { Toast } from '../core/context'
+import type { Toast } from '../kernel/context'
 import { iconPath } from './app-identity'
 import { escapeMarkup } from './markup'
 

@@ -1,6 +1,6 @@
 import { freshForMs } from '#shared/checks/status'
 import type { CheckState, CheckStatus } from '#shared/checks/status'
-import { entryOf } from '../activity/bounded-names'
+import { entryOf } from '../model/bounded-names'
 import type { Run } from './store/check-summary'
 import type { AboutCheck } from './store/check-writer'
 

@@ -1,5 +1,5 @@
 import sirv from 'sirv'
-import { installPaths } from '../core/install-paths'
+import { installPaths } from '../kernel/install-paths'
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",

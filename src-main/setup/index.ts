@@ -5,7 +5,7 @@ import type { setupApi } from '#shared/api/setup'
 import { setupMessages } from '#shared/messages/setup'
 import { expandHome } from '#shared/node/paths'
 import { lazyUserEnvironment } from '../checks/user-environment'
-import type { CoreContext } from '../core/context'
+import type { CoreContext } from '../kernel/context'
 
 export function sendTestToast({ desktop, settings }: CoreContext): Promise<void> {
   const t = setupMessages[settings.language]

@@ -5,7 +5,7 @@ import { setupMessages } from '#shared/messages/setup'
 import { ensurePrivateFolder, remove } from '#shared/node/paths'
 import { findProgram, runProcess } from '#shared/node/subprocess'
 import { writePrivateFile } from '#shared/node/write-file'
-import { installPaths } from '../core/install-paths'
+import { installPaths } from '../kernel/install-paths'
 import { findDsh } from './find-dsh'
 import { PLUGIN_PACKAGE, profilesFolder } from './profiles'
 

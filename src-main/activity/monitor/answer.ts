@@ -1,5 +1,5 @@
 import { VERSION } from '#shared/version'
-import type { CoreContext } from '../../core/context'
+import type { CoreContext } from '../../kernel/context'
 import { jsonReply } from '../../hub/http-route'
 import type { HttpReply, HttpRoute } from '../../hub/http-route'
 import type { Activity } from '..'

@@ -6,8 +6,8 @@ import type { Language } from '#shared/messages/define'
 import { monitorCardMessages } from '#shared/messages/monitor-cards'
 import { errorRate, finishedCalls, lossRate, lostCalls } from '#shared/outcome'
 import { VERSION } from '#shared/version'
-import { codesOf, tokenCount, toolsOf } from '../tally'
-import type { Tally } from '../tally'
+import { codesOf, tokenCount, toolsOf } from '../../model/tally'
+import type { Tally } from '../../model/tally'
 
 const CARDS: Record<CardId, { unit: string; group: string; card?: 'list' }> = {
   latency: { unit: 'ms', group: 'calls' },

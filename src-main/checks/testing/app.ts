@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { homePaths, remove } from '#shared/node/paths'
 import { createSignal } from '#shared/signal'
-import type { Sleep } from '../../core/context'
-import { openSettings } from '../../core/settings-store'
+import type { Sleep } from '../../kernel/context'
+import { openSettings } from '../../kernel/settings-store'
 import { startChecks } from '../index'
 
 export function temporaryFolder(): string {

@@ -1,6 +1,6 @@
 import type { Frame, Series, TimeRange } from '#shared/api/activity'
 import type { CheckHistory, CheckRun } from '#shared/api/history'
-import { entryOf } from '../../activity/bounded-names'
+import { entryOf } from '../../model/bounded-names'
 import { addRun, DURATION, emptySummary, mergeSummary, STATES } from '../store/check-summary'
 import type { CheckSummary, PackedSummary, Run } from '../store/check-summary'
 import { CHECK_TIER_KEPT_MS, CHECK_TIERS, withRecent } from '../store/check-writer'

@@ -1,5 +1,5 @@
 import type { CheckKind, CheckState } from '#shared/checks/status'
-import { entryOf } from '../../activity/bounded-names'
+import { entryOf } from '../../model/bounded-names'
 import { DAY, floorTo, HOUR, MINUTE } from '../time'
 import { addRun, emptySummary, mergeSummary, packSummary } from './check-summary'
 import type { PackedSummary, Run } from './check-summary'

@@ -2,7 +2,7 @@ import { closeSync, openSync, statfsSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { messageOf } from '#shared/errors'
-import { entryOf } from '../../activity/bounded-names'
+import { entryOf } from '../../model/bounded-names'
 import { MIGRATIONS, SCHEMA_VERSION } from './schema'
 
 export type Value = string | number | null

@@ -1,9 +1,9 @@
 import type { ControlState } from '#shared/wire/control-events'
 import type { EventOf, PluginEvent } from '#shared/wire/events'
-import { boundedName, entryOf } from '../../activity/bounded-names'
-import { Ledger, usageOf } from '../../activity/ledger'
-import { MAX_MODELS } from '../../activity/pricing'
-import type { ProcessLoads } from '../../activity/process-loads'
+import { boundedName, entryOf } from '../../model/bounded-names'
+import { Ledger, usageOf } from '../../model/ledger'
+import { MAX_MODELS } from '../../model/pricing'
+import type { ProcessLoads } from '../../model/process-loads'
 import {
   applyToInstance,
   applyToSession,
@@ -13,10 +13,10 @@ import {
   newSession,
   sessionIdOf,
   takeNewEvents,
-} from '../../activity/records'
-import type { ActivityEvent, InstanceRecord } from '../../activity/records'
-import { addEvent, emptyTally, isTallied, packTally } from '../../activity/tally'
-import type { Tally } from '../../activity/tally'
+} from '../../model/records'
+import type { ActivityEvent, InstanceRecord } from '../../model/records'
+import { addEvent, emptyTally, isTallied, packTally } from '../../model/tally'
+import type { Tally } from '../../model/tally'
 import type { Batch } from '../protocol'
 import { ceilTo, floorTo, MINUTE, SECOND, SECONDS_KEPT_MS } from '../time'
 import type { Database } from './database'

@@ -1,6 +1,6 @@
-import type { Usage } from '../../activity/pricing'
-import { ownerOf } from '../../activity/records'
-import type { InstanceRecord, OpenCall, SessionRecord } from '../../activity/records'
+import type { Usage } from '../../model/pricing'
+import { ownerOf } from '../../model/records'
+import type { InstanceRecord, OpenCall, SessionRecord } from '../../model/records'
 import type { Database } from './database'
 
 /** The scope of what belongs to no one session. */

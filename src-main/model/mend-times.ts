@@ -1,5 +1,5 @@
 import type { PluginEvent } from '#shared/wire/events'
-import type { Sleep } from '../core/context'
+import type { Sleep } from '../kernel/context'
 
 /** The plugin shares this computer's clock, so a time further ahead means that the clock has been set back. */
 const MAX_AHEAD_MS = 60_000

@@ -3,8 +3,8 @@ import { messageOf } from '#shared/errors'
 import { expandEnv } from '#shared/input/env'
 import type { Language } from '#shared/messages/define'
 import type { HttpClient } from '../net/types'
-import type { ChannelMessage } from './channels'
-import type { Attempt } from './engine/delivery'
+import type { ChannelMessage } from './adapters'
+import type { Attempt } from '../alerts/engine/delivery'
 
 /** Carries messages off this computer. Nothing that does so is loaded before the first one. */
 export interface Courier {
@@ -29,7 +29,7 @@ export function createCourier(): Courier {
       const { value, issues } = expandEnv(channel, process.env, language)
       if (issues[0]) return { ok: false, error: issues[0].message, permanent: true }
       try {
-        const { minGapMs, sendToChannel } = await import('./channels')
+        const { minGapMs, sendToChannel } = await import('./adapters')
         await sendToChannel(value, message, await contextFor(language))
         return { ok: true, gapMs: minGapMs(channel.kind) }
       } catch (error) {
@@ -41,7 +41,7 @@ export function createCourier(): Courier {
       const { value, issues } = expandEnv(url, process.env, language)
       if (issues[0]) return issues[0].message
       try {
-        const { ping } = await import('./channels/ping')
+        const { ping } = await import('./adapters/ping')
         return await ping(value, await contextFor(language))
       } catch (error) {
         return messageOf(error)

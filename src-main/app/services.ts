@@ -5,7 +5,7 @@ import { startAlerts } from '../alerts'
 import { startChecks } from '../checks'
 import { openHistory } from '../history'
 import { startLinkServer } from '../hub/link'
-import type { CoreContext, Sleep } from './context'
+import type { CoreContext, Sleep } from '../kernel/context'
 import { recordChecks } from './record-checks'
 
 export type Services = Awaited<ReturnType<typeof startServices>>

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { minGapMs } from './index'
+import { minGapMs } from '.'
 import { failure, send } from './testing/send'
 import { KEY, serveService, SERVICES } from './testing/services'
 

@@ -8,7 +8,7 @@ import { parseTyped } from '#shared/input/parse-typed'
 import { alertMessages } from '#shared/messages/alerts'
 import { readJsonFile } from '#shared/node/json-file'
 import { isRecord } from '#shared/records'
-import type { CoreContext } from '../core/context'
+import type { CoreContext } from '../kernel/context'
 
 const ONLY_A_REFERENCE = /^(\w+ )?\$\{env:[^}]+\}$/
 const HAS_USER = /^([a-z]+:\/\/)?[^/]*@/i

@@ -4,10 +4,10 @@ import type { appApi } from '#shared/api/app'
 import type { Handlers } from '#shared/api/method'
 import type { settingsApi } from '#shared/api/settings'
 import { VERSION } from '#shared/version'
-import type { CoreContext } from './context'
+import type { CoreContext } from '../kernel/context'
 import type { Services } from './services'
 import { reportStatus, summarize } from './status'
-import type { Viewers } from './viewers'
+import type { Viewers } from '../kernel/viewers'
 
 /** Just after a start, a status should include what happened while the app was closed. */
 const MAX_WAIT_FOR_SPOOLS_MS = 3000

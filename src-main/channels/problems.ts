@@ -2,7 +2,7 @@ import type { ChannelConfig } from '#shared/config/channels'
 import { expandEnv } from '#shared/input/env'
 import type { Problem } from '#shared/input/problem'
 import { alertMessages } from '#shared/messages/alerts'
-import type { CoreContext } from '../core/context'
+import type { CoreContext } from '../kernel/context'
 
 export const isFirstOfItsId = ({ id }: ChannelConfig, index: number, all: ChannelConfig[]): boolean =>
   all.findIndex((other) => other.id === id) === index

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { channelProblems } from './channel-problems'
+import { channelProblems } from './problems'
 
 test('a channel that could not send is named before any alert', () => {
   const channel = (id: string, url: string, enabled = true) => ({ id, kind: 'webhook', url, enabled })

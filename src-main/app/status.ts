@@ -1,7 +1,7 @@
 import type { StatusReport, Summary } from '#shared/api/app'
 import { summaryMessages } from '#shared/messages/summary'
-import type { CoreContext } from './context'
-import { canWriteHome } from './exposure'
+import type { CoreContext } from '../kernel/context'
+import { canWriteHome } from '../kernel/exposure'
 import { judgeOverall } from './overall'
 import type { Services } from './services'
 

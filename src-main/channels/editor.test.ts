@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { homePaths } from '#shared/node/paths'
-import { openSettings } from '../core/settings-store'
-import { removeChannel, saveChannel, withoutSecrets } from './channel-editor'
+import { openSettings } from '../kernel/settings-store'
+import { removeChannel, saveChannel, withoutSecrets } from './editor'
 
 const CONFIG = `{
   "channels": [

@@ -1,6 +1,6 @@
 import type { Delivery } from '#shared/api/alerts'
 import { alertMessages } from '#shared/messages/alerts'
-import type { CoreContext } from '../core/context'
+import type { CoreContext } from '../kernel/context'
 import type { Courier } from './courier'
 
 /** One lost request is the outside service's to judge. */
