@@ -61,9 +61,6 @@ export const newSession = (id: string, instance: string, at: number): SessionRec
 export const sessionIdOf = (event: ActivityEvent): string | undefined =>
   'session' in event ? event.session : undefined
 
-/** The session whose figures include this one's. A fork has a parent too, but stands alone. */
-export const ownerOf = (session: SessionRecord): string | null => (session.subagent ? session.parent : null)
-
 /** Moves the instance's mark past the batch, and returns the events that it had not seen. */
 export function takeNewEvents(instance: InstanceRecord, first: number, events: PluginEvent[]): PluginEvent[] {
   const fresh = events.slice(Math.max(0, instance.through + 1 - first))

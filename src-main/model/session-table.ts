@@ -1,14 +1,14 @@
 import { entryOf } from './bounded-names'
 import { Ledger } from './ledger'
 import type { Usage } from './pricing'
-import { newSession, ownerOf, statusOf } from './records'
+import { newSession, statusOf } from './records'
 import type { SessionRecord } from './records'
+import { lineage } from './tree'
 
 const MAX_HELD = 1000
 const MAX_LISTED = 200
 const MAX_LISTED_CLOSED = 20
 const RECENT_MS = 86_400_000
-const MAX_DEPTH = 32
 
 export interface StoredSession {
   record: SessionRecord
@@ -50,14 +50,9 @@ export class SessionTable {
 
   /** The session, then each one that it is a subagent of. */
   lineage(id: string | null): HeldSession[] {
-    const line: HeldSession[] = []
-    while (id !== null && line.length < MAX_DEPTH) {
-      const session = this.held.get(id)
-      if (!session || line.includes(session)) break
-      line.push(session)
-      id = ownerOf(session.record)
-    }
-    return line
+    const find = (wanted: string) => this.held.get(wanted)?.record
+    const record = id === null ? undefined : find(id)
+    return record ? lineage(record, find).map((member) => this.held.get(member.id)!) : []
   }
 
   /** Busy ones, then idle ones while there is room, and the last few that ended within a day. */

@@ -4,10 +4,11 @@ import type { Prices } from '#shared/config/prices'
 import type { Restored } from '../../model/live-state'
 import { Bill, priceList } from '../../model/pricing'
 import type { PriceList } from '../../model/pricing'
-import { ownerOf, viewOf } from '../../model/records'
+import { viewOf } from '../../model/records'
 import type { SessionRecord } from '../../model/records'
 import type { StoredSession } from '../../model/session-table'
 import { packTally } from '../../model/tally'
+import { lineage } from '../../model/tree'
 import type { Database } from '../store/database'
 import { ALL, familyOf, loadInstance, loadSession, loadUsage } from '../store/records'
 import { readSpecial, SINCE_RESET, sumOf } from '../store/tallies'
@@ -21,15 +22,10 @@ const RESTORED_INSTANCES = 200
 
 /** The stored sessions among these, and those that they are subagents of. */
 function withOwners(db: Database, ids: string[]): StoredSession[] {
-  const found: StoredSession[] = []
-  const wanted = new Set(ids)
-  for (const id of wanted) {
-    const record = loadSession(db, id)?.record
-    if (!record) continue
-    found.push({ record, usage: loadUsage(db, familyOf(db, id)) })
-    wanted.add(ownerOf(record) ?? id)
-  }
-  return found
+  const find = (id: string) => loadSession(db, id)?.record
+  const lines = ids.map(find).flatMap((record) => (record ? lineage(record, find) : []))
+  const records = new Map(lines.map((record) => [record.id, record]))
+  return Array.from(records, ([id, record]) => ({ record, usage: loadUsage(db, familyOf(db, id)) }))
 }
 
 export function restore({ db, now }: Source): Restored {

@@ -1,5 +1,5 @@
 import type { Usage } from '../../model/pricing'
-import { ownerOf } from '../../model/records'
+import { ownerOf } from '../../model/tree'
 import type { InstanceRecord, OpenCall, SessionRecord } from '../../model/records'
 import type { Database } from './database'
 
