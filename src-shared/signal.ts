@@ -8,6 +8,28 @@ export interface Signal<T> {
   emit(value: T): void
 }
 
+export type Catcher = (where: string, error: unknown) => void
+
+const toConsole: Catcher = (where, error) => console.error(`Error in ${where}:`, error)
+let catcher = toConsole
+
+/** Says who hears, in this program, of what listeners throw. The catcher itself must not throw. */
+export function catchWith(next: Catcher): Dispose {
+  catcher = next
+  return () => void (catcher === next && (catcher = toConsole))
+}
+
+/** Calls a listener. What it throws or rejects with goes to the catcher, and never to the caller. */
+export function callGuarded<T>(where: string, listener: (value: T) => unknown, value: T): void {
+  try {
+    const returned = listener(value)
+    if (returned instanceof Promise) returned.catch((error: unknown) => catcher(where, error))
+  } catch (error) {
+    catcher(where, error)
+  }
+}
+
+/** Its listeners can harm neither one another nor the sender. */
 export function createSignal<T = void>(): Signal<T> {
   const listeners = new Set<(value: T) => void>()
   return {
@@ -16,7 +38,7 @@ export function createSignal<T = void>(): Signal<T> {
       return () => void listeners.delete(listener)
     },
     emit(value) {
-      for (const listener of listeners) listener(value)
+      for (const listener of listeners) callGuarded('a listener', listener, value)
     },
   }
 }

@@ -57,7 +57,6 @@ export async function startActivity(context: CoreContext, history: History): Pro
   if (stored) state.restore(stored)
 
   const stops = [
-    context.onWake((sleep) => intake.noteSleep(sleep)),
     settings.onChange(() => {
       state.prices = priceList(settings.current.prices)
       context.changed('activity')

@@ -1,14 +1,12 @@
 import type { SessionView } from '#shared/api/activity'
 import { createSignal } from '#shared/signal'
 import type { EventBatch, InstanceInfo, PluginEvent } from '#shared/wire/events'
-import type { CoreContext, Sleep } from '../kernel/context'
+import type { CoreContext } from '../kernel/context'
 import type { Storage } from '../history/storage'
 import type { LiveState } from '../model/live-state'
-import { mendTimes, MIN_SLEEP_MS } from '../model/mend-times'
+import { mendTimes } from '../model/mend-times'
 import { closingEvents, sessionIdOf, takeNewEvents } from '../model/records'
 import type { InstanceRecord } from '../model/records'
-
-const MAX_SLEEPS = 20
 
 /** Takes the plugins' events: shows them at once, and hands them to the history in the same order. */
 export class Intake {
@@ -16,7 +14,6 @@ export class Intake {
   readonly lost = createSignal<{ session: SessionView; at: number }>()
   /** The last event handed over since the instance asked where to go on from. */
   private readonly handedOver = new WeakMap<InstanceRecord, number>()
-  private sleeps: Sleep[] = []
   private turn: Promise<unknown> = Promise.resolve()
 
   constructor(
@@ -24,10 +21,6 @@ export class Intake {
     private readonly storage: Storage,
     private readonly state: LiveState,
   ) {}
-
-  noteSleep(sleep: Sleep): void {
-    if (sleep.to - sleep.from >= MIN_SLEEP_MS) this.sleeps = [...this.sleeps.slice(1 - MAX_SLEEPS), sleep]
-  }
 
   /** A step returns its commit in an object, so that the next step does not wait for it. */
   private async inTurn<T>(step: () => Promise<{ done: Promise<T> }>): Promise<T> {
@@ -63,9 +56,9 @@ export class Intake {
   ingest(info: InstanceInfo, batch: EventBatch): Promise<number> {
     return this.inTurn(async () => {
       const instance = this.state.instance(info, await this.recall(info.id, batch.events))
-      this.context.noticeWake()
-      const now = Date.now()
-      const events = batch.events.map((event) => mendTimes(event, now, this.sleeps))
+      const now = this.context.clock.now()
+      const sleeps = this.context.clock.sleeps()
+      const events = batch.events.map((event) => mendTimes(event, now, sleeps))
       const after = Math.min(this.handedOver.get(instance) ?? 0, batch.first - 1)
       const done = this.storage.write({ kind: 'batch', info, first: batch.first, after, events })
       done.catch(() => {})

@@ -32,8 +32,7 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
   const { state } = store
 
   function choose(action: Action, id?: string) {
-    context.noticeWake()
-    const step = beginStep(state, world, Date.now())
+    const step = beginStep(state, world, runner.now())
     const count = act(step, action, id)
     if (id !== undefined && count === 0) throw new Error(alertMessages[settings.language].noSuchAlert(id))
     runner.settle(step.effects)

@@ -81,7 +81,7 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
     checks.onProblems(() => runner.feed({ type: 'problems' })),
     activity.onEvents((events) => runner.feed({ type: 'events', events })),
     activity.onSessionLost((loss) => runner.feed({ type: 'lost', ...loss })),
-    context.onWake((sleep) => runner.feed({ type: 'wake', ...sleep })),
+    context.clock.onWake(runner.now),
     settings.onChange(onSettings),
   ]
 

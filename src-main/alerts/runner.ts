@@ -19,6 +19,8 @@ export interface Outlets {
 }
 
 export interface Runner {
+  /** The time, once the engine has heard of the last sleep. */
+  now(): number
   feed(input: Input): void
   /** Carries out the effects of a step that was taken elsewhere. */
   settle(effects: Effects): void
@@ -36,6 +38,7 @@ export function createRunner(context: CoreContext, store: AlertStore, world: Wor
   let timer: NodeJS.Timeout | undefined
   let soon = false
   let closed = false
+  let lastSleep = context.clock.sleeps().at(-1)
 
   function schedule(ms: number) {
     if (closed || soon) return
@@ -62,9 +65,17 @@ export function createRunner(context: CoreContext, store: AlertStore, world: Wor
     if (effects.replan) schedule(0)
   }
 
+  function now() {
+    const sleep = context.clock.sleeps().at(-1)
+    if (sleep && sleep !== lastSleep) {
+      lastSleep = sleep
+      feed({ type: 'wake', ...sleep })
+    }
+    return context.clock.now()
+  }
+
   function feed(input: Input) {
-    if (input.type !== 'wake') context.noticeWake()
-    settle(apply(store.state, world, input, Date.now()))
+    settle(apply(store.state, world, input, now()))
   }
 
   function record() {
@@ -85,9 +96,9 @@ export function createRunner(context: CoreContext, store: AlertStore, world: Wor
 
   function run() {
     if (closed) return
-    context.noticeWake()
+    const at = now()
     soon = false
-    const next = plan(store.state, world, Date.now(), new Set(inFlight.keys()))
+    const next = plan(store.state, world, at, new Set(inFlight.keys()))
     queued = next.queued
     carryOut(next.effects)
     record()
@@ -96,6 +107,7 @@ export function createRunner(context: CoreContext, store: AlertStore, world: Wor
   }
 
   return {
+    now,
     feed,
     settle,
     run,

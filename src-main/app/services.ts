@@ -1,11 +1,10 @@
 import { formatProblem } from '#shared/input/problem'
-import { createSignal } from '#shared/signal'
 import { startActivity } from '../activity'
 import { startAlerts } from '../alerts'
 import { startChecks } from '../checks'
 import { openHistory } from '../history'
 import { startLinkServer } from '../hub/link'
-import type { CoreContext, Sleep } from '../kernel/context'
+import type { CoreContext } from '../kernel/context'
 import { recordChecks } from './record-checks'
 
 export type Services = Awaited<ReturnType<typeof startServices>>
@@ -14,13 +13,10 @@ export type Services = Awaited<ReturnType<typeof startServices>>
 export async function startServices(context: CoreContext) {
   const history = await openHistory(context)
   const activity = await startActivity(context, history)
-  const wakeChecks = createSignal<Sleep>()
-  const checks = startChecks({ ...context, onWake: wakeChecks.on })
+  const checks = startChecks(context)
   const link = startLinkServer(context, activity, checks)
   const alerts = startAlerts(context, { activity, checks, history, link })
 
-  // A wake makes readings stale. Alerts that heard of those first would take the sleep for time that has passed.
-  context.onWake(wakeChecks.emit)
   history.closeAlertsBut(alerts.open().map(({ id }) => id))
   recordChecks(checks, history)
   activity.onEvents((events) => {

@@ -3,6 +3,7 @@ import type { MethodName, Topic } from '#shared/api/methods'
 import type { Language } from '#shared/messages/define'
 import { readHubFile } from '#shared/node/hub-file'
 import { ensurePrivateFolder, homePaths } from '#shared/node/paths'
+import { catchWith } from '#shared/signal'
 import type { Subscribe } from '#shared/signal'
 import { createCredentials } from '../hub/credentials'
 import { createDispatch } from '../hub/dispatch'
@@ -19,7 +20,8 @@ import type { Services } from './services'
 import { openSettings } from '../kernel/settings-store'
 import { summarize } from './status'
 import { createViewers } from '../kernel/viewers'
-import { watchForWake } from '../kernel/wake'
+import { startClock } from '../kernel/clock'
+import { openLog } from '../kernel/log'
 
 export interface CoreOptions {
   home: string
@@ -56,11 +58,13 @@ export async function startCore({
   ensurePrivateFolder(home)
   const unlock = lockHome(home)
   const paths = homePaths(home)
+  const log = openLog(paths.log)
+  const stopCatching = catchWith(log.caught)
   const settings = openSettings(paths.config, systemLanguage)
   const { changed, onChanges } = createChangeFeed()
-  const { close: stopWatchingForWake, ...wake } = watchForWake()
+  const clock = startClock()
   const viewers = createViewers()
-  const context: CoreContext = { paths, settings, desktop, changed, isWatched: viewers.isWatched, ...wake }
+  const context: CoreContext = { paths, settings, clock, log, desktop, changed, isWatched: viewers.isWatched }
   settings.onChange(() => changed('settings'))
 
   const services = await startServices(context)
@@ -88,9 +92,11 @@ export async function startCore({
 
   async function close() {
     settings.close()
-    stopWatchingForWake()
+    clock.close()
     await services.close()
     hub.close()
+    stopCatching()
+    await log.close()
     unlock()
   }
 

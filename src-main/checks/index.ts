@@ -64,7 +64,7 @@ export function startChecks(context: CoreContext): Checks {
   const scheduler = createScheduler({
     drivers,
     language: () => settings.language,
-    noticeWake: () => context.noticeWake(),
+    clock: context.clock,
     stillTrusted: (plan) => workspaces.stillTrusted(plan),
     onResult: announce(signals.result),
     onChange: announce(signals.change),
@@ -97,7 +97,6 @@ export function startChecks(context: CoreContext): Checks {
   const disposers = [
     onFileSaved(paths.checks, reloadUserFile),
     settings.onChange(() => isDeepStrictEqual(loadedWith, options()) || reload()),
-    context.onWake(scheduler.wake),
     workspaces.close,
   ]
   reload()

@@ -46,7 +46,7 @@ export class Storage {
     private readonly context: CoreContext,
     private readonly start: StartThread,
   ) {
-    this.stopWatching = context.onWake(({ from, to }) => {
+    this.stopWatching = context.clock.onWake(({ from, to }) => {
       const ended = this.awakeSince
       this.awakeSince = this.lastSeen = to
       this.noteAwake(ended, Math.max(from, ended))
@@ -67,8 +67,7 @@ export class Storage {
   }
 
   send(task: Task): Promise<unknown> {
-    this.context.noticeWake()
-    const now = Date.now()
+    const now = this.context.clock.now()
     if (now < this.lastSeen) this.awakeSince = now
     this.lastSeen = now
     return this.post(task, now)

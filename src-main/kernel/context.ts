@@ -1,7 +1,8 @@
 import type { Topic } from '#shared/api/methods'
 import type { Page } from '#shared/api/app'
 import type { HomePaths } from '#shared/node/paths'
-import type { Subscribe } from '#shared/signal'
+import type { Clock } from './clock'
+import type { Log } from './log'
 import type { SettingsStore } from './settings-store'
 
 export interface Toast {
@@ -23,23 +24,15 @@ export interface Desktop {
   showWindow(page?: Page): void
 }
 
-/** The computer slept, or this process was frozen, between two wall-clock times. */
-export interface Sleep {
-  from: number
-  to: number
-}
-
 /** What every part of the core is given. */
 export interface CoreContext {
   paths: HomePaths
   settings: SettingsStore
+  clock: Clock
+  log: Log
   desktop?: Desktop
   /** Says that answers on a topic have changed. Cheap enough to call for every event. */
   changed(topic: Topic): void
   /** Whether a person is looking at a dashboard now. */
   isWatched(): boolean
-  /** Fires after each sleep, within a second of waking. */
-  onWake: Subscribe<Sleep>
-  /** Fires `onWake` now if a sleep has just ended. A timer calls it before acting, as it may be the first to wake. */
-  noticeWake(): void
 }

@@ -1,3 +1,4 @@
+import { callGuarded } from '../signal'
 import type { Dispose } from '../signal'
 
 /**
@@ -13,7 +14,7 @@ export function onTheBeat(periodMs: number, listener: () => void): Dispose {
   }
   function beat() {
     arm()
-    listener()
+    callGuarded('a poll', listener, undefined)
   }
   arm()
   return () => clearTimeout(timer)

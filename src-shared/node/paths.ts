@@ -17,6 +17,7 @@ export function homePaths(home: string) {
     checks: join(home, 'runtime-checks.json'),
     hub: join(home, 'hub.json'),
     history: join(home, 'history.db'),
+    log: join(home, 'belfry.log'),
     spool: join(home, 'spool'),
     stateLog: join(home, 'state_log.ndjson'),
   }

@@ -4,6 +4,7 @@ import { afterRun, nextRunInMs, NO_RUNS } from '#shared/checks/stability'
 import { freshForMs } from '#shared/checks/status'
 import { checkMessages } from '#shared/messages/checks'
 import type { Language } from '#shared/messages/define'
+import type { Clock } from '../../kernel/clock'
 import type { Plan } from '../file/plan'
 import type { Drivers } from '../run/drivers'
 import { createRunner } from '../run/runner'
@@ -22,7 +23,7 @@ export interface Surroundings {
   drivers: Drivers
   timetable: Timetable
   language(): Language
-  noticeWake(): void
+  clock: Clock
   /** Whether a workspace's check is still what the user trusted. */
   stillTrusted(plan: Plan): Promise<boolean>
   onResult(view: CheckView): void
@@ -46,7 +47,6 @@ export class LiveCheck implements Job {
   #owedSince: number | undefined
   #running: Promise<void> | undefined
   #rationedUntil = -Infinity
-  #sleptDuringRun = false
   #closed = false
 
   constructor(plan: Plan, around: Surroundings) {
@@ -75,7 +75,7 @@ export class LiveCheck implements Job {
 
   onDue(dueAt: number): void {
     const { intervalMs } = this.plan
-    const now = performance.now()
+    const now = this.#around.clock.awake()
     // Runs that were missed are dropped, and the check keeps its place in the interval.
     this.scheduleAt(dueAt + intervalMs * (Math.floor(Math.max(0, now - dueAt) / intervalMs) + 1))
     this.expire(now)
@@ -92,10 +92,9 @@ export class LiveCheck implements Job {
     this.#around.onChange(this.view)
   }
 
-  /** A run that spans a sleep measured the sleep. The monotonic clock may have stood still, so age is by the wall's. */
+  /** A run that spans a sleep measured the sleep. Readings age during it, so by the wall clock. */
   wake(): void {
     this.#owedSince = undefined
-    this.#sleptDuringRun = true
     this.#runner?.cancel()
     const { observedAt } = this.view
     if (observedAt !== null && Date.now() - observedAt > freshForMs(this.plan)) this.expire(Infinity)
@@ -139,7 +138,7 @@ export class LiveCheck implements Job {
   }
 
   #takeRation(): boolean {
-    const now = performance.now()
+    const now = this.#around.clock.awake()
     if (this.#rationedUntil - now > (RATION_BURST - 1) * RATION_MS) return false
     this.#rationedUntil = Math.max(now, this.#rationedUntil) + RATION_MS
     return true
@@ -149,14 +148,14 @@ export class LiveCheck implements Job {
     if (this.#closed) return undefined
     const around = this.#around
     const mayRun = this.plan.source === 'workspace' ? () => around.stillTrusted(this.plan) : undefined
-    this.#sleptDuringRun = false
+    const lastSleep = around.clock.sleeps().at(-1)
     return (this.#running = this.#runner?.run({ language: around.language(), lateMs, mayRun }).then((result) => {
-      around.noticeWake()
+      const slept = around.clock.sleeps().at(-1) !== lastSleep
       this.#running = undefined
-      if (result && !this.#sleptDuringRun && !this.#closed) this.#record(result)
+      if (result && !slept && !this.#closed) this.#record(result)
       const owedSince = this.#owedSince
       this.#owedSince = undefined
-      if (owedSince !== undefined) void this.#start(Math.min(TICK_MS, performance.now() - owedSince))
+      if (owedSince !== undefined) void this.#start(Math.min(TICK_MS, this.#around.clock.awake() - owedSince))
     }))
   }
 
@@ -168,7 +167,7 @@ export class LiveCheck implements Job {
       return this.#around.onChange(this.view)
     }
 
-    const now = performance.now()
+    const now = this.#around.clock.awake()
     this.#freshUntil = now + freshForMs(this.plan)
     if (this.#recent.push({ at: observedAt, state, durationMs, latencyMs }) > RECENT_RUNS) this.#recent.shift()
     if (state !== 'unknown') this.#stability = afterRun(this.#stability, state === 'ok')

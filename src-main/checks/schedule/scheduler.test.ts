@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest'
 import { planCheck } from '../file/load'
+import { testClock } from '../../kernel/testing/context'
 import { createScheduler } from './scheduler'
 import { createTimetable, TICK_MS } from './timetable'
 
@@ -26,10 +27,11 @@ function schedule(...checks: [string, object, (run: any, count: number) => unkno
     read: async (run) => reads.get(id)(run, (starts[id] ??= []).push(performance.now() - zero)),
     close: () => log.push(`closed ${id}`),
   })
+  const clock = testClock()
   const scheduler = createScheduler({
     drivers: { open } as any,
     language: () => 'en',
-    noticeWake() {},
+    clock,
     stillTrusted: async () => true,
     onResult: (view) => results.push(view),
     onChange: (view) => log.push(`${view.id} ${view.cause ?? view.state}`),
@@ -41,7 +43,7 @@ function schedule(...checks: [string, object, (run: any, count: number) => unkno
   )
   log.length = 0
   const gaps = (id) => starts[id].slice(1).map((at, index) => Math.round((at - starts[id][index]) / 1000))
-  return { scheduler, starts, results, log, plan, gaps, view: (id) => scheduler.get(id).view }
+  return { scheduler, clock, starts, results, log, plan, gaps, view: (id) => scheduler.get(id).view }
 }
 
 it('keeps every check to its own time, also one that always times out', async () => {
@@ -73,7 +75,7 @@ it('spreads a thousand checks over their interval, with one timer', async () => 
 })
 
 it('works off a backlog in lots, oldest first', async () => {
-  const timetable = createTimetable(() => {})
+  const timetable = createTimetable({ awake: () => performance.now() })
   const started = []
   for (let late = 1; late <= 200; late++)
     timetable.set({ onDue: () => started.push(late) }, performance.now() - late * TICK_MS)
@@ -112,13 +114,13 @@ it('calls fail, fail, ok unstable once, and not an outage or two blips', async (
 })
 
 it('wakes with stale readings, forgets the run that spanned the sleep, and runs each check once', async () => {
-  const { scheduler, starts, results, view } = schedule(
+  const { clock, starts, results, view } = schedule(
     ['a', {}, () => OK],
     ['b', {}, (run, count) => (count === 1 ? hang(run) : OK)],
   )
   await pass(1000)
   vi.setSystemTime(Date.now() + 8 * HOUR)
-  scheduler.wake()
+  clock.wake({ from: Date.now() - 8 * HOUR, to: Date.now() })
   expect(view('a')).toMatchObject({ state: 'unknown', cause: 'stale' })
   await pass(20_000)
   expect([starts.a.length, starts.b.length]).toEqual([2, 2])

@@ -11,39 +11,43 @@ export interface Scheduler {
   /** Makes these the checks of one file. Those whose plan is the same are not disturbed. */
   apply(file: string, plans: Plan[]): void
   run(keys: string[], byAgent: boolean): Promise<void>
-  wake(): void
   close(): Promise<void>
 }
 
 export function createScheduler(
   outside: Omit<Surroundings, 'timetable'> & { onRemoved(key: string): void },
 ): Scheduler {
-  const timetable = createTimetable(outside.noticeWake)
+  const { clock } = outside
+  const timetable = createTimetable(clock)
   const around = { ...outside, timetable }
   const byKey = new Map<string, LiveCheck>()
   const byFile = new Map<string, LiveCheck[]>()
   let closed = false
 
   function spread(checks: LiveCheck[]) {
-    const now = performance.now()
+    const now = clock.awake()
     const scheduled = checks.filter((check) => check.scheduled)
     for (const [index, check] of scheduled.entries()) {
       check.scheduleAt(now + startOffsetMs(index, scheduled.length, check.plan.intervalMs))
     }
   }
 
+  const stopWaking = clock.onWake(() => {
+    const checks = [...byKey.values()]
+    for (const check of checks) check.wake()
+    spread(checks)
+  })
+
   function get(key: string) {
-    outside.noticeWake()
     const check = byKey.get(key)
-    check?.expire(performance.now())
+    check?.expire(clock.awake())
     return check
   }
 
   return {
     get,
     all() {
-      outside.noticeWake()
-      const now = performance.now()
+      const now = clock.awake()
       const checks = [...byFile.values()].flat()
       for (const check of checks) check.expire(now)
       return checks
@@ -80,13 +84,9 @@ export function createScheduler(
         (check) => check.runNow(byAgent),
       )
     },
-    wake() {
-      const checks = [...byKey.values()]
-      for (const check of checks) check.wake()
-      spread(checks)
-    },
     async close() {
       closed = true
+      stopWaking()
       timetable.close()
       await Promise.all([...byKey.values()].map((check) => check.close()))
     },

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest'
 import { createTimetable } from './timetable'
 
 it('lets the event loop turn between the lots of a backlog, however long each takes', async () => {
-  const timetable = createTimetable(() => {})
+  const timetable = createTimetable({ awake: () => performance.now() })
   const lots: number[] = []
   let started = 0
   const job = () => ({

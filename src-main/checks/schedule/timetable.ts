@@ -1,3 +1,6 @@
+import { callGuarded } from '#shared/signal'
+import type { Clock } from '../../kernel/clock'
+
 /**
  * Checks that start in one turn of the event loop cost less than half the CPU of checks that each wake it. A check
  * starts on the tick before its time, and whole seconds are whole ticks, so a coarse tick makes no check late.
@@ -15,7 +18,7 @@ export interface Job {
   onDue(dueAt: number): void
 }
 
-/** One timer for all checks, asleep until the next tick that has work. Times are those of `performance.now()`. */
+/** One timer for all checks, asleep until the next tick that has work. Times are those of `clock.awake()`. */
 export interface Timetable {
   /** Replaces the job's earlier time, if it has one. */
   set(job: Job, dueAt: number): void
@@ -23,7 +26,7 @@ export interface Timetable {
   close(): void
 }
 
-export function createTimetable(beforeTick: () => void): Timetable {
+export function createTimetable(clock: Pick<Clock, 'awake'>): Timetable {
   const slots = new Map<number, Map<Job, number>>()
   const tickOf = new Map<Job, number>()
   let timer: NodeJS.Timeout | undefined
@@ -31,14 +34,16 @@ export function createTimetable(beforeTick: () => void): Timetable {
   let armedTick = Infinity
 
   function arm(tick: number) {
+    armedTick = tick
+    // Reading the clock may wake the checks, which then arm an earlier tick.
+    const now = clock.awake()
+    const waitMs = armedTick * TICK_MS - now
     clearTimeout(timer)
     clearImmediate(immediate)
-    armedTick = tick
-    const waitMs = tick * TICK_MS - performance.now()
     // Node runs a chain of overdue timers without reading any socket in between.
     if (waitMs <= 0) immediate = setImmediate(fire)
     // Its timers can be a millisecond early by this clock.
-    else if (tick < Infinity) timer = setTimeout(fire, Math.ceil(waitMs) + 1)
+    else if (waitMs < Infinity) timer = setTimeout(fire, Math.ceil(waitMs) + 1)
   }
 
   function remove(job: Job) {
@@ -60,10 +65,9 @@ export function createTimetable(beforeTick: () => void): Timetable {
   function fire() {
     // Keeps `set` from arming the timer for each job that sets itself again.
     armedTick = -Infinity
-    beforeTick()
-    const due = oldestDue(performance.now() / TICK_MS)
+    const due = oldestDue(clock.awake() / TICK_MS)
     for (const [job] of due) remove(job)
-    for (const [job, dueAt] of due) job.onDue(dueAt)
+    for (const [job, dueAt] of due) callGuarded('the timetable of checks', () => job.onDue(dueAt), undefined)
     let next = Infinity
     for (const tick of slots.keys()) next = Math.min(next, tick)
     arm(next)

@@ -3,9 +3,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { homePaths, remove } from '#shared/node/paths'
-import { createSignal } from '#shared/signal'
-import type { Sleep } from '../../kernel/context'
-import { openSettings } from '../../kernel/settings-store'
+import { testContext } from '../../kernel/testing/context'
 import { startChecks } from '../index'
 
 export function temporaryFolder(): string {
@@ -29,16 +27,9 @@ export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 20_
 export function startApp(content?: unknown, home = temporaryFolder()) {
   const paths = homePaths(home)
   if (content !== undefined) write(paths.checks, content)
-  const settings = openSettings(paths.config, 'en')
-  const wake = createSignal<Sleep>()
-  const checks = startChecks({
-    paths,
-    settings,
-    changed() {},
-    isWatched: () => false,
-    onWake: wake.on,
-    noticeWake() {},
-  })
+  const context = testContext(home)
+  const { settings, clock, log } = context
+  const checks = startChecks(context)
   const events: string[] = []
   checks.onResult((view) => events.push(`result ${view.id} ${view.state}`))
   checks.onChange((view) => events.push(`change ${view.id} ${view.cause ?? view.state}`))
@@ -53,7 +44,8 @@ export function startApp(content?: unknown, home = temporaryFolder()) {
     checks,
     events,
     close,
-    wake: wake.emit,
+    log,
+    wake: clock.wake,
     states: () =>
       Object.fromEntries(checks.list().map((view) => [view.key.replace(/@.*/, '@'), view.cause ?? view.state])),
     call: async (name: string, params = {}, access = 'user'): Promise<any> =>

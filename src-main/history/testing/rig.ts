@@ -11,12 +11,10 @@ import { historyApi } from '#shared/api/history'
 import type { Params, Result } from '#shared/api/methods'
 import type { CheckStatus } from '#shared/checks/status'
 import { homePaths, remove } from '#shared/node/paths'
-import { createSignal } from '#shared/signal'
 import type { EventOf, InstanceInfo, PluginEvent } from '#shared/wire/events'
 import { openHistory } from '..'
 import { startActivity } from '../../activity'
-import type { CoreContext, Sleep } from '../../kernel/context'
-import { openSettings } from '../../kernel/settings-store'
+import { testContext } from '../../kernel/testing/context'
 import { Keeper } from '../keeper'
 import type { StartThread } from '../storage'
 
@@ -60,17 +58,7 @@ const methods = { ...activityApi, ...historyApi }
 
 /** The real activity and history on a real file. */
 export async function openRig(home = temporaryHome(), startThread = sameThread) {
-  const paths = homePaths(home)
-  const settings = openSettings(paths.config, 'en')
-  const woke = createSignal<Sleep>()
-  const context: CoreContext = {
-    paths,
-    settings,
-    changed() {},
-    isWatched: () => false,
-    onWake: woke.on,
-    noticeWake() {},
-  }
+  const context = testContext(home)
   const history = await openHistory(context, startThread)
   const activity = await startActivity(context, history)
   const handlers: any = { ...activity.handlers, ...history.handlers }
@@ -78,7 +66,7 @@ export async function openRig(home = temporaryHome(), startThread = sameThread) 
   let closed: Promise<void> | undefined
 
   function close() {
-    settings.close()
+    context.settings.close()
     activity.close()
     return (closed ??= history.close())
   }
@@ -90,7 +78,7 @@ export async function openRig(home = temporaryHome(), startThread = sameThread) 
     history,
     activity,
     close,
-    wake: woke.emit,
+    wake: context.clock.wake,
     /** Sends the next batch of an instance. */
     async send(events: PluginEvent[], id = 'dsh') {
       const first = (sent.get(id) ?? (await activity.storedThrough(id))) + 1

@@ -1,0 +1,77 @@
+import { inspect } from 'node:util'
+import { RotatingFile } from '#shared/node/rotating-file'
+import { excerpt } from '#shared/redact'
+
+const ROTATE_BYTES = 2 * 2 ** 20
+const MAX_LINE_CHARS = 500
+const MAX_ERROR_CHARS = 2000
+/** Of each topic, so that a thousand failing checks cannot crowd out the alert about them. */
+const MAX_LINES_PER_MINUTE = 300
+const MINUTE = 60_000
+
+/** What was decided and why, in plain English. No method throws or waits for the disk. */
+export interface Log {
+  /** `topic` is one fixed word, such as `check` or `alert`. `text` may hold users' text: it becomes one masked line. */
+  write(topic: string, text: string): void
+  /** An error that nothing expected, with its stack. `where` completes "Error in …". */
+  caught(where: string, error: unknown): void
+  /** How many were caught since the start. */
+  caughtCount(): number
+}
+
+function describe(error: unknown): string {
+  try {
+    // Not its other fields, which may hold a whole request with its credentials.
+    return error instanceof Error ? String(error.stack ?? error) : inspect(error, { depth: 0 })
+  } catch {
+    return 'something that cannot be shown'
+  }
+}
+
+const lineOf = (topic: string, text: string) => `${new Date().toISOString()} ${topic}: ${text}`
+
+export function openLog(path: string): Log & { close(): Promise<void> } {
+  const file = new RotatingFile<string>(() => path, {
+    maxBytes: ROTATE_BYTES,
+    format: (line) => line,
+    lost: (count) => lineOf('log', `${count} lines could not be written`),
+  })
+  const linesThisMinute = new Map<string, number>()
+  let minute: NodeJS.Timeout | undefined
+  let caughtCount = 0
+  let closed = false
+
+  function endMinute() {
+    clearTimeout(minute)
+    minute = undefined
+    for (const [topic, count] of linesThisMinute) {
+      const over = count - MAX_LINES_PER_MINUTE
+      if (over > 0) file.add(lineOf(topic, `${over} more lines in this minute were left out`))
+    }
+    linesThisMinute.clear()
+  }
+
+  function write(topic: string, text: string, maxChars: number) {
+    if (closed) return
+    minute ??= setTimeout(endMinute, MINUTE).unref()
+    const count = (linesThisMinute.get(topic) ?? 0) + 1
+    linesThisMinute.set(topic, count)
+    if (count <= MAX_LINES_PER_MINUTE) file.add(lineOf(topic, excerpt(text, maxChars)))
+  }
+
+  return {
+    write: (topic, text) => write(topic, text, MAX_LINE_CHARS),
+    caught(where, error) {
+      caughtCount++
+      write('error', `Error in ${where}: ${describe(error)}`, MAX_ERROR_CHARS)
+      // The process may not have long to live.
+      void file.flush()
+    },
+    caughtCount: () => caughtCount,
+    close() {
+      endMinute()
+      closed = true
+      return file.flush()
+    },
+  }
+}
