@@ -1,8 +1,9 @@
 import type { AwaySummary } from '#shared/api/alerts'
+import { formatElapsed } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
 import type { ChannelMessage } from '../channels/adapters'
-import { describe, duration, listed } from './describe'
+import { describe, listed } from './describe'
 import type { Notice } from './engine/routing'
 import type { AlertState } from './engine/state'
 
@@ -16,7 +17,10 @@ function single({ alert, event }: Notice, language: Language, computer: string):
   const details = [...view.lines, ...where]
   const message = { event, severity: view.severity, alert: { ...view, lines: details, computer } }
   if (event === 'resolved' && alert.resolved) {
-    const lasted = t.lasted(duration(alert.resolved.at - view.raisedAt, language), clockTime(view.raisedAt, language))
+    const lasted = t.lasted(
+      formatElapsed(alert.resolved.at - view.raisedAt, language),
+      clockTime(view.raisedAt, language),
+    )
     const lines = [lasted, ...(view.lines.length ? [t.was] : []), ...details]
     return { ...message, title: t.endings[alert.resolved.ending](view.title), lines }
   }

@@ -1,6 +1,7 @@
 import { win32 } from 'node:path'
 import type { AlertView } from '#shared/api/alerts'
 import type { AlertKind } from '#shared/config/alerts'
+import { formatElapsed, formatMoney } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
 import { causesOf, OVERFLOW } from './engine/lifecycle'
@@ -12,29 +13,12 @@ const MAX_LISTED = 10
 /** Their call is only the latest that was made, and may have gone well. */
 const AFTER_A_CALL = new Set<AlertKind>(['finished', 'error', 'died', 'stalled'])
 
-export function duration(ms: number, language: Language): string {
-  const { hours, minutes, seconds } = alertMessages[language].units
-  const total = Math.max(0, Math.round(ms / 1000))
-  if (total < 120) return `${total}${seconds}`
-  const whole = Math.round(total / 60)
-  if (whole < 60) return `${whole}${minutes}`
-  return `${Math.floor(whole / 60)}${hours}${whole % 60 ? ` ${whole % 60}${minutes}` : ''}`
-}
-
 export function listed(lines: string[], language: Language): string[] {
   const rest = lines.length - MAX_LISTED
   return rest > 1 ? [...lines.slice(0, MAX_LISTED), alertMessages[language].andMore(rest)] : lines
 }
 
 const baseName = (path: string) => win32.basename(path) || path
-
-const money = (amount: number, currency: string, language: Language) =>
-  amount.toLocaleString(language, {
-    style: 'currency',
-    currency,
-    currencyDisplay: 'narrowSymbol',
-    maximumFractionDigits: amount < 1 ? 4 : 2,
-  })
 
 /** One entry for each check, however many faults it has. */
 function checksOf(causes: Cause[]): CheckFacts[] {
@@ -90,8 +74,8 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
       const { amount, currency, unpricedModels } = facts.cost
       return [
         (facts.completed ? titles.finished : titles.stopped)(project),
-        t.finishedIn(duration(facts.durationMs, language), facts.tokens.toLocaleString(language)),
-        amount === null ? '' : t.cost(money(amount, currency, language)),
+        t.finishedIn(formatElapsed(facts.durationMs, language), facts.tokens.toLocaleString(language)),
+        amount === null ? '' : t.cost(formatMoney(amount, currency)),
         unpricedModels.length ? t.unpriced(unpricedModels.join(', ')) : '',
       ]
     }
@@ -102,13 +86,13 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
     case 'died':
       return [titles[facts.kind](project)]
     case 'stalled':
-      return [titles.stalled(project), t.silentFor(duration(facts.silentMs, language))]
+      return [titles.stalled(project), t.silentFor(formatElapsed(facts.silentMs, language))]
     case 'loss':
       return [titles.loss(project), t.lost(facts.lost, facts.calls)]
     case 'budget': {
       const { used, limit, unit } = facts.amount
       const show = (value: number) =>
-        unit === 'tokens' ? t.tokens(value.toLocaleString(language)) : money(value, unit, language)
+        unit === 'tokens' ? t.tokens(value.toLocaleString(language)) : formatMoney(value, unit)
       const title = facts.period === 'day' ? titles.dayBudget : titles.sessionBudget(project)
       return [title, t.spent(show(used), show(limit))]
     }

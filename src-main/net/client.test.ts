@@ -87,7 +87,7 @@ describe('limits', () => {
       const timer = setInterval(() => response.write('x'), 10)
       response.on('close', () => clearInterval(timer))
     })
-    expect(await failure({ url: server.url, timeoutMs: 150 })).toBe('timed out after 0.15 s')
+    expect(await failure({ url: server.url, timeoutMs: 150 })).toBe('timed out after 150 ms')
     expect(await failure({ url: server.url, signal: AbortSignal.timeout(50) })).toBe('timed out')
     expect(await failure({ url: server.url, signal: AbortSignal.abort() })).toBe('cancelled')
     await expect.poll(() => server.sockets.size, { timeout: 10_000 }).toBe(0)
@@ -182,7 +182,7 @@ describe('proxies', () => {
   it('blames a silent, dead or SOCKS proxy, and leaves no connection', async () => {
     const silent = await listen(net.createServer((socket) => socket.resume()))
     const request = { url: `https://127.0.0.1:${silent.port}`, proxy: `127.0.0.1:${silent.port}` }
-    expect(await failure({ ...request, timeoutMs: 200 })).toBe('timed out after 0.2 s')
+    expect(await failure({ ...request, timeoutMs: 200 })).toBe('timed out after 200 ms')
     await expect.poll(() => silent.sockets.size, { timeout: 10_000 }).toBe(0)
     await silent.close()
     expect(await failure(request)).toBe('proxy: connection refused')

@@ -1,4 +1,5 @@
 import type { PluginSettings } from '#shared/config/plugin'
+import { formatSpan } from '#shared/format'
 import { contextMessages } from '#shared/messages/context-model'
 import type { ContextMessages } from '#shared/messages/context-model'
 
@@ -21,12 +22,8 @@ export function listOf<T>(t: ContextMessages, items: T[], max: number, word: (it
   return t.list(items.length > max ? [...shown, t.more(items.length - max)] : shown)
 }
 
-export function spanOf(ms: number): string {
-  const seconds = Math.max(0, Math.floor(ms / 1000))
-  if (seconds < 120) return `${seconds}s`
-  if (seconds < 2 * 3600) return `${Math.floor(seconds / 60)}min`
-  return seconds < 2 * 86_400 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`
-}
+/** Nearly every line has one, so it is written as short as the model can read: 58min. */
+export const spanOf = (ms: number): string => formatSpan(ms, 'en').replace(' ', '')
 
 export const aged = ({ t, staleMs }: Wording, text: string, ageMs: number, stale = false): string =>
   t.line(text, spanOf(ageMs), stale || ageMs > staleMs)

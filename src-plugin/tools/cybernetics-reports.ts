@@ -1,3 +1,4 @@
+import { formatDuration } from '#shared/format'
 import type { ControlToolMessages } from '#shared/messages/control-tools'
 import type { ControlState } from '#shared/wire/control-events'
 import { GEARS } from '#shared/control'
@@ -16,7 +17,7 @@ export const listed = (items: string[], t: ControlToolMessages): string =>
 export function describeState(state: ControlState, loop: SessionLoop, t: ControlToolMessages): (string | false)[] {
   const share = (value: number | null) => (value === null ? t.notYet : percent(value))
   const flags = FLAGS.filter((flag) => state[flag])
-  const slowest = loop.reliability.slowest().map(({ tool, meanMs }) => `${named(tool)} ${meanMs} ms`)
+  const slowest = loop.reliability.slowest().map(({ tool, meanMs }) => `${named(tool)} ${formatDuration(meanMs, 'en')}`)
   return [
     `${t.gear}: ${state.gear}${state.pinned ? ` (${t.pinned(loop.feedback.gear)})` : ''}`,
     `${t.failureRate}: ${state.pHat.toFixed(2)}`,

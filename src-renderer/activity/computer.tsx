@@ -1,8 +1,9 @@
 import type { CheckStatus } from '#shared/checks/status'
 import { valueAt } from '#shared/input/json-path'
 import { activityMessages } from '#shared/messages/dashboard-activity'
+import { SECOND } from '#shared/time'
 import { useMessages } from '../store/language'
-import { SECOND, useFormat } from '../ui/format'
+import { useFormat } from '../ui/format'
 import { Meter, Stat } from '../ui/stat'
 
 const FULL = 0.9

@@ -2,11 +2,12 @@ import { AlarmClock, Bell, Check } from 'lucide-react'
 import type { SessionView } from '#shared/api/activity'
 import type { AlertView } from '#shared/api/alerts'
 import { alertsPageMessages } from '#shared/messages/alerts-page'
+import { HOUR, MINUTE } from '#shared/time'
 import { SessionCommands } from '../sessions/commands'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
-import { HOUR, MINUTE, useFormat } from '../ui/format'
+import { useFormat } from '../ui/format'
 import { Menu } from '../ui/menu'
 import { alertTone, Badge, StatusMark } from '../ui/status'
 import { Age } from '../ui/time'
@@ -48,7 +49,7 @@ function Actions({ alert }: { alert: AlertView }) {
         }
         items={[
           ...SNOOZES.map((ms) => ({
-            label: m.snoozeFor(format.span(ms)),
+            label: m.snoozeFor(format.duration(ms)),
             onSelect: () => snooze.run({ id, minutes: ms / MINUTE }),
           })),
           'separator',

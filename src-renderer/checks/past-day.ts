@@ -1,7 +1,7 @@
 import type { CheckDetail } from '#shared/api/checks'
 import type { CheckHistory } from '#shared/api/history'
+import { DAY } from '#shared/time'
 import { useQuery } from '../store/query'
-import { DAY } from '../ui/format'
 
 const THROTTLE_MS = 10_000
 const MAX_KEYS = 1000

@@ -3,7 +3,8 @@ import { splitPath } from '#shared/checks/data-path'
 import type { Rule } from '#shared/checks/fields'
 import type { ChecksPageMessages } from '#shared/messages/checks-page'
 import { isRecord } from '#shared/records'
-import { type Format, SECOND } from '../ui/format'
+import { SECOND } from '#shared/time'
+import { type Format } from '../ui/format'
 
 const MAX_HEADLINES = 4
 /** Of a hardware reading, what people look at. */

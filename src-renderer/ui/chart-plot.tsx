@@ -1,7 +1,8 @@
 import { memo } from 'react'
 import { Area, Bar, CartesianGrid, ComposedChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts'
+import { DAY } from '#shared/time'
 import type { TimeChartProps } from './chart'
-import { DAY, MISSING, useFormat } from './format'
+import { MISSING, useFormat } from './format'
 import type { Tone } from './status'
 import { endOf, startOf, stepLabel, timeTicks } from './time-axis'
 

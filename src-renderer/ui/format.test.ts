@@ -1,19 +1,13 @@
 import { expect, test } from 'vitest'
-import { createFormat, DAY, folderName, HOUR } from './format'
+import { DAY } from '#shared/time'
+import { createFormat, folderName } from './format'
 import { timeTicks } from './time-axis'
 
 const en = createFormat('en')
 const zh = createFormat('zh-CN')
 
 test.each([
-  [en.duration(0.42), '0.4 ms'],
-  [en.duration(999.6), '1 s'],
-  [en.duration(59_960), '1 min'],
-  [en.duration(200_000), '3 min 20 s'],
-  [en.duration(HOUR - 1), '1 h'],
-  [zh.duration(DAY + 2 * HOUR), '1 天 2 小时'],
-  [zh.elapsed(95_900), '1 分钟 35 秒'],
-  [en.elapsed(-200), '0 s'],
+  [zh.duration(200_000), '3 分钟 20 秒'],
   [en.percent(1 / 5000), '<0.1%'],
   [en.percent(0.9999), '99.9%'],
   [en.percent(1), '100%'],

@@ -1,7 +1,8 @@
 import { kitMessages } from '#shared/messages/dashboard-kit'
+import { DAY, HOUR, MINUTE, SECOND } from '#shared/time'
 import { useMessages } from '../store/language'
 import { Segmented } from './form'
-import { DAY, HOUR, MINUTE, SECOND, useFormat } from './format'
+import { useFormat } from './format'
 
 const RANGES = [MINUTE, 15 * MINUTE, HOUR, 6 * HOUR, DAY, 7 * DAY, 30 * DAY]
 

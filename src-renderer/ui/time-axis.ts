@@ -1,5 +1,5 @@
 import type { Frame } from '#shared/api/activity'
-import { DAY, HOUR, MINUTE, SECOND } from './format'
+import { DAY, HOUR, MINUTE, SECOND } from '#shared/time'
 import type { Format } from './format'
 
 const TICK_STEPS = [

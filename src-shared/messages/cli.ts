@@ -47,7 +47,6 @@ export const cliMessages = defineMessages(
     cost: (amount: string) => `Estimated cost: ${amount}`,
     unpriced: (models: string) => `Unpriced: ${models}`,
     dropped: (events: number) => `${events} events were dropped`,
-    ago: { seconds: 's ago', minutes: 'min ago', hours: 'h ago' },
     noSessions: 'None yet. If DSH is working, "belfry doctor" says why it is not seen.',
   },
   {
@@ -95,7 +94,6 @@ export const cliMessages = defineMessages(
     cost: (amount) => `估算费用：${amount}`,
     unpriced: (models) => `未定价：${models}`,
     dropped: (events) => `已丢弃 ${events} 个事件`,
-    ago: { seconds: '秒前', minutes: '分钟前', hours: '小时前' },
     noSessions: '暂无。如果 DSH 正在工作却没有显示，请运行 "belfry doctor" 查找原因。',
   },
 )

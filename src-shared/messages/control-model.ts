@@ -1,4 +1,6 @@
 import type { FaultKind } from '../control'
+import { formatAgo, formatSpan } from '../format'
+import { SECOND } from '../time'
 import { defineMessages } from './define'
 
 /** What the control loop and the rules say to the model, and to the person whom DSH asks. Arguments come quoted. */
@@ -9,7 +11,7 @@ export const controlModelMessages = defineMessages(
     stuckAdvice: 'Try a different approach, or stop and tell the user what is in the way.',
     error: (error: string) => `Its error: ${error}.`,
     checkFailing: (id: string, seconds: number, reason: string) =>
-      `Check ${id} began failing ${seconds} s ago (${reason}), which may be the cause.`,
+      `Check ${id} began failing ${formatAgo(seconds * SECOND, 'en')} (${reason}), which may be the cause.`,
     advice: {
       'sandbox-denied': 'Work inside the workspace, or ask the user for access.',
       refused: 'It was refused: do not retry it or work around it. Do other work, or tell the user.',
@@ -52,7 +54,8 @@ export const controlModelMessages = defineMessages(
     reading: {
       appClosed: (id: string) => `Check ${id} must be ok, but the Belfry app is not running.`,
       missing: (id: string) => `Check ${id} must be ok, but there is no check with that id.`,
-      old: (id: string, seconds: number) => `Check ${id} must be ok, but its last reading is ${seconds} s old.`,
+      old: (id: string, seconds: number) =>
+        `Check ${id} must be ok, but its last reading is ${formatSpan(seconds * SECOND, 'en')} old.`,
       unknown: (id: string, cause: string) => `Check ${id} must be ok, but its state is unknown (${cause}).`,
       disabled: (id: string) => `Check ${id} must be ok, but it is disabled.`,
       failing: (id: string, reasons: string) => `Check ${id} must be ok, but it is failing: ${reasons}.`,
@@ -64,7 +67,8 @@ export const controlModelMessages = defineMessages(
     stuck: (call) => `你在重复调用，结果却没有变化。最后一次是 ${call}。`,
     stuckAdvice: '请换一种做法，或停下来告诉用户卡在哪里。',
     error: (error) => `错误：${error}。`,
-    checkFailing: (id, seconds, reason) => `检查 ${id} 在 ${seconds} 秒前开始异常（${reason}），可能是原因。`,
+    checkFailing: (id, seconds, reason) =>
+      `检查 ${id} 在 ${formatAgo(seconds * SECOND, 'zh-CN')}开始异常（${reason}），可能是原因。`,
     advice: {
       'sandbox-denied': '请在工作区内操作，或向用户申请权限。',
       refused: '该调用被拒绝：不要重试，也不要绕过。请先做其他工作，或告诉用户。',
@@ -106,7 +110,7 @@ export const controlModelMessages = defineMessages(
     reading: {
       appClosed: (id) => `检查 ${id} 必须正常，但 Belfry 应用未运行。`,
       missing: (id) => `检查 ${id} 必须正常，但没有这项检查。`,
-      old: (id, seconds) => `检查 ${id} 必须正常，但最近的读数已是 ${seconds} 秒前的。`,
+      old: (id, seconds) => `检查 ${id} 必须正常，但最近的读数已是 ${formatAgo(seconds * SECOND, 'zh-CN')}的。`,
       unknown: (id, cause) => `检查 ${id} 必须正常，但其状态未知（${cause}）。`,
       disabled: (id) => `检查 ${id} 必须正常，但它已停用。`,
       failing: (id, reasons) => `检查 ${id} 必须正常，但它目前异常：${reasons}。`,

@@ -19,8 +19,6 @@ export const kitMessages = defineMessages(
     exportTooLarge: (limit: string) => `The export is larger than ${limit}. Choose a shorter range.`,
     unpriced: 'unpriced',
     justNow: 'just now',
-    ago: (span: string) => `${span} ago`,
-    units: { ms: ' ms', s: ' s', m: ' min', h: ' h', d: ' d' },
     status: {
       ok: 'OK',
       working: 'Working',
@@ -62,8 +60,6 @@ export const kitMessages = defineMessages(
     exportTooLarge: (limit) => `导出内容超过 ${limit}，请缩短时间范围。`,
     unpriced: '未定价',
     justNow: '刚刚',
-    ago: (span) => `${span}前`,
-    units: { ms: ' 毫秒', s: ' 秒', m: ' 分钟', h: ' 小时', d: ' 天' },
     status: {
       ok: '正常',
       working: '工作中',

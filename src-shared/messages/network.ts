@@ -1,6 +1,5 @@
+import { formatDuration } from '../format'
 import { defineMessages } from './define'
-
-const inSeconds = (ms: number) => Number((ms / 1000).toFixed(2))
 
 /** Why a connection or a request failed. */
 export const networkMessages = defineMessages(
@@ -35,7 +34,7 @@ export const networkMessages = defineMessages(
     badRedirect: 'redirected to something that is not an http or https URL',
     timedOut: 'timed out',
     cancelled: 'cancelled',
-    timedOutAfter: (ms: number) => `timed out after ${inSeconds(ms)} s`,
+    timedOutAfter: (ms: number) => `timed out after ${formatDuration(ms, 'en')}`,
     failed: (code: string) => `connection failed${code && ` (${code})`}`,
     certificateRefused: (code: string) => `certificate was refused (${code})`,
     handshakeFailed: (code: string) => `TLS handshake failed (${code})`,
@@ -76,7 +75,7 @@ export const networkMessages = defineMessages(
     badRedirect: '重定向的目标不是 http 或 https 地址',
     timedOut: '超时',
     cancelled: '已取消',
-    timedOutAfter: (ms) => `${inSeconds(ms)} 秒后超时`,
+    timedOutAfter: (ms) => `${formatDuration(ms, 'zh-CN')}后超时`,
     failed: (code) => `连接失败${code && `（${code}）`}`,
     certificateRefused: (code) => `证书未通过验证（${code}）`,
     handshakeFailed: (code) => `TLS 握手失败（${code}）`,

@@ -94,7 +94,7 @@ describe('the end of a turn', () => {
       sim.pass(HOUR)
     }
     expect(sim.open()[0]?.lines.slice(0, 2)).toEqual([
-      'The turn took 60 s. The session has used 1,500 tokens.',
+      'The turn took 1 min. The session has used 1,500 tokens.',
       'Estimated cost: ¥0.042',
     ])
     sim.pass(48 * HOUR)

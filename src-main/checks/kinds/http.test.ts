@@ -64,7 +64,7 @@ describe('http', () => {
   it('ends a trickle at the deadline and a flood at the size limit, and frees the socket', async () => {
     const trickle = await serve((_, response) => response.write('x'))
     expect(await http(trickle.url, { timeoutMs: 500 })).toMatchObject({
-      reasons: ['timed out after 0.5 s'],
+      reasons: ['timed out after 500 ms'],
       latencyMs: null,
     })
     await eventually(() => trickle.sockets.size).toBe(0)

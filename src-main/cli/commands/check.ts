@@ -1,5 +1,6 @@
 import type { CheckQuestion } from '#shared/api/checks'
 import type { CheckState } from '#shared/checks/status'
+import { formatDuration } from '#shared/format'
 import { formatProblem } from '#shared/input/problem'
 import { checkMessages } from '#shared/messages/checks'
 import { checkCliMessages } from '#shared/messages/checks-cli'
@@ -53,7 +54,7 @@ function toLines(checks: Report[], language: Language): string[] {
   const rows = checks.map(({ id, workspace, state, durationMs, reasons, data }) => [
     cliMessages[language].checkStates[state],
     workspace ? `${id} (${workspace})` : id,
-    durationMs === null ? '' : `${Math.round(durationMs)} ms`,
+    durationMs === null ? '' : formatDuration(durationMs, language),
     reasons.join('; ') || summarize(data),
   ])
   const counted = checks.filter((report) => report.state !== 'disabled')

@@ -1,4 +1,5 @@
 import type { StatusReport } from '#shared/api/app'
+import { formatAgo, formatMoney } from '#shared/format'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
 import { OUTCOMES } from '#shared/outcome'
@@ -20,13 +21,7 @@ function toJson(report: StatusReport) {
   }
 }
 
-function age(time: number | null, language: Language): string {
-  if (time === null) return ''
-  const { ago } = cliMessages[language]
-  const seconds = Math.max(0, Math.round((Date.now() - time) / 1000))
-  if (seconds < 120) return `${seconds} ${ago.seconds}`
-  return seconds < 7200 ? `${Math.round(seconds / 60)} ${ago.minutes}` : `${Math.round(seconds / 3600)} ${ago.hours}`
-}
+const age = (time: number | null, language: Language) => (time === null ? '' : formatAgo(Date.now() - time, language))
 
 export function statusLines(report: StatusReport, language: Language): string[] {
   const t = cliMessages[language]
@@ -59,7 +54,7 @@ export function statusLines(report: StatusReport, language: Language): string[] 
     ...section(t.headings.activity, [
       t.calls(calls, counts),
       t.tokens(tokens.input + tokens.cacheWrite, tokens.cacheRead, tokens.output),
-      ...(cost.amount ? [t.cost(`${cost.amount.toFixed(4)} ${cost.currency}`)] : []),
+      ...(cost.amount ? [t.cost(formatMoney(cost.amount, cost.currency))] : []),
       ...(cost.unpricedModels.length ? [t.unpriced(cost.unpricedModels.join(', '))] : []),
       ...(droppedEvents ? [t.dropped(droppedEvents)] : []),
     ]),
