@@ -1,36 +1,15 @@
-import { existsSync, readFileSync, renameSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { startRobot, startWebhook } from '../alerts/rig'
 import { pushesIn } from '../context/messages'
 import { expect, expectFinalOutcomes, expectOutcomes, sessionsOf } from '../link/support'
-import type { Scratch } from '../support/scratch'
+import { createClock } from '../support/clock'
 import { bash } from '../support/scripts'
 import { test } from '../support/test'
 
 test.describe.configure({ timeout: 300_000 })
 
 const HOUR = 3_600_000
-
-/** One wall clock for the processes that get `env`. It is read at each call, so it can be set while they are frozen. */
-async function createClock(scratch: Scratch) {
-  const file = await scratch.write('clock-shift', '0')
-  const preload = await scratch.write(
-    'clock.mjs',
-    `import { readFileSync } from 'node:fs'
-     const now = Date.now
-     Date.now = () => now() + Number(readFileSync(${JSON.stringify(file)}, 'utf8'))`,
-  )
-  let shift = 0
-  return {
-    env: { NODE_OPTIONS: `--import ${pathToFileURL(preload)}` },
-    now: () => Date.now() + shift,
-    jump(ms: number) {
-      writeFileSync(`${file}.new`, String((shift += ms)))
-      renameSync(`${file}.new`, file)
-    },
-  }
-}
 
 const untilFile = (name: string) => bash(`until [ -e ${name} ]; do sleep 0.05; done`, { timeoutMs: 200_000 })
 
