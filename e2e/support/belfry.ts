@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { cliPath } from '../../scripts/support/paths'
-import { postJson } from './http'
+import { postToHub } from '../../src-main/hub/client'
 import { type Exit, type ProcessOptions, runProcess, type Running, startProcess } from './process'
 import type { Scratch } from './scratch'
 import { waitFor } from './wait'
@@ -50,12 +50,10 @@ export interface Belfry {
   api<Result = any>(method: string, params?: object, as?: 'dashboard' | 'link'): Promise<Result>
 }
 
-async function callHub(url: string, method: string, params: object, token?: string): Promise<any> {
-  const response = await postJson(`${url}/api/${method}`, params, token ? { authorization: `Bearer ${token}` } : {})
-  const body = await response.text()
-  if (!response.ok || 'error' in JSON.parse(body)) throw new Error(`${method} failed with ${response.status}: ${body}`)
-  return JSON.parse(body).result
-}
+const callHub = (url: string, method: string, params: object, token?: string): Promise<any> =>
+  postToHub(url, method, params, token && `Bearer ${token}`).catch((error) => {
+    throw new Error(`${method} failed with ${error.status ?? error.code}: ${error.message}`)
+  })
 
 /** The built `belfry` command, run as the scratch's user. */
 export function createBelfry(scratch: Scratch, program = cliPath): Belfry {
@@ -95,13 +93,13 @@ export function createBelfry(scratch: Scratch, program = cliPath): Belfry {
       const { url, publicKey } = await belfry.hub()
       if (!tokenByHubKey.has(publicKey)) {
         const code = new URLSearchParams(new URL(await belfry.signInUrl()).hash.slice(1)).get('code')
-        tokenByHubKey.set(publicKey, (await callHub(new URL(url).origin, 'sign-in', { code })).token)
+        tokenByHubKey.set(publicKey, (await callHub(url, 'sign-in', { code })).token)
       }
       return tokenByHubKey.get(publicKey)!
     },
     async api(method, params = {}, as = 'dashboard') {
       const { url, token } = await belfry.hub()
-      return callHub(new URL(url).origin, method, params, as === 'link' ? token : await belfry.dashboardToken())
+      return callHub(url, method, params, as === 'link' ? token : await belfry.dashboardToken())
     },
   }
   return belfry

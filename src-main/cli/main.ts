@@ -1,6 +1,9 @@
 import { codeOf, messageOf } from '#shared/errors'
+import { NoHubError } from '../hub/client'
 import { CliError, createCliContext } from './cli-context'
 import { printError } from './terminal'
+
+const NO_HUB_EXIT_CODE = 2
 
 // The reader of a pipe may leave early, as `head` does.
 process.stdout.on('error', (error) => {
@@ -20,5 +23,5 @@ async function main() {
 
 main().catch((error: unknown) => {
   printError(messageOf(error))
-  process.exitCode = error instanceof CliError ? error.exitCode : 1
+  process.exitCode = error instanceof CliError ? error.exitCode : error instanceof NoHubError ? NO_HUB_EXIT_CODE : 1
 })

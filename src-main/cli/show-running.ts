@@ -1,7 +1,7 @@
 import { cliMessages } from '#shared/messages/cli'
+import { connectToHub } from '../hub/client'
 import { CliError } from './cli-context'
 import type { CliContext } from './cli-context'
-import { connectToHub } from './hub-client'
 import { printLines } from './terminal'
 
 /** What a second launch does: it shows the first one's window, or fails naming it if that has none. */

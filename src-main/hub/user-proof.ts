@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto'
 import { unlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { codeOf } from '#shared/errors'
 import { remove } from '#shared/node/paths'
 
 /**
@@ -19,6 +20,9 @@ export async function withUserProof<T>(home: string, send: (secret: string) => P
     await remove(proofFile(home, secret))
   }
 }
+
+/** What writing to Belfry's folder gives from inside a sandbox. */
+export const isWriteRefused = (error: unknown): boolean => ['EACCES', 'EPERM', 'EROFS'].includes(codeOf(error) ?? '')
 
 /** A proof is good once. */
 export function redeemUserProof(home: string, secret: string): boolean {

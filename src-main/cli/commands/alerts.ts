@@ -1,8 +1,8 @@
 import { MAX_SNOOZE_MINUTES } from '#shared/api/alerts'
 import { alertMessages } from '#shared/messages/alerts'
+import { connectToHub } from '../../hub/client'
 import { CliError } from '../cli-context'
 import type { CliContext } from '../cli-context'
-import { connectToHub } from '../hub-client'
 import { printLines } from '../terminal'
 
 export async function acknowledge(context: CliContext, id: string | undefined): Promise<void> {

@@ -1,7 +1,7 @@
 import { alertMessages } from '#shared/messages/alerts'
+import { connectToHub } from '../../hub/client'
 import { CliError } from '../cli-context'
 import type { CliContext } from '../cli-context'
-import { connectToHub } from '../hub-client'
 import { alignColumns, printLines } from '../terminal'
 
 /** The app sends the message, since its environment and proxy are the ones that real alerts will meet. */

@@ -1,7 +1,7 @@
 import { cliMessages } from '#shared/messages/cli'
+import { connectToHub } from '../../hub/client'
 import type { CliContext } from '../cli-context'
 import { openInBrowser } from '../display'
-import { connectToHub } from '../hub-client'
 import { printError, printLines } from '../terminal'
 
 export async function open(context: CliContext, { print }: { print?: boolean }): Promise<void> {

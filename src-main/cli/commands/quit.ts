@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { cliMessages } from '#shared/messages/cli'
+import { connectToHub, findHub } from '../../hub/client'
 import { CliError } from '../cli-context'
 import type { CliContext } from '../cli-context'
-import { connectToHub, findHub } from '../hub-client'
 import { printLines } from '../terminal'
 
 const MAX_WAIT_MS = 20_000

@@ -3,8 +3,8 @@ import { formatAgo, formatMoney } from '#shared/format'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
 import { OUTCOMES } from '#shared/outcome'
+import { connectToHub } from '../../hub/client'
 import type { CliContext } from '../cli-context'
-import { connectToHub } from '../hub-client'
 import { alignColumns, printJson, printLines, section } from '../terminal'
 
 const SHOWN_SESSIONS = 10

@@ -1,5 +1,4 @@
 import type { WorkspaceCheck } from '#shared/api/checks'
-import { codeOf } from '#shared/errors'
 import { formatProblem } from '#shared/input/problem'
 import { checkCliMessages } from '#shared/messages/checks-cli'
 import { cliMessages } from '#shared/messages/cli'
@@ -8,6 +7,7 @@ import { expandHome } from '#shared/node/paths'
 import { standaloneOptions } from '../../checks/standalone'
 import { approve, placeOf, reviewWorkspace } from '../../checks/workspaces/review'
 import { readTrust, saveTrust } from '../../checks/workspaces/trust-file'
+import { isWriteRefused } from '../../hub/user-proof'
 import { CliError } from '../cli-context'
 import type { CliContext } from '../cli-context'
 import { confirm } from '../confirm'
@@ -45,8 +45,7 @@ export async function trust({ paths, language }: CliContext, folder = '.'): Prom
   try {
     saveTrust(paths.home, named.folder, approved, language)
   } catch (error) {
-    const refused = ['EACCES', 'EPERM', 'EROFS'].includes(codeOf(error) ?? '')
-    throw refused ? new CliError(cliMessages[language].notTheUser(paths.home)) : error
+    throw isWriteRefused(error) ? new CliError(cliMessages[language].notTheUser(paths.home)) : error
   }
   printLines([t.trusted(approved.checks.length, named.folder)])
 }
