@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { createProbes } from '../../src-main/checks/kinds/device/testing/probes'
+import { createProbes } from '../../src-main/checks/kinds/testing/probes'
 import { createDriver } from '../../src-main/checks/kinds/mqtt'
 import { freePort } from '../support/http'
 import { startMosquitto } from '../support/mosquitto'

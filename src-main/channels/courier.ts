@@ -2,7 +2,7 @@ import type { ChannelConfig } from '#shared/config/channels'
 import { messageOf } from '#shared/errors'
 import { expandEnv } from '#shared/input/env'
 import type { Language } from '#shared/messages/define'
-import type { HttpClient } from '../net/types'
+import type { HttpClient } from '../net/http/types'
 import type { ChannelMessage } from './adapters'
 import type { Attempt } from '../alerts/engine/delivery'
 
@@ -20,7 +20,7 @@ export function createCourier(): Courier {
   let http: HttpClient | undefined
 
   async function contextFor(language: Language) {
-    const { createHttpClient } = await import('../net/client')
+    const { createHttpClient } = await import('../net/http/client')
     return { http: (http ??= createHttpClient()), signal: closing.signal, language }
   }
 

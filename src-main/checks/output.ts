@@ -1,6 +1,7 @@
 import { splitPath, valueAtSteps } from '#shared/checks/data-path'
 import { checkMessages } from '#shared/messages/checks'
 import type { Language } from '#shared/messages/define'
+import type { CommandOutput } from '#shared/node/subprocess'
 import { isRecord } from '#shared/records'
 import { failure } from './kind'
 import type { Reading } from './kind'
@@ -13,13 +14,6 @@ export interface OutputFormat {
   json?: boolean
   yaml?: boolean
   fields?: Record<string, string>
-}
-
-export interface CommandOutput {
-  exitCode: number | null
-  signal?: string | null
-  stdout: string
-  stderr: string
 }
 
 function parseJson(text: string): unknown {

@@ -28,14 +28,18 @@ export interface ProcessOptions {
   encoding?: string
 }
 
-export interface ProcessResult {
-  end: 'exited' | 'notStarted' | 'timedOut' | 'aborted' | 'tooLarge'
+/** What a command left behind, on this computer or another. */
+export interface CommandOutput {
   /** Null unless it exited by itself. */
   exitCode: number | null
   /** The signal that ended it, if one did. */
-  signal: NodeJS.Signals | null
+  signal: string | null
   stdout: string
   stderr: string
+}
+
+export interface ProcessResult extends CommandOutput {
+  end: 'exited' | 'notStarted' | 'timedOut' | 'aborted' | 'tooLarge'
   /** Why it did not start, such as `ENOENT`. */
   errorCode?: string
 }

@@ -1,5 +1,5 @@
 import type { ChannelConfig } from '#shared/config/channels'
-import { parseHttpUrl } from '../../net/redirect'
+import { parseHttpUrl } from '../../net/http/redirect'
 import { DeliveryError } from './errors'
 import { proxyFor, readCa, SEND_TIMEOUT_MS } from './route'
 import type { SendContext } from './types'

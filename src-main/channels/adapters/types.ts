@@ -1,6 +1,6 @@
 import type { ChannelConfig, ChannelKind, ChannelOf } from '#shared/config/channels'
 import type { Language } from '#shared/messages/define'
-import type { HttpClient } from '../../net/types'
+import type { HttpClient } from '../../net/http/types'
 
 export interface ChannelMessage {
   event: 'raised' | 'resolved' | 'reminder' | 'test'

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url'
 import { onTestFinished } from 'vitest'
 import { channelSchema } from '#shared/config/channels'
-import { createHttpClient } from '../../../net/client'
+import { createHttpClient } from '../../../net/http/client'
 import { DeliveryError, sendToChannel } from '..'
 
 export const CA_FILE = fileURLToPath(new URL('../../../net/testing/fixtures/ca.pem', import.meta.url))

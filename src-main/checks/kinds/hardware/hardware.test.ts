@@ -8,7 +8,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { runCheck } from '../../testing/run'
 import { createDriver } from './index'
 import { namesOf } from './processes'
-import { createProbes } from '../device/testing/probes'
+import { createProbes } from '../testing/probes'
 
 const sensors = vi.hoisted(() => ({
   battery: vi.fn(),

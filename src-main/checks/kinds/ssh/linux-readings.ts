@@ -11,14 +11,10 @@ import {
   parseProcStat,
 } from '#shared/node/readings-figures'
 import type { Reading } from '../../kind'
-import { Trouble } from '../device/trouble'
+import { Trouble } from '../../../net/trouble'
 
 const SHORTEST_CPU_SPAN_MS = 250
 const CPU_ZONE = /cpu|soc|pkg|coretemp|k10temp|zenpower/i
-
-/** Quotes for sh, and for fish and csh too. */
-export const quoteWords = (words: readonly string[]): string =>
-  words.map((word) => `'${word.replaceAll("'", `'"'"'`)}'`).join(' ')
 
 // Only cat, df and the shell's own commands, in forms that BusyBox has. Other hwmon devices stay unread: that wakes disks.
 const SCRIPT = [
@@ -27,8 +23,6 @@ const SCRIPT = [
   'for d in /sys/class/thermal/thermal_zone*; do read n <$d/type && read t <$d/temp && echo "zone $t $n"; done 2>/dev/null',
   'for p; do echo "#disk"; df -Pk -- "$p"; done',
 ].join('; ')
-
-const readingsCommand = (diskPaths: readonly string[]): string => quoteWords(['sh', '-c', SCRIPT, 'sh', ...diskPaths])
 
 function memoryIn(text: string) {
   const bytes = (name: string) => Number(new RegExp(`^${name}: +(\\d+)`, 'm').exec(text)?.[1]) * 1024
@@ -61,10 +55,10 @@ export interface ReadingsRequest {
 
 /** Reads a Linux host with the data paths of a hardware check. `run` gives the output of a command there. */
 export function createLinuxReader({ diskPaths, needsTemperature }: ReadingsRequest) {
-  const command = readingsCommand(diskPaths)
+  const command = ['sh', '-c', SCRIPT, 'sh', ...diskPaths]
   let last: CpuTimes | undefined
 
-  return async (run: (command: string) => Promise<string>, language: Language): Promise<Reading> => {
+  return async (run: (command: string[]) => Promise<string>, language: Language): Promise<Reading> => {
     const say = deviceMessages[language]
     async function sample() {
       const [text = '', ...disks] = (await run(command)).split(/^#disk$/m)

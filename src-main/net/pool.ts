@@ -4,7 +4,7 @@ export interface Lease<Item> {
   release(): void
 }
 
-/** Things that checks share, such as connections. Each is closed when its last holder lets go. */
+/** Things that are shared, such as connections. Each is closed when its last holder lets go. */
 export function createPool<Item extends { close(): void }>(): () => Lease<Item> {
   const entries = new Map<string, { key: string; item: Item; holders: number }>()
   return () => {

@@ -1,16 +1,12 @@
-import { setMaxListeners } from 'node:events'
 import type { Language } from '#shared/messages/define'
 import { deviceMessages, type DeviceMessages } from '#shared/messages/devices'
-import { toHttpError } from '../../../net/errors'
-import { failure, type Reading, type Run } from '../../kind'
-
-/** Time left to say what was being waited for, before the scheduler reports a bare timeout. */
-const DEADLINE_MARGIN_MS = 100
+import { toHttpError } from './errors'
 
 export type Say = (messages: DeviceMessages, language: Language) => string
 
 /** A fault of a sensor or connection. Those outlive a change of language, so the words are chosen when it is shown. */
 export class Trouble extends Error {
+  /** Names the kind of fault, such as `unreachable`, `timeout` or `login`. */
   readonly fault: string
   readonly #say: Say
 
@@ -46,21 +42,3 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal, reason = 
 
 export const orTimeout = <T>(work: Promise<T>, signal: AbortSignal, say: Say): Promise<T> =>
   untilAborted(work, signal, () => new Trouble('timeout', say))
-
-/** Gives `read` a signal that aborts just before the run's own, and turns a `Trouble` into a fault. */
-export async function readInTime(run: Run, read: (signal: AbortSignal) => Promise<Reading>): Promise<Reading> {
-  const early = new AbortController()
-  setMaxListeners(0, early.signal)
-  const abort = () => early.abort()
-  const timer = setTimeout(abort, run.timeoutMs - DEADLINE_MARGIN_MS)
-  run.signal.addEventListener('abort', abort)
-  try {
-    return await read(early.signal)
-  } catch (error) {
-    if (error instanceof Trouble) return failure(error.fault, error.describe(run.language))
-    throw error
-  } finally {
-    clearTimeout(timer)
-    run.signal.removeEventListener('abort', abort)
-  }
-}

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Client } from 'ssh2'
-import type { CommandOutput } from '../../output'
-import { connectionLost, orTimeout, type Say } from '../device/trouble'
+import type { CommandOutput } from '#shared/node/subprocess'
+import { connectionLost, orTimeout, type Say } from '../trouble'
 import { POSIX_PROBE, startSession } from './session'
 
 /** sshd's default MaxSessions. A lower one shows as a refusal, and the command then waits its turn too. */
@@ -9,8 +9,13 @@ const MAX_SESSIONS = 10
 const SESSION_RETRY_MS = 200
 const PING_TIMEOUT_MS = 2000
 
+/** Quotes for sh, and for fish and csh too. */
+export const quoteWords = (words: readonly string[]): string =>
+  words.map((word) => `'${word.replaceAll("'", `'"'"'`)}'`).join(' ')
+
 export interface Connection {
-  run(command: string, signal: AbortSignal): Promise<CommandOutput>
+  /** Text is read by the host's shell, and a list is passed word for word. Aborting `signal` kills the command. */
+  run(command: string | readonly string[], signal: AbortSignal): Promise<CommandOutput>
 }
 
 /** Runs commands over one link, and aborts `life` if the link turns out to be frozen. */
@@ -64,7 +69,8 @@ export async function useLink(client: Client, target: string, life: AbortControl
   }
 
   return {
-    async run(command, signal) {
+    async run(words, signal) {
+      const command = typeof words === 'string' ? words : quoteWords(words)
       const earlier = lingering.get(command)
       if (earlier) await orTimeout(earlier, signal, (say) => say.stillRunning)
       for (;;) {

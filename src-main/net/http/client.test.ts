@@ -3,8 +3,8 @@ import { text } from 'node:stream/consumers'
 import { gzipSync } from 'node:zlib'
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest'
 import { createHttpClient } from './client'
-import { CA, NAME_ONLY, SELF_SIGNED, SIGNED } from './testing/certificates'
-import { listen, serve, serveProxy } from './testing/servers'
+import { CA, NAME_ONLY, SELF_SIGNED, SIGNED } from '../testing/certificates'
+import { listen, serve, serveProxy } from '../testing/servers'
 
 let client
 beforeEach(() => void (client = createHttpClient()))

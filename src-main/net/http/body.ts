@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http'
 import { promisify } from 'node:util'
-import { errorCode, HttpError, tooLarge } from './errors'
+import { errorCode, HttpError, tooLarge } from '../errors'
 
 export function readBody(reply: IncomingMessage, maxBytes: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {

@@ -4,8 +4,8 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { type Directive, type Line, LineType, parse } from 'ssh-config'
 import { messageOf } from '#shared/errors'
 import { expandHome } from '#shared/node/paths'
-import { Trouble } from '../device/trouble'
-import { readSetupFile } from '../device/files'
+import { Trouble } from '../trouble'
+import { readSetupFile } from '../setup-file'
 import { matchesPatterns } from './patterns'
 
 const MAX_INCLUDE_DEPTH = 16
@@ -29,7 +29,7 @@ export type HostOptions = Partial<Record<Keyword, string[]>>
 interface Query {
   alias: string
   localUser: string
-  /** Starts with what the check itself sets, since the first value wins. */
+  /** Starts with what the destination itself sets, since the first value wins. */
   options: HostOptions
 }
 

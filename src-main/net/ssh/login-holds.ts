@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { Trouble } from '../device/trouble'
+import { Trouble } from '../trouble'
 import { LoginRefused } from './login'
 import type { Route } from './route'
 

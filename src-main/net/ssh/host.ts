@@ -1,4 +1,4 @@
-import { connectionLost, orTimeout } from '../device/trouble'
+import { connectionLost, orTimeout } from '../trouble'
 import { type Connection, useLink } from './connection'
 import { openLink } from './link'
 import type { HoldLogins } from './login-holds'
@@ -16,7 +16,7 @@ interface Attempt {
   life: AbortController
   connection: Promise<Connection>
   waiters: number
-  /** A check has stopped waiting. The login goes on for the next run, as long as the host keeps talking. */
+  /** A caller has stopped waiting. The login goes on for the next one, as long as the host keeps talking. */
   endIfSilent(cause: unknown): void
 }
 
@@ -41,7 +41,7 @@ function startAttempt(route: Route, acceptedFile: string, holdLogins: HoldLogins
   return attempt
 }
 
-/** Keeps one connection, and makes the next when a check needs it. */
+/** Keeps one connection, and makes the next when it is needed. */
 export function createHost(route: Route, acceptedFile: string, holdLogins: HoldLogins): Host {
   const target = nameOf(route)
   let current: Attempt | undefined

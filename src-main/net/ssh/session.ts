@@ -1,7 +1,7 @@
 import type { Client, ClientChannel } from 'ssh2'
 import { decodeText } from '#shared/node/json-file'
-import type { CommandOutput } from '../../output'
-import { connectionLost, Trouble } from '../device/trouble'
+import type { CommandOutput } from '#shared/node/subprocess'
+import { connectionLost, Trouble } from '../trouble'
 
 const MAX_OUTPUT_MEBIBYTES = 2
 
@@ -48,7 +48,7 @@ export function startSession(client: Client, target: string, command: string, is
         if (room < 0) return reject(new Trouble('tooLarge', (say) => say.outputTooLarge(MAX_OUTPUT_MEBIBYTES)))
         if (exitCode === undefined) return reject(connectionLost(target))
         const text = (chunks: Buffer[]) => decodeText(Buffer.concat(chunks))
-        resolve({ exitCode, signal, stdout: text(stdout), stderr: text(stderr) })
+        resolve({ exitCode, signal: signal ?? null, stdout: text(stdout), stderr: text(stderr) })
       })
       if (stopped) stop()
     })

@@ -1,14 +1,14 @@
 import { homedir, userInfo } from 'node:os'
 import { join, resolve } from 'node:path'
 import { expandHome } from '#shared/node/paths'
-import { Trouble } from '../device/trouble'
+import { Trouble } from '../trouble'
 import { type HostOptions, inSshFolder, readHostOptions } from './config'
 
 const MAX_JUMPS = 4
 const DEFAULT_KEYS = ['id_ed25519', 'id_ecdsa', 'id_rsa']
 const WINDOWS_AGENT = '\\\\.\\pipe\\openssh-ssh-agent'
 
-/** What a check says about reaching its host. */
+/** What the user says about reaching a host. */
 export interface Destination {
   /** `host`, `user@host`, `host:port` or an alias. */
   host: string
@@ -21,7 +21,7 @@ export interface Destination {
   sshConfig: boolean
 }
 
-/** Everything that decides a connection. Checks with equal routes share one. */
+/** Everything that decides a connection. Equal routes share one. */
 export interface Route {
   host: string
   port: number

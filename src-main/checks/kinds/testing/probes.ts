@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { definitionSchema } from '#shared/checks/definition'
 import type { Language } from '#shared/messages/define'
-import type { CreateDriver, Reading } from '../../../kind'
+import type { CreateDriver, Reading } from '../../kind'
 
 /** Opens checks on one driver, with no scheduler between the test and the kind. */
 export function createProbes(createDriver: CreateDriver<any>, home: string, env: NodeJS.ProcessEnv) {

@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events'
 import type { IPublishPacket, MqttClient } from 'mqtt'
 import { createSignal, type Subscribe } from '#shared/signal'
-import { connectionLost, orTimeout, Trouble, untilAborted } from '../device/trouble'
-import { createPool, type Lease } from '../device/pool'
+import { connectionLost, orTimeout, Trouble, untilAborted } from '../trouble'
+import { createPool, type Lease } from '../pool'
 import { type BrokerAddress, MAX_PAYLOAD_MEBIBYTES, nameOf, openClient } from './client'
 import { type Heard, matchesFilter, newerOf } from './topics'
 
-/** After a check's deadline, so that a broker which is only slow stays connected for the other checks. */
+/** After a caller's deadline, so that a broker which is only slow stays connected for the others. */
 const GRACE_MS = 2000
 
 export interface Topic {
@@ -41,7 +41,7 @@ function ping(client: MqttClient): Promise<number> {
   })
 }
 
-/** Keeps one connection and the latest message of each topic filter. It reconnects when a check next runs. */
+/** Keeps one connection and the latest message of each topic filter. It reconnects at the next `listen`. */
 export function createBroker(address: BrokerAddress): Broker {
   const target = nameOf(address)
   const topics = new Map<string, { heard: Heard; notify(): void }>()

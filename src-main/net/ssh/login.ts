@@ -1,5 +1,5 @@
 import type { AnyAuthMethod } from 'ssh2'
-import { type Say, Trouble } from '../device/trouble'
+import { type Say, Trouble } from '../trouble'
 import { readPrivateKey } from './private-key'
 import { nameOf, type Route } from './route'
 

@@ -1,7 +1,7 @@
 import { createHash, createHmac } from 'node:crypto'
 import { appendFile } from 'node:fs/promises'
-import { Trouble } from '../device/trouble'
-import { readSetupFile } from '../device/files'
+import { Trouble } from '../trouble'
+import { readSetupFile } from '../setup-file'
 import { matchesPatterns } from './patterns'
 import type { Route } from './route'
 

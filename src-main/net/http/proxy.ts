@@ -1,6 +1,6 @@
 import type { Agent } from 'node:http'
-import { CONNECT_OPTIONS } from './connect'
-import { HttpError } from './errors'
+import { CONNECT_OPTIONS } from '../connect'
+import { HttpError } from '../errors'
 import { parseHttpUrl } from './redirect'
 
 /** Reads a proxy as people write it: "127.0.0.1:7890" means an HTTP proxy. */

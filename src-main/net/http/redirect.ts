@@ -1,4 +1,4 @@
-import { HttpError } from './errors'
+import { HttpError } from '../errors'
 import type { Hop, HttpResponse } from './types'
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308])

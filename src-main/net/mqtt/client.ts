@@ -4,9 +4,9 @@ import { Duplex, pipeline } from 'node:stream'
 import { connect as connectTls } from 'node:tls'
 import { MqttClient } from 'mqtt'
 import { codeOf } from '#shared/errors'
-import { CONNECT_OPTIONS } from '../../../net/connect'
-import { readSetupFile } from '../device/files'
-import { connectionLost, Trouble, unreachable } from '../device/trouble'
+import { CONNECT_OPTIONS } from '../connect'
+import { readSetupFile } from '../setup-file'
+import { connectionLost, Trouble, unreachable } from '../trouble'
 import { limitPackets } from './packet-limit'
 
 export const MAX_PAYLOAD_MEBIBYTES = 2
@@ -14,7 +14,7 @@ export const MAX_PAYLOAD_MEBIBYTES = 2
 const MAX_PACKET_BYTES = MAX_PAYLOAD_MEBIBYTES * 2 ** 20 + 2 ** 17
 const BAD_LOGIN_CODES = ['4', '5']
 
-/** Checks with equal addresses share a connection. */
+/** Equal addresses share a connection. */
 export interface BrokerAddress {
   host: string
   port: number

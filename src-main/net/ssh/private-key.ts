@@ -1,7 +1,7 @@
 import { createPrivateKey, type KeyObject } from 'node:crypto'
 import ssh2, { type ParsedKey } from 'ssh2'
-import { type Say, Trouble } from '../device/trouble'
-import { readSetupFile } from '../device/files'
+import { type Say, Trouble } from '../trouble'
+import { readSetupFile } from '../setup-file'
 
 function sshString(value: string | Buffer): Buffer {
   const length = Buffer.alloc(4)
