@@ -19,6 +19,8 @@ export function catchWith(next: Catcher): Dispose {
   return () => void (catcher === next && (catcher = toConsole))
 }
 
+export const reportCaught: Catcher = (where, error) => catcher(where, error)
+
 /** Calls a listener. What it throws or rejects with goes to the catcher, and never to the caller. */
 export function callGuarded<T>(where: string, listener: (value: T) => unknown, value: T): void {
   try {
@@ -30,7 +32,7 @@ export function callGuarded<T>(where: string, listener: (value: T) => unknown, v
 }
 
 /** Its listeners can harm neither one another nor the sender. */
-export function createSignal<T = void>(): Signal<T> {
+export function createSignal<T = void>(): Signal<T> & { isHeard(): boolean } {
   const listeners = new Set<(value: T) => void>()
   return {
     on(listener) {
@@ -40,5 +42,6 @@ export function createSignal<T = void>(): Signal<T> {
     emit(value) {
       for (const listener of listeners) callGuarded('a listener', listener, value)
     },
+    isHeard: () => listeners.size > 0,
   }
 }

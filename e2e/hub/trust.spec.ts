@@ -17,6 +17,7 @@ const OPEN_TO_THE_LINK_TOKEN = [
   'activity.setOptions',
   'activity.totals',
   'agents.connections',
+  'app.errors',
   'app.status',
   'app.summary',
   'checks.run',

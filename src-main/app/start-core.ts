@@ -1,10 +1,11 @@
 import type { Summary } from '#shared/api/app'
 import type { MethodName, Topic } from '#shared/api/methods'
+import { messageOf } from '#shared/errors'
 import type { Language } from '#shared/messages/define'
 import { readHubFile } from '#shared/node/hub-file'
 import { ensurePrivateFolder, homePaths } from '#shared/node/paths'
-import { catchWith } from '#shared/signal'
 import type { Subscribe } from '#shared/signal'
+import { VERSION } from '#shared/version'
 import { createCredentials } from '../hub/credentials'
 import { createDispatch } from '../hub/dispatch'
 import { lazyRoute } from '../hub/http-route'
@@ -21,7 +22,8 @@ import { openSettings } from '../kernel/settings-store'
 import { summarize } from './status'
 import { createViewers } from '../kernel/viewers'
 import { startClock } from '../kernel/clock'
-import { openLog } from '../kernel/log'
+import { catchEverything, logLoad, openLog } from '../kernel/log'
+import type { Log } from '../kernel/log'
 
 export interface CoreOptions {
   home: string
@@ -47,25 +49,46 @@ export interface Core {
 }
 
 /** All of Belfry but the desktop. Throws `HubRunningError` when this home has a hub already. */
-export async function startCore({
-  home,
-  systemLanguage,
-  port,
-  desktop,
-  demo = false,
-  quit,
-}: CoreOptions): Promise<Core> {
-  ensurePrivateFolder(home)
-  const unlock = lockHome(home)
+export async function startCore(options: CoreOptions): Promise<Core> {
+  ensurePrivateFolder(options.home)
+  const unlock = lockHome(options.home)
+  const log = openLog(homePaths(options.home).log)
+  const stopCatching = catchEverything(log)
+  log.write(
+    'app',
+    `Belfry ${VERSION} is starting ${options.desktop ? 'in the tray' : 'with no desktop'}, as process ${process.pid}`,
+  )
+
+  async function end(why: string) {
+    log.write('app', why)
+    await log.close()
+    stopCatching()
+    unlock()
+  }
+
+  try {
+    const core = await startParts(options, log)
+    return { ...core, close: () => core.close().finally(() => end('Belfry has quit')) }
+  } catch (error) {
+    await end(`Belfry could not start: ${messageOf(error)}`)
+    throw error
+  }
+}
+
+async function startParts(options: CoreOptions, log: Log): Promise<Core> {
+  const { home, systemLanguage, port, desktop, demo = false, quit } = options
   const paths = homePaths(home)
-  const log = openLog(paths.log)
-  const stopCatching = catchWith(log.caught)
   const settings = openSettings(paths.config, systemLanguage)
   const { changed, onChanges } = createChangeFeed()
   const clock = startClock()
   const viewers = createViewers()
   const context: CoreContext = { paths, settings, clock, log, desktop, changed, isWatched: viewers.isWatched }
+  const logSettings = () => logLoad(log, paths.config, settings.problems)
+  logSettings()
+  settings.onChange(logSettings)
   settings.onChange(() => changed('settings'))
+  clock.onWake(({ from }) => log.write('clock', `Awake again; asleep or frozen since ${new Date(from).toISOString()}`))
+  clock.onZoneChange(() => log.write('clock', `The time zone has changed; it is now ${new Date().toTimeString()}`))
 
   const services = await startServices(context)
   const credentials = createCredentials(home, readHubFile(paths.hub)?.token)
@@ -88,17 +111,17 @@ export async function startCore({
   }
   const dispatch = createDispatch(handlers, () => settings.language)
   const { link } = services
-  const hub = await startHubServer(port ?? settings.current.port, { credentials, dispatch, routes, onChanges, link })
-
-  async function close() {
+  async function stopParts() {
     settings.close()
     clock.close()
     await services.close()
-    hub.close()
-    stopCatching()
-    await log.close()
-    unlock()
   }
+  const offered = { credentials, dispatch, routes, onChanges, link }
+  const hub = await startHubServer(port ?? settings.current.port, offered).catch(async (error: unknown) => {
+    await stopParts()
+    throw error
+  })
+  const close = () => stopParts().finally(hub.close)
 
   try {
     publishHub(paths.hub, { url: hub.url, token: credentials.linkToken, publicKey: hub.publicKey })

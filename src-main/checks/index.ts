@@ -6,11 +6,13 @@ import { readJsonFile } from '#shared/node/json-file'
 import { createSignal } from '#shared/signal'
 import type { Signal, Subscribe } from '#shared/signal'
 import type { CoreContext } from '../kernel/context'
+import { logLoad } from '../kernel/log'
 import { loadChecks } from './file/load'
 import type { LoadedChecks } from './file/load'
 import type { Plan } from './file/plan'
 import { onFileSaved } from './file/watch'
 import { createHandlers } from './handlers'
+import { logChanges } from './log-changes'
 import { createDrivers } from './run/drivers'
 import { createScheduler } from './schedule/scheduler'
 import { toStatus } from './schedule/view'
@@ -40,13 +42,14 @@ export interface Checks {
 }
 
 export function startChecks(context: CoreContext): Checks {
-  const { paths, settings } = context
+  const { paths, settings, log } = context
   const signals = {
     result: createSignal<CheckView>(),
     change: createSignal<CheckView>(),
     removed: createSignal<string>(),
     problems: createSignal(),
   }
+  logChanges({ onResult: signals.result.on, onChange: signals.change.on, onRemoved: signals.removed.on }, log)
   const announce =
     <T>(signal: Signal<T>) =>
     (value: T) => {
@@ -70,7 +73,7 @@ export function startChecks(context: CoreContext): Checks {
     onChange: announce(signals.change),
     onRemoved: announce(signals.removed),
   })
-  const workspaces = openWorkspaces(paths, options, apply)
+  const workspaces = openWorkspaces(context, options, apply)
   let user: LoadedChecks = { plans: [], problems: [] }
   let problems: CheckProblem[] = []
   let loadedWith = options()
@@ -85,6 +88,7 @@ export function startChecks(context: CoreContext): Checks {
 
   function reloadUserFile() {
     user = loadChecks(paths.checks, readJsonFile(paths.checks, settings.language), options(), user.plans)
+    logLoad(log, paths.checks, user.problems)
     apply(paths.checks, user.plans)
   }
 

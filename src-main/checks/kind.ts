@@ -30,10 +30,7 @@ export interface Reading {
 }
 
 export interface Run {
-  /**
-   * Aborts at the deadline, or when the check goes away. The timeout is reported for the kind.
-   * The next run may get the same signal, so remove any listener before settling.
-   */
+  /** Aborts at the deadline, or when the check goes away. The timeout is reported for the kind. */
   readonly signal: AbortSignal
   readonly timeoutMs: number
   readonly language: Language

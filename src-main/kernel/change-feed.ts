@@ -1,4 +1,5 @@
 import type { Topic } from '#shared/api/methods'
+import { createSignal } from '#shared/signal'
 import type { Subscribe } from '#shared/signal'
 
 const MIN_GAP_MS = 25
@@ -10,7 +11,7 @@ export interface ChangeFeed {
 
 /** Gathers changes into one notice every 25 ms at most, and sets no timer while nobody listens. */
 export function createChangeFeed(): ChangeFeed {
-  const listeners = new Set<(topics: Topic[]) => void>()
+  const changes = createSignal<Topic[]>()
   const pending = new Set<Topic>()
   let toldAt = -Infinity
 
@@ -19,18 +20,15 @@ export function createChangeFeed(): ChangeFeed {
     const topics = [...pending.add('app')]
     pending.clear()
     toldAt = performance.now()
-    for (const listener of listeners) listener(topics)
+    changes.emit(topics)
   }
 
   return {
     changed(topic) {
-      if (listeners.size === 0) return
+      if (!changes.isHeard()) return
       if (pending.size === 0) setTimeout(tell, Math.max(0, toldAt + MIN_GAP_MS - performance.now())).unref()
       pending.add(topic)
     },
-    onChanges(listener) {
-      listeners.add(listener)
-      return () => void listeners.delete(listener)
-    },
+    onChanges: changes.on,
   }
 }

@@ -1,6 +1,10 @@
 import { inspect } from 'node:util'
+import { formatProblem } from '#shared/input/problem'
+import type { Problem } from '#shared/input/problem'
 import { RotatingFile } from '#shared/node/rotating-file'
 import { excerpt } from '#shared/redact'
+import { catchWith } from '#shared/signal'
+import type { Dispose } from '#shared/signal'
 
 const ROTATE_BYTES = 2 * 2 ** 20
 const MAX_LINE_CHARS = 500
@@ -11,7 +15,7 @@ const MINUTE = 60_000
 
 /** What was decided and why, in plain English. No method throws or waits for the disk. */
 export interface Log {
-  /** `topic` is one fixed word, such as `check` or `alert`. `text` may hold users' text: it becomes one masked line. */
+  /** `topic` is a fixed word or two, such as `alert`. `text` may hold users' text: it becomes one masked line. */
   write(topic: string, text: string): void
   /** An error that nothing expected, with its stack. `where` completes "Error in …". */
   caught(where: string, error: unknown): void
@@ -30,11 +34,11 @@ function describe(error: unknown): string {
 
 const lineOf = (topic: string, text: string) => `${new Date().toISOString()} ${topic}: ${text}`
 
-export function openLog(path: string): Log & { close(): Promise<void> } {
+export function openLog(path: string): Log & Record<'flush' | 'close', () => Promise<void>> {
   const file = new RotatingFile<string>(() => path, {
     maxBytes: ROTATE_BYTES,
     format: (line) => line,
-    lost: (count) => lineOf('log', `${count} lines could not be written`),
+    lost: (count) => lineOf('log', `Lines that could not be written: ${count}`),
   })
   const linesThisMinute = new Map<string, number>()
   let minute: NodeJS.Timeout | undefined
@@ -46,7 +50,7 @@ export function openLog(path: string): Log & { close(): Promise<void> } {
     minute = undefined
     for (const [topic, count] of linesThisMinute) {
       const over = count - MAX_LINES_PER_MINUTE
-      if (over > 0) file.add(lineOf(topic, `${over} more lines in this minute were left out`))
+      if (over > 0) file.add(lineOf(topic, `Lines left out in this minute: ${over}`))
     }
     linesThisMinute.clear()
   }
@@ -68,10 +72,28 @@ export function openLog(path: string): Log & { close(): Promise<void> } {
       void file.flush()
     },
     caughtCount: () => caughtCount,
+    flush: () => file.flush(),
     close() {
       endMinute()
       closed = true
       return file.flush()
     },
+  }
+}
+
+export function logLoad(log: Log, file: string, problems: Problem[], topic = 'file'): void {
+  log.write(topic, `Read ${file}: ${problems.length || 'no'} ${problems.length === 1 ? 'mistake' : 'mistakes'}`)
+  for (const problem of problems) log.write(topic, formatProblem(problem))
+}
+
+/** Sends every error that nobody else catches to the log, and lets the process live: the other parts still watch. */
+export function catchEverything(log: Log): Dispose {
+  const onException = (error: unknown) => log.caught('a timer or callback', error)
+  const onRejection = (error: unknown) => log.caught('a promise that nothing awaited', error)
+  const stopCatching = catchWith(log.caught)
+  process.on('uncaughtException', onException).on('unhandledRejection', onRejection)
+  return () => {
+    stopCatching()
+    process.off('uncaughtException', onException).off('unhandledRejection', onRejection)
   }
 }

@@ -14,3 +14,11 @@ test('the files are called fine only when the app agrees, and a mistake that bot
   expect(causes([], ['config.json: unset'])).toEqual(['config.json: unset'])
   expect(causes(['config.json: typo'], ['config.json: typo'])).toEqual(['config.json: typo'])
 })
+
+test('caught errors are a note with their count and the log', () => {
+  const installation = { profiles: [] }
+  const evidence = { installation, fileProblems: [], toasts: 'available', errors: { app: 3 }, logFile: '/x/belfry.log' }
+  expect(diagnose(evidence as any, 'en')).toContainEqual(
+    expect.objectContaining({ level: 'note', cause: expect.stringMatching(/caught 3 .* \/x\/belfry\.log$/) }),
+  )
+})

@@ -18,6 +18,9 @@ export interface Evidence {
   installation: Installation
   /** Absent when the app cannot be reached. */
   hub?: { url: string; version: string; summary: Summary }
+  /** How many the running app has caught. */
+  errors?: { app: number }
+  logFile: string
   /** The app holds its lock, so it is running whether or not it answers. */
   homeIsLocked: boolean
   fileProblems: string[]
@@ -68,6 +71,12 @@ function* aboutApp({ hub, homeIsLocked, fileProblems, exposedHome }: Evidence, l
   for (const cause of hub?.summary.cautions ?? []) yield { level: 'note', cause }
 }
 
+function* aboutErrors({ errors, logFile }: Evidence, language: Language): Generator<Finding> {
+  const t = doctorMessages[language]
+  if (errors?.app) yield { level: 'note', cause: t.appErrors(errors.app, logFile), fix: t.errorsFix }
+  else yield { level: 'ok', cause: errors ? t.appErrors(0, logFile) : t.logIs(logFile) }
+}
+
 function aboutBeingHeard({ toasts, channels }: Evidence, language: Language): Finding {
   const t = doctorMessages[language]
   switch (toasts) {
@@ -91,6 +100,7 @@ export function diagnose(evidence: Evidence, language: Language): Finding[] {
     ...aboutDsh(installation, language),
     ...aboutPlugin(desktopProfile ? [...profiles, desktopProfile] : profiles, language),
     ...aboutApp(evidence, language),
+    ...aboutErrors(evidence, language),
     aboutBeingHeard(evidence, language),
   ]
 }

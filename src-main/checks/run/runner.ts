@@ -34,7 +34,7 @@ interface RunOptions {
 /** Runs one check, each time within its deadline. Call `run` again only once it has resolved. */
 export interface Runner {
   readonly unjudged: Expectation[]
-  /** Undefined when it was cancelled or called off. Never rejects. */
+  /** Undefined when it was cancelled or called off. Rejects only for a fault of Belfry's own. */
   run(options: RunOptions): Promise<RunResult | undefined>
   cancel(): void
   accept(token: string): Promise<void>
@@ -52,8 +52,6 @@ export function createRunner(plan: Plan, definition: Definition, drivers: Driver
   let busy = false
   let whenFree: (() => void) | undefined
   let cancel = () => {}
-  /** Kept until it has aborted: making one for each run is an eighth of what an HTTP check costs. */
-  let unspent: AbortController | undefined
 
   function conclude(reading: Reading, language: Language, startedAt: number): RunResult {
     const durationMs = tenths(performance.now() - startedAt)
@@ -71,20 +69,24 @@ export function createRunner(plan: Plan, definition: Definition, drivers: Driver
   }
 
   function run({ language, lateMs = 0, mayRun }: RunOptions): Promise<RunResult | undefined> {
-    return new Promise((resolve) => {
-      const controller = (unspent ??= new AbortController())
+    return new Promise((resolve, reject) => {
+      const controller = new AbortController()
       let startedAt = performance.now()
       let over = false
       const finish = (reading?: Reading) => {
         if (over) return
         over = true
         clearTimeout(deadline)
-        resolve(reading && conclude(reading, language, startedAt))
+        try {
+          resolve(reading && conclude(reading, language, startedAt))
+        } catch (error) {
+          reject(error)
+        }
       }
       const abort = (reading?: Reading) => {
         if (over) return
         finish(reading)
-        whenFree = unspent = undefined
+        whenFree = undefined
         controller.abort()
       }
       const timeOut = () => abort(failure('timeout', networkMessages[language].timedOutAfter(plan.timeoutMs)))

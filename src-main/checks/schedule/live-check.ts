@@ -4,6 +4,7 @@ import { afterRun, nextRunInMs, NO_RUNS } from '#shared/checks/stability'
 import { freshForMs } from '#shared/checks/status'
 import { checkMessages } from '#shared/messages/checks'
 import type { Language } from '#shared/messages/define'
+import { callGuarded, reportCaught } from '#shared/signal'
 import type { Clock } from '../../kernel/clock'
 import type { Plan } from '../file/plan'
 import type { Drivers } from '../run/drivers'
@@ -149,14 +150,17 @@ export class LiveCheck implements Job {
     const around = this.#around
     const mayRun = this.plan.source === 'workspace' ? () => around.stillTrusted(this.plan) : undefined
     const lastSleep = around.clock.sleeps().at(-1)
-    return (this.#running = this.#runner?.run({ language: around.language(), lateMs, mayRun }).then((result) => {
+    const end = (result: RunResult | void) => {
       const slept = around.clock.sleeps().at(-1) !== lastSleep
       this.#running = undefined
-      if (result && !slept && !this.#closed) this.#record(result)
+      if (result && !slept && !this.#closed) callGuarded('recording a check', () => this.#record(result), undefined)
       const owedSince = this.#owedSince
       this.#owedSince = undefined
-      if (owedSince !== undefined) void this.#start(Math.min(TICK_MS, this.#around.clock.awake() - owedSince))
-    }))
+      if (owedSince !== undefined) void this.#start(Math.min(TICK_MS, around.clock.awake() - owedSince))
+    }
+    // With no result the last reading goes stale, so such a fault is never green.
+    const fail = (error: unknown) => end(reportCaught('running a check', error))
+    return (this.#running = this.#runner?.run({ language: around.language(), lateMs, mayRun }).then(end, fail))
   }
 
   #record(result: RunResult): void {

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest'
 import { planCheck } from '../file/load'
-import { testClock } from '../../kernel/testing/context'
+import { testClock, testLog } from '../../kernel/testing/context'
 import { createScheduler } from './scheduler'
 import { createTimetable, TICK_MS } from './timetable'
 
@@ -158,4 +158,13 @@ it('runs on demand after the run in flight, once for all who ask, and rations an
   expect(starts.a).toHaveLength(12)
   await scheduler.run(['off'], false)
   expect(view('off')).toMatchObject({ state: 'disabled', reasons: ['down'] })
+})
+
+it('runs a check again after a run whose result could not be made', async () => {
+  const log = testLog()
+  const poisoned = Object.defineProperty({ data: {} }, 'latencyMs', { get: () => JSON.parse('{') })
+  const { results } = schedule(['a', {}, (_, count) => (count === 1 ? poisoned : OK)])
+  await pass(35_000)
+  expect(log.errors.splice(0)).toEqual([expect.any(SyntaxError)])
+  expect(results.map((result) => result.state)).toEqual(['ok'])
 })

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest'
+import { testClock, testLog } from '../../kernel/testing/context'
 import { createTimetable } from './timetable'
 
 it('lets the event loop turn between the lots of a backlog, however long each takes', async () => {
@@ -20,4 +21,15 @@ it('lets the event loop turn between the lots of a backlog, however long each ta
     lots.push(started - seen)
   }
   expect(Math.max(...lots)).toBe(64)
+})
+
+it('carries on after a job that throws', async () => {
+  const log = testLog()
+  const timetable = createTimetable(testClock())
+  const ran: string[] = []
+  timetable.set({ onDue: () => JSON.parse('{') }, 0)
+  timetable.set({ onDue: () => ran.push('same tick') }, 0)
+  timetable.set({ onDue: () => ran.push('later') }, performance.now() + 300)
+  await expect.poll(() => ran, { timeout: 5000 }).toEqual(['same tick', 'later'])
+  expect(log.errors.splice(0)).toEqual([expect.any(SyntaxError)])
 })

@@ -2,7 +2,8 @@ import { isAbsolute } from 'node:path'
 import type { CheckProblem, WorkspaceView } from '#shared/api/checks'
 import type { Problem } from '#shared/input/problem'
 import { checkFileMessages } from '#shared/messages/checks-file'
-import type { HomePaths } from '#shared/node/paths'
+import type { CoreContext } from '../../kernel/context'
+import { logLoad } from '../../kernel/log'
 import type { Plan } from '../file/plan'
 import { onFileSaved } from '../file/watch'
 import { approve, placeOf, plansAsTrusted } from './review'
@@ -30,7 +31,7 @@ export interface Workspaces {
 }
 
 export function openWorkspaces(
-  paths: HomePaths,
+  { paths, log }: Pick<CoreContext, 'paths' | 'log'>,
   options: () => ReviewOptions,
   onPlans: (folder: string, plans: Plan[]) => void,
 ): Workspaces {
@@ -48,7 +49,10 @@ export function openWorkspaces(
     const existing = byFolder.get(folder)
     if (existing?.place.file === file) return existing
     drop(folder)
-    const workspace = openWorkspace({ folder, file }, options, (review) => onPlans(folder, review.plans))
+    const workspace = openWorkspace({ folder, file }, options, ({ plans, problems }) => {
+      if (plans.length || problems.length) logLoad(log, file, problems, 'workspace')
+      onPlans(folder, plans)
+    })
     byFolder.set(folder, workspace)
     void workspace.refresh()
     return workspace

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '#shared/errors'
+import { reportCaught } from '#shared/signal'
 import { onFileSaved } from '../file/watch'
 import { stampOf } from './named-files'
 import { currentFiles, reviewWorkspace } from './review'
@@ -55,7 +56,10 @@ export function openWorkspace(
   }
 
   function refresh(): Promise<Review> {
-    if (!queued) latest = queued = latest.then(reviewNow)
+    if (!queued) {
+      queued = latest.then(reviewNow)
+      latest = queued.catch((error: unknown) => reportCaught('reviewing a workspace', error))
+    }
     return queued
   }
 

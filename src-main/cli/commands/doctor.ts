@@ -43,6 +43,9 @@ async function gatherEvidence(context: CliContext): Promise<Evidence> {
   return {
     installation,
     hub: hub && { url: hub.url, version: hub.version, summary: await hub.read('app.summary', {}) },
+    // An app of another version may not know the question.
+    errors: await hub?.read('app.errors', {}).catch(() => undefined),
+    logFile: paths.log,
     homeIsLocked: !hub && isLocked(paths.home),
     fileProblems: [...problems, ...checks.problems].map(formatProblem),
     toasts,
