@@ -142,18 +142,8 @@ export interface HostServices {
   workingDirectory: { get(session: HostSession): string | undefined }
 }
 
-/**
- * Adds a hook that runs for every call or chunk. It goes outermost, and skips two steps of Cordis that each cost more
- * than the hook itself. `global` skips the scope filter, which a plugin at the root always passes. The listener's own
- * `bind`, which Cordis calls for each event, skips a proxy that looks for services among the arguments: there are none.
- */
-export function onEveryCall<Name extends keyof HostEvents>(
-  host: HostContext,
-  event: Name,
-  listener: HostEvents[Name],
-): Dispose {
-  return host.on(event, Object.assign(listener, { bind: () => listener }), { prepend: true, global: true })
-}
+/** For the hooks that run on every call or chunk: outermost, and whichever agent's scope the event is for. */
+export const EVERY_CALL = { prepend: true, global: true }
 
 export interface HostContext {
   root?: object

@@ -2,6 +2,7 @@ import type { CheckStatus } from '#shared/checks/status'
 import type { PluginSettings } from '#shared/config/plugin'
 import type { JsonPath } from '#shared/input/problem'
 import type { HomePaths } from '#shared/node/paths'
+import type { PlainCall } from '#shared/plain-call'
 import type { Dispose, Subscribe } from '#shared/signal'
 import type { EventOf, PluginEvent } from '#shared/wire/events'
 import type { HostAgent, HostCall, HostContext, HostTool } from './host'
@@ -43,7 +44,7 @@ export interface Link {
 
 /** A leaf call that reached its outcome. */
 export interface FinishedCall {
-  call: HostCall
+  call: PlainCall
   /** As reported: outcome, code, redacted summary and error, latency. */
   event: EventOf<'call'>
   /** A person refused or cancelled it, which is no evidence about the agent. */
@@ -82,6 +83,8 @@ export interface Observer {
   /** Offers a tool to every agent, now and later, until disposed. A name that another plugin holds is no error. */
   offerTool(tool: HostTool): Dispose
   cwdOf(agent: HostAgent): string
+  /** The same object each time for one call, and in its `FinishedCall`. */
+  plainCall(call: HostCall): PlainCall
   isSubagent(agent: HostAgent): boolean
 }
 

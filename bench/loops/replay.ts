@@ -42,13 +42,12 @@ export function replay(steps: z.output<typeof stepSchema>[]): Flags {
   const { control } = z.parse(pluginSchema, undefined)
   const loop = new SessionLoop()
   const flags = { stuck: false, struggling: false, dshReminder: false }
-  const signal = new AbortController().signal
   let repeats = 0
   steps.forEach(({ tool, argsHash, resultHash, resultNormHash, ok }, index) => {
     const outcome = ok === false ? 'failed' : 'ok'
     loop.observe(
       {
-        call: { token: index, callId: String(index), name: tool, arguments: { argsHash }, signal },
+        call: { tool, args: { argsHash }, folder: '/' },
         event: { type: 'call', at: 0, call: index, tool, summary: '', outcome, latencyMs: 0, bytesIn: 0, bytesOut: 0 },
         byPerson: false,
         resultTexts: [asText(resultNormHash ?? resultHash ?? '')],

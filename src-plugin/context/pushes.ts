@@ -47,8 +47,8 @@ export function startPushes({ link, observer }: PluginServices, sessions: Sessio
       if (!session.briefing.hasFullReport) return pushFirst(session, step, probing)
       return probing ? atMost(STEP_WAIT_MS, probing).then(() => push(session, step)) : push(session, step)
     }),
-    observer.onCall(({ call }) => {
-      if (call.agent && !READING_TOOLS.has(call.name)) markStale(call.agent.session.id)
+    observer.onCall(({ event: { session, tool } }) => {
+      if (session !== undefined && !READING_TOOLS.has(tool)) markStale(session)
     }),
     // The person may have done anything between turns.
     observer.onTurnStart(markStale),

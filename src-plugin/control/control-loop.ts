@@ -1,8 +1,9 @@
 import { valueAt } from '#shared/input/json-path'
 import { controlModelMessages } from '#shared/messages/control-model'
 import type { Gear } from '#shared/control'
+import type { PlainCall } from '#shared/plain-call'
 import { atMost, contained } from '../contain'
-import type { HostAgent, HostCall } from '../host'
+import type { HostAgent } from '../host'
 import type { FinishedCall, PluginServices } from '../services'
 import { logResult, summaryEntry } from './log-entries'
 import { takeNotices } from './notices'
@@ -27,7 +28,7 @@ export class ControlLoop {
   readonly #loops = new Map<string, SessionLoop>()
   readonly #changed = new Set<string>()
   /** The valve's own refusals are not failures, or it would hold itself shut. */
-  readonly #throttled = new WeakSet<HostCall>()
+  readonly #throttled = new WeakSet<PlainCall>()
 
   constructor(services: PluginServices, log: StateLog) {
     this.#services = services
@@ -52,12 +53,11 @@ export class ControlLoop {
   }
 
   /** Counts a call against the valve, and returns the reason if the valve refuses it. */
-  admit(call: HostCall, mustPass: (call: HostCall) => boolean): string | undefined {
-    const session = call.agent?.id
-    const loop = session === undefined || call.parent ? undefined : this.#loops.get(session)
+  admit(session: string, call: PlainCall, mustPass: (call: PlainCall) => boolean): string | undefined {
+    const loop = this.#loops.get(session)
     if (!loop) return undefined
     const { stability, watchOnly, language } = this.#services.settings.current
-    const limit = loop.valve.count(call.name, stability)
+    const limit = loop.valve.count(call.tool, stability)
     if (limit === undefined || watchOnly || mustPass(call)) return undefined
 
     const { calls: turn, gear: mode } = loop.valve
@@ -66,7 +66,7 @@ export class ControlLoop {
       ts: Date.now(),
       event: 'stability-warn',
       sid: session,
-      tool: call.name,
+      tool: call.tool,
       turn,
       max: limit,
       mode,

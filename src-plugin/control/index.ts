@@ -1,9 +1,10 @@
 import { resolve } from 'node:path'
 import { expandHome } from '#shared/node/paths'
+import type { PlainCall } from '#shared/plain-call'
 import type { Dispose } from '#shared/signal'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
 import { attempt, contained, ignore } from '../contain'
-import { onEveryCall } from '../host'
+import { EVERY_CALL } from '../host'
 import type { HostAgent, HostCall } from '../host'
 import type { StartPart, StepMessage } from '../services'
 import { cyberneticsTools } from '../tools/cybernetics'
@@ -23,7 +24,7 @@ export const startControl: StartPart = (services) => {
   const grace = new Grace(link)
   const advice = new Advice()
   const gate = new Gate(services, { book, grace, advice, log })
-  const isStop = (call: HostCall) => gate.isInterlockException(call)
+  const isStop = (call: PlainCall) => gate.isInterlockException(call)
   const agents = new Map<string, HostAgent>()
   let control: ControlLoop | undefined
   let tools: { key: string; withdraw: Dispose[] } = { key: '', withdraw: [] }
@@ -74,10 +75,14 @@ export const startControl: StartPart = (services) => {
     return { form: 'notice', text: notices.map((text) => `[Belfry] ${text}`).join('\n'), summary: notices[0] }
   }
 
+  /** A code-mode program is one call, however many it makes. */
+  const throttle = (call: HostCall) =>
+    call.agent && !call.parent ? control?.admit(call.agent.id, observer.plainCall(call), isStop) : undefined
+
   // The rules are hooked in first, so that no fault further down can leave a call unguarded.
   const subscriptions = [
-    onEveryCall(host, 'tools/pre-execute', (call, next) => gate.beforeCall(call, next)),
-    host.tools.guard((call) => attempt(() => control?.admit(call, isStop)) ?? gate.guard(call)),
+    host.on('tools/pre-execute', (call, next) => gate.beforeCall(call, next), EVERY_CALL),
+    host.tools.guard((call) => attempt(() => throttle(call)) ?? gate.guard(call)),
   ]
   applySettings()
   subscriptions.push(

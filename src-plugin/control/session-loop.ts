@@ -75,8 +75,8 @@ export class SessionLoop {
 
     const failed = event.outcome !== 'ok'
     const fault = failed ? faultKindOf(event, finished.exitCode) : undefined
-    const fingerprint = this.#fingerprints.of(call.name, call.arguments)
-    const description = isRecord(call.arguments) ? call.arguments.description : undefined
+    const fingerprint = this.#fingerprints.of(call.tool, call.args)
+    const description = isRecord(call.args) ? call.args.description : undefined
     const same = fingerprint === this.feedback.recent.at(-1)?.call && description === this.#lastDescription
     this.exactRepeats = same ? this.exactRepeats + 1 : 1
     this.#lastDescription = description

@@ -88,8 +88,6 @@ export function openConnection(hub: HubFile, events: ConnectionEvents): Connecti
       headers: { authorization: `Bearer ${hub.token}` },
       maxPayload: MAX_HUB_FRAME_BYTES,
       perMessageDeflate: false,
-      // A zero mask spares a copy of each batch. Masks guard against proxies, and there is none on loopback.
-      generateMask: (mask) => void mask.fill(0),
       finishRequest: (request) => request.on('socket', (raw) => raw.unref()).end(),
     })
       .on('error', ignore)

@@ -4,7 +4,7 @@ import { attempt, createSafeSignal } from '../contain'
 import type { HostCall, HostContext, HostResult, LogEntries } from '../host'
 import type { FinishedCall, Link } from '../services'
 import { classify, isQuestion, isShell, startsJob } from './classify'
-import { bytesOf, summaryOf, textsOf } from './describe-call'
+import { bytesOf, plainCalls, summaryOf, textsOf } from './describe-call'
 import { nameOf } from './sessions'
 import type { Sessions, TrackedSession } from './sessions'
 import { openTurnLog } from './turn-log'
@@ -53,6 +53,7 @@ export function trackCalls({ host, link, sessions, waits, now }: Needs) {
   /** Calls that were given their outcome before DSH published one. */
   const settledEarly = new WeakSet<HostCall>()
   const finished = createSafeSignal<FinishedCall>()
+  const plainCall = plainCalls((agent) => sessions.cwdOf(agent.session))
   let count = 0
 
   const sessionOf = ({ agent }: HostCall) => agent && sessions.track(agent.session, agent)
@@ -160,7 +161,8 @@ export function trackCalls({ host, link, sessions, waits, now }: Needs) {
       bytesOut: bytesOf(resultTexts),
     }
     link.report(event)
-    finished.emit({ call, event, byPerson: verdict.byPerson ?? false, exitCode: verdict.exitCode, resultTexts })
+    const { byPerson = false, exitCode } = verdict
+    finished.emit({ call: plainCall(call), event, byPerson, exitCode, resultTexts })
   }
 
   function settleEarly(flight: Flight) {
@@ -177,6 +179,7 @@ export function trackCalls({ host, link, sessions, waits, now }: Needs) {
   return {
     onCall: finished.on,
     isBusy: () => flights.size > 0,
+    plainCall,
     finish,
     askerOf,
     /** Starts a call's clock, and returns the way to stop it. */

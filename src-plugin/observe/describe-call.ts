@@ -1,6 +1,7 @@
+import type { PlainCall } from '#shared/plain-call'
 import { isRecord } from '#shared/records'
 import { excerpt } from '#shared/redact'
-import type { HostCall, HostResult } from '../host'
+import type { HostAgent, HostCall, HostResult } from '../host'
 
 const SUMMARY_CHARS = 200
 const MAX_ARGUMENT_DEPTH = 64
@@ -21,6 +22,18 @@ function subjectOf(args: Record<string, unknown>): string | undefined {
     (isRecord(question) ? textOf(question.question) : undefined) ??
     SUBJECT_KEYS.map((key) => textOf(args[key])).find(Boolean)
   )
+}
+
+/** Gives the way to put DSH's calls in the form that the rules and the control loop read. */
+export function plainCalls(cwdOf: (agent: HostAgent) => string): (call: HostCall) => PlainCall {
+  const known = new WeakMap<HostCall, PlainCall>()
+  return (call) => {
+    let plain = known.get(call)
+    if (plain) return plain
+    plain = { tool: call.name, args: call.arguments, folder: call.agent ? cwdOf(call.agent) : process.cwd() }
+    known.set(call, plain)
+    return plain
+  }
 }
 
 /** A call's command, path or pattern: one short, redacted line. */

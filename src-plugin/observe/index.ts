@@ -1,7 +1,17 @@
 import type { Dispose, Subscribe } from '#shared/signal'
 import { attempt, contained, createSafeSignal, ignore } from '../contain'
-import { onEveryCall } from '../host'
-import type { HostAgent, HostContext, HostSession, HostStep, LogEntries, LogEvent, StepDecision } from '../host'
+import { EVERY_CALL } from '../host'
+import type {
+  HostAgent,
+  HostCall,
+  HostContext,
+  HostResult,
+  HostSession,
+  HostStep,
+  LogEntries,
+  LogEvent,
+  StepDecision,
+} from '../host'
 import type { PluginLink } from '../link'
 import type { LiveSettings, Observer } from '../services'
 import { trackAgents } from './agents'
@@ -103,6 +113,13 @@ export function createWatch(
     Promise.resolve(answer).then(end, end)
   }
 
+  function timeCall(call: HostCall, next: () => Promise<HostResult>) {
+    const stopClock = attempt(() => calls.dispatch(call)) ?? ignore
+    const running = next()
+    Promise.resolve(running).then(stopClock, () => stopClock())
+    return running
+  }
+
   function hookInto(context: HostContext, agents: Agents, steps: StepMessages): Dispose[] {
     const onCreated = contained(({ agent }: { agent: HostAgent }) => {
       const session = sessions.track(agent.session, agent)
@@ -132,14 +149,9 @@ export function createWatch(
 
     return [
       // Two hooks a call. A refusal needs none of its own: it is a result that was never dispatched.
-      onEveryCall(context, 'tools/execute', (call, next) => {
-        const stopClock = attempt(() => calls.dispatch(call)) ?? ignore
-        const running = next()
-        Promise.resolve(running).then(stopClock, () => stopClock())
-        return running
-      }),
-      onEveryCall(context, 'tools/result', contained(calls.finish)),
-      onEveryCall(context, 'session/event', contained(readLog)),
+      context.on('tools/execute', timeCall, EVERY_CALL),
+      context.on('tools/result', contained(calls.finish), EVERY_CALL),
+      context.on('session/event', contained(readLog), EVERY_CALL),
       context.on('agent/created', onCreated),
       context.on('agent/disposed', onDisposed),
       context.on('agent/status', contained(noteStatus)),
@@ -185,6 +197,7 @@ export function createWatch(
         beforeStep: steps.add,
         offerTool: agents.offerTool,
         cwdOf: (agent) => sessions.cwdOf(agent.session),
+        plainCall: calls.plainCall,
         isSubagent: (agent) => isSubagentSession(agent.session),
       },
       detach() {

@@ -13,8 +13,6 @@ export interface Pulse {
 
 /** Samples DSH's CPU and memory while there is work, and once after it. An idle DSH has no timer. */
 export function createPulse(link: Pick<Link, 'report'>, isBusy: () => boolean): Pulse {
-  // The global is a getter, and this runs twice for every call.
-  const clock = performance
   let timer: NodeJS.Timeout | undefined
   let sleptMs = 0
   let lastSeen = 0
@@ -22,7 +20,7 @@ export function createPulse(link: Pick<Link, 'report'>, isBusy: () => boolean): 
   let previous = { at: 0, cpuUs: 0 }
 
   function awake(): number {
-    const at = clock.now()
+    const at = performance.now()
     if (timer && at - lastSeen > SLEEP_MS) sleptMs += at - lastSeen
     lastSeen = at
     return at - sleptMs

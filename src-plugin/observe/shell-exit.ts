@@ -1,7 +1,7 @@
 import { isRecord } from '#shared/records'
+import { flatten, gitSubcommandAt, invocationsOf } from '#shared/shell/invocations'
+import type { Invocation } from '#shared/shell/invocations'
 import type { HostCall } from '../host'
-import { flatten, gitSubcommandAt, invocationsOf } from '../shell/invocations'
-import type { Invocation } from '../shell/invocations'
 
 const MAX_COMMAND_CHARS = 65_536
 

@@ -1,29 +1,23 @@
-import { freshForMs } from '#shared/checks/status'
 import { contextMessages } from '#shared/messages/context-model'
 import { controlModelMessages } from '#shared/messages/control-model'
 import type { Language } from '#shared/messages/define'
+import { countsAsOk, isFresh, readingOf } from '#shared/rules/check-states'
+import type { CheckStates } from '#shared/rules/check-states'
 import { describeData, SHORT_DATA } from '../../context/check-data'
 import { quoted } from '../../quote'
-import type { Link, Reading } from '../../services'
+import type { Link } from '../../services'
 import { sentences } from '../wording'
 
-/** A workspace's file can be edited by the agent, so it never stands in for a check of the user's own. */
-function readingOf(link: Link, cwd: string, id: string): Reading | undefined {
-  const named = link.readings(cwd).filter((reading) => reading.id === id)
-  return named.find((reading) => reading.workspace === undefined) ?? named[0]
-}
+/** What the app last said counts for nothing once it has gone. */
+const liveReadings = (link: Link, cwd: string) => (link.state === 'open' ? link.readings(cwd) : [])
 
-const isFresh = (reading: Reading): boolean => reading.ageMs !== null && reading.ageMs <= freshForMs(reading)
-
-export function isCheckOk(link: Link, cwd: string, id: string): boolean {
-  const reading = readingOf(link, cwd, id)
-  return link.state === 'open' && reading?.state === 'ok' && isFresh(reading)
-}
+export const isCheckOk = (link: Link, cwd: string, id: string): boolean =>
+  countsAsOk({ readings: liveReadings(link, cwd) }, id)
 
 /** Why a check does not count as ok, with its reading. */
 export function explainCheck(link: Link, cwd: string, id: string, language: Language): string {
   const t = controlModelMessages[language].reading
-  const reading = readingOf(link, cwd, id)
+  const reading = readingOf(link.readings(cwd), id)
   const name = quoted(id)
   const why = () => {
     if (link.state !== 'open') return t.appClosed(name)
@@ -57,8 +51,8 @@ export class Grace {
     this.#okAt = okAt
   }
 
-  covers(cwd: string, id: string, graceMs: number, now: number): boolean {
-    const elapsed = now - (this.#okAt.get(`${cwd}\0${id}`) ?? -Infinity)
-    return elapsed >= 0 && elapsed < graceMs
+  statesIn(cwd: string, now: number): CheckStates {
+    const sinceOkMs = (id: string) => now - (this.#okAt.get(`${cwd}\0${id}`) ?? -Infinity)
+    return { readings: liveReadings(this.#link, cwd), sinceOkMs }
   }
 }

@@ -11,8 +11,8 @@ import { readJsonFile } from '#shared/node/json-file'
 import { ensurePrivateFolder } from '#shared/node/paths'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
 import type { LiveSettings, PluginServices } from '../../services'
-import { compileRule } from './rule'
-import type { Rule } from './rule'
+import { compileRule } from '#shared/rules/rule'
+import type { Rule } from '#shared/rules/rule'
 
 const KEY = 'feedforward'
 const FORMAT_VERSION = 1

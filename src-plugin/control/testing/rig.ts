@@ -7,7 +7,7 @@ import { homePaths } from '#shared/node/paths'
 import { createSignal } from '#shared/signal'
 import { pluginEventSchema } from '#shared/wire/events'
 import { startControl } from '..'
-import { summaryOf } from '../../observe/describe-call'
+import { plainCalls, summaryOf } from '../../observe/describe-call'
 import { openSettings } from '../../settings'
 
 const WORKSPACE = '/home/user/robot'
@@ -69,6 +69,7 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
     effectivePolicy: () => world.policy,
     request: async ({ reason }: any) => (world.questions.push(reason), world.whileAsking(), world.answer),
   }
+  const plainCall = plainCalls(() => WORKSPACE)
   const stop = startControl({
     paths,
     settings,
@@ -83,6 +84,7 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
       beforeStep: hook('step'),
       offerTool: (tool: any) => (tools.set(tool.name, tool), () => tools.delete(tool.name)),
       cwdOf: () => WORKSPACE,
+      plainCall,
       isSubagent: (agent: any) => agent.session.header.origin === 'subagent',
     },
   } as any)
@@ -116,7 +118,7 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
         ...more,
       }
       signals.onCall.emit({
-        call,
+        call: plainCall(call),
         event: { ...event, outcome: refusal ? 'blocked' : outcome },
         byPerson,
         resultTexts: [refusal ?? text],

@@ -1,5 +1,5 @@
-import { isRecord } from '#shared/records'
-import type { HostCall } from '../host'
+import type { PlainCall } from '../plain-call'
+import { isRecord } from '../records'
 import { parseScript, TooDeepError } from './parse'
 import type { Command, Dialect, Script } from './parse'
 
@@ -51,9 +51,9 @@ const WRAPPERS = new Map([
   ...['builtin', 'command', 'exec', 'nohup', 'setsid', 'time'].map((name) => [name, /^$/] as const),
 ])
 
-export function shellCallOf({ name, arguments: args }: Pick<HostCall, 'name' | 'arguments'>): ShellCall | undefined {
-  if ((name !== 'bash' && name !== 'pwsh') || !isRecord(args) || typeof args.command !== 'string') return undefined
-  return { command: args.command, dialect: name, workdir: typeof args.workdir === 'string' ? args.workdir : undefined }
+export function shellCallOf({ tool, args }: Pick<PlainCall, 'tool' | 'args'>): ShellCall | undefined {
+  if ((tool !== 'bash' && tool !== 'pwsh') || !isRecord(args) || typeof args.command !== 'string') return undefined
+  return { command: args.command, dialect: tool, workdir: typeof args.workdir === 'string' ? args.workdir : undefined }
 }
 
 export function programOf(word = ''): string {

@@ -1,8 +1,8 @@
-import { isRecord } from '#shared/records'
-import type { HostCall } from '../../host'
-import { constantsOf } from '../../shell/constants'
-import { flatten, invocationsOf, shellCallOf } from '../../shell/invocations'
-import type { Invocation } from '../../shell/invocations'
+import type { PlainCall } from '../plain-call'
+import { isRecord } from '../records'
+import { constantsOf } from '../shell/constants'
+import { flatten, invocationsOf, shellCallOf } from '../shell/invocations'
+import type { Invocation, Invocations, ShellCall } from '../shell/invocations'
 
 /** One command of a call, in each of the ways in which a pattern may see it. The first is the fullest. */
 export type Piece = string[]
@@ -31,22 +31,16 @@ function piecesOf(invocation: Invocation, fillIn: (text: string) => string): Pie
   return invocation.input ? [...pieces, ...splitScript(invocation.input)] : pieces
 }
 
-function textsIn(root: unknown): { keys: string[]; values: string[] } {
-  const keys: string[] = []
-  const values: string[] = []
-  const pending = [root]
+/** The JSON text of some arguments, and each value in them. */
+function textsOf(args: unknown): string[] {
+  const texts = [JSON.stringify(args) ?? '']
+  const pending = [args]
   while (pending.length > 0) {
     const value = pending.pop()
-    if (typeof value !== 'object' || value === null) values.push(String(value))
-    else if (Array.isArray(value)) for (const item of value) pending.push(item)
-    else {
-      for (const key in value) {
-        keys.push(key)
-        pending.push(Reflect.get(value, key))
-      }
-    }
+    if (typeof value !== 'object' || value === null) texts.push(String(value))
+    else for (const item of Object.values(value)) pending.push(item)
   }
-  return { keys, values }
+  return texts
 }
 
 function withoutCommentary(args: unknown): unknown {
@@ -56,32 +50,31 @@ function withoutCommentary(args: unknown): unknown {
   return kept
 }
 
-/** A call as the rules read it. The costly views are made only when a pattern may match. */
+/** A call as the rules read it. Each view is made when a rule first needs it. */
 export class Subject {
-  readonly tool: string
-  readonly #call: HostCall
-  #texts: { keys: string[]; values: string[] } | undefined
+  readonly call: PlainCall
+  readonly shell: ShellCall | undefined
+  #invocations: Invocations | undefined
   #whole: string[] | undefined
   #pieces: Piece[] | undefined
 
-  constructor(call: HostCall) {
-    this.#call = call
-    this.tool = call.name.toLowerCase()
+  constructor(call: PlainCall) {
+    this.call = call
+    this.shell = shellCallOf(call)
   }
 
   /** Other tools may act on a `description`, so there it can set a rule off, though never lift one. */
   get #args(): unknown {
-    return shellCallOf(this.#call) ? withoutCommentary(this.#call.arguments) : this.#call.arguments
+    return this.shell ? withoutCommentary(this.call.args) : this.call.args
   }
 
-  holds(hint: RegExp): boolean {
-    const { keys, values } = (this.#texts ??= textsIn(this.#args))
-    return values.some((text) => hint.test(text)) || keys.some((text) => hint.test(text))
+  /** Undefined unless it is a shell call that can be read. */
+  get invocations(): Invocations | undefined {
+    return (this.#invocations ??= this.shell && invocationsOf(this.shell))
   }
 
-  /** The JSON text of the arguments, and each value in them. */
   get whole(): string[] {
-    return (this.#whole ??= [JSON.stringify(this.#args) ?? '', ...textsIn(this.#args).values])
+    return (this.#whole ??= textsOf(this.#args))
   }
 
   /** What an exception must cover. A call of any tool but a shell is one piece. */
@@ -96,13 +89,9 @@ export class Subject {
   }
 
   #split(): Piece[] {
-    const shell = shellCallOf(this.#call)
-    if (shell) {
-      const invocations = flatten(invocationsOf(shell) ?? [])
-      const fillIn = constantsOf(shell, invocations)
-      return invocations.flatMap((invocation) => piecesOf(invocation, fillIn))
-    }
-    const args = withoutCommentary(this.#call.arguments)
-    return [[JSON.stringify(args) ?? '', ...textsIn(args).values]]
+    if (!this.shell) return [textsOf(withoutCommentary(this.call.args))]
+    const invocations = flatten(this.invocations ?? [])
+    const fillIn = constantsOf(this.shell, invocations)
+    return invocations.flatMap((invocation) => piecesOf(invocation, fillIn))
   }
 }

@@ -1,12 +1,20 @@
-import { posix, win32 } from 'node:path'
 import type { Invocation } from './invocations'
 
-/** Where a command runs. */
+/** The part of Node's `path` that is used here. */
+interface PathTools {
+  sep: string
+  isAbsolute(path: string): boolean
+  relative(from: string, to: string): string
+  resolve(...paths: string[]): string
+}
+
+/** Where a command runs. The form of `workspace` tells whether that is Windows. */
 export interface Surroundings {
   workspace: string
   home: string
   temp: string
   env: Record<string, string | undefined>
+  paths: { posix: PathTools; win32: PathTools }
 }
 
 /** Stands for a path that cannot be told. */
@@ -25,7 +33,7 @@ const CHANGES_FOLDER = new Set(['cd', 'chdir', 'pushd', 'set-location', 'push-lo
 /** The folder and variables of a shell, as far as they can be told without running anything. */
 export class ShellState {
   readonly #around: Surroundings
-  readonly #path: typeof posix
+  readonly #path: PathTools
   /** Undefined when it cannot be told. */
   #cwd: string | undefined
   #previous: string | undefined
@@ -34,6 +42,7 @@ export class ShellState {
   readonly #outer: ShellState | undefined
 
   constructor(around: Surroundings, workdir = '.', outer?: ShellState) {
+    const { posix, win32 } = around.paths
     this.#around = around
     this.#path = /^(?:[a-z]:|\\\\)/i.test(around.workspace) ? win32 : posix
     this.#cwd = this.#path.resolve(around.workspace, workdir)
@@ -75,6 +84,7 @@ export class ShellState {
   /** Whether `word` surely names something below the workspace or a temp folder, and not the workspace itself. */
   isDisposable(word: string, invocation: Invocation): boolean {
     const { workspace, temp } = this.#around
+    const { posix } = this.#around.paths
     const remote = invocation.place === 'remote'
     const path = remote ? posix : this.#path
     const holds = (folder: string, target: string) => {
@@ -92,6 +102,7 @@ export class ShellState {
   }
 
   #locate(word: string, invocation: Invocation): (string | undefined)[] {
+    const { posix } = this.#around.paths
     const remote = invocation.place === 'remote'
     const path = remote ? posix : this.#path
     return this.#expand(word, invocation).map((expanded) => {
@@ -111,7 +122,7 @@ export class ShellState {
       if (state.#variables.has(key)) return state.#variables.get(key)
     }
     if (place === 'remote') return undefined
-    const { home, temp, env } = this.#around
+    const { home, temp, env, paths } = this.#around
     const bare = name.replace(/^env:/i, '')
     const known = new Map([
       ['PWD', this.#cwd],
@@ -119,7 +130,7 @@ export class ShellState {
       ['USERPROFILE', home],
       ...['TMPDIR', 'TEMP', 'TMP'].map((alias) => [alias, temp] as const),
     ])
-    const upper = dialect === 'pwsh' || this.#path === win32 ? bare.toUpperCase() : bare
+    const upper = dialect === 'pwsh' || this.#path === paths.win32 ? bare.toUpperCase() : bare
     const value = known.has(upper) ? known.get(upper) : env[bare]
     return typeof value === 'string' ? [value] : undefined
   }

@@ -1,6 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { findHazards, mayBeIrreversible } from './irreversible'
+import { thisMachine } from '../node/this-machine'
+import { invocationsOf } from '../shell/invocations'
+import { findHazards } from './irreversible'
 
 const LINUX = { workspace: '/home/user/robot', home: '/home/user', temp: '/tmp', env: { DATA: '/srv/data' } }
 const WINDOWS = {
@@ -11,8 +13,8 @@ const WINDOWS = {
 }
 
 function hazardsOf(command: string, dialect: 'bash' | 'pwsh', workdir?: string) {
-  const call = { command, dialect, workdir }
-  return mayBeIrreversible(call) ? findHazards(call, dialect === 'bash' ? LINUX : WINDOWS).map(({ kind }) => kind) : []
+  const around = { ...thisMachine(), ...(dialect === 'bash' ? LINUX : WINDOWS) }
+  return findHazards(invocationsOf({ command, dialect }), around, workdir).map(({ kind }) => kind)
 }
 
 /** One command a line. `⏎` stands for a line break. */
@@ -30,6 +32,8 @@ describe('bash', () => {
     make && git -C x push --force
     git push origin main -uf
     git push origin +main
+    git re''set --ha"rd"
+    r\m -'r'f /srv
     git push --force-with-lease --force
     git \⏎  push   \⏎ -f
     /usr/bin/git -c a=b reset HEAD~1 "--hard"

@@ -1,7 +1,6 @@
-import type { Pattern } from './pattern'
+import type { TimeLimit } from './machine'
 import type { Rule } from './rule'
 import type { Piece, Subject } from './subject'
-import type { TimeLimit } from './time-limit'
 
 export interface Match {
   rule: Rule
@@ -11,19 +10,17 @@ export interface Match {
   timedOut?: boolean
 }
 
-/** After this many stopped patterns, a call's remaining candidates are taken to match untried. */
+/** After this many stopped patterns, a call's remaining rules are taken to match untried. */
 const MAX_TIMEOUTS = 3
 
-const anyMatch = (patterns: Pattern[], texts: string[]): boolean =>
-  patterns.some(({ regex }) => texts.some((text) => regex.test(text)))
+const anyMatch = (patterns: RegExp[], texts: string[]): boolean =>
+  patterns.some((regex) => texts.some((text) => regex.test(text)))
 
-/** A quick test that rules out most calls. It never misses one that matches. */
-const mayMatch = ({ tools, patterns }: Rule, subject: Subject): boolean =>
-  (tools.length === 0 || tools.includes(subject.tool)) &&
-  (patterns.length === 0 || patterns.some(({ hint }) => !hint || subject.holds(hint)))
+const isForTool = ({ tools }: Rule, { call }: Subject): boolean =>
+  tools.length === 0 || tools.includes(call.tool.toLowerCase())
 
 export const allowsFor = (rules: Rule[], subject: Subject): Rule[] =>
-  rules.filter((rule) => rule.action === 'allow' && mayMatch(rule, subject))
+  rules.filter((rule) => rule.action === 'allow' && isForTool(rule, subject))
 
 export const covers = (allow: Rule, piece: Piece): boolean =>
   (allow.patterns.length === 0 || anyMatch(allow.patterns, piece)) && !anyMatch(allow.except, piece)
@@ -32,7 +29,7 @@ const hits = ({ patterns }: Rule, whole: string[], pieces: Piece[]): boolean =>
   patterns.length === 0 || anyMatch(patterns, whole) || pieces.some((piece) => anyMatch(patterns, piece))
 
 /** An exception lifts a rule only if the rule does not match what is left of the command without it. */
-function judge(rule: Rule, allows: Rule[], subject: Subject): Match | false {
+function matchRule(rule: Rule, allows: Rule[], subject: Subject): Match | false {
   const { whole, pieces } = subject
   if (!hits(rule, whole, pieces)) return false
   const stillHits = (left: Piece[]) =>
@@ -46,19 +43,25 @@ function judge(rule: Rule, allows: Rule[], subject: Subject): Match | false {
 
 /** The rules, other than `allow` rules, that a call sets off. */
 export function matchRules(rules: Rule[], subject: Subject, timeLimit: TimeLimit): Match[] {
-  const matches: Match[] = []
-  let allows: Rule[] | undefined
-  let timeouts = 0
-  for (const rule of rules) {
-    if (rule.action === 'allow' || !mayMatch(rule, subject)) continue
-    const lifting = (allows ??= allowsFor(rules, subject))
-    // Read here, so that the time limit is spent on the user's patterns alone.
-    void [subject.whole, subject.pieces]
-    const match = timeouts < MAX_TIMEOUTS ? timeLimit(() => judge(rule, lifting, subject)) : undefined
-    if (match === undefined) timeouts++
-    if (match !== false) matches.push(match ?? { rule, timedOut: true })
+  const candidates = rules.filter((rule) => rule.action !== 'allow' && isForTool(rule, subject))
+  if (candidates.length === 0) return []
+  const allows = allowsFor(rules, subject)
+  // Read here, so that the time limit is spent on the user's patterns alone.
+  void [subject.whole, subject.pieces]
+
+  // Each limit starts a thread, so the rules share one. A rule is blamed only when it had a limit to itself.
+  const results: (Match | false)[] = []
+  const tryTheRest = () => {
+    for (const rule of candidates.slice(results.length)) results.push(matchRule(rule, allows, subject))
   }
-  return matches
+  let timeouts = 0
+  for (let next = candidates[0]; next; next = candidates[results.length]) {
+    if (timeouts < MAX_TIMEOUTS) timeLimit(tryTheRest)
+    if (candidates[results.length] !== next) continue
+    results.push({ rule: next, timedOut: true })
+    timeouts++
+  }
+  return results.filter((match) => match !== false)
 }
 
 /** Whether an interlock names one of the call's commands in `except`. */

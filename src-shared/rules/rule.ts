@@ -1,8 +1,6 @@
-import { actionOf, idOf, listOf, patternsOf, strategyOf } from '#shared/config/rule-reading'
-import type { Action } from '#shared/config/rule-reading'
-import type { RuleSetting } from '#shared/config/rules'
-import { compilePattern } from './pattern'
-import type { Pattern } from './pattern'
+import { actionOf, idOf, listOf, patternsOf, strategyOf } from '../config/rule-reading'
+import type { Action } from '../config/rule-reading'
+import type { RuleSetting } from '../config/rules'
 
 export interface Rule {
   id: string
@@ -11,16 +9,21 @@ export interface Rule {
   /** In lower case. Empty for every tool. */
   tools: string[]
   /** Empty for every call of those tools. */
-  patterns: Pattern[]
-  except: Pattern[]
+  patterns: RegExp[]
+  except: RegExp[]
   /** The checks of an interlock. */
   unless: string[]
   graceMs: number
   message?: string
 }
 
+/** It changes nothing about what matches, but would be tried from each character of a long text to its end. */
+const LEADING_ANYTHING = /^\.\*\??/
+
 export function compileRule(setting: RuleSetting, index: number): Rule {
-  const compile = (sources: string[]) => sources.map((source) => compilePattern(source, setting.ignoreCase))
+  // `.` spans lines, as it does in the JSON text of the arguments, where a line break is `\n`.
+  const flags = setting.ignoreCase ? 'is' : 's'
+  const compile = (sources: string[]) => sources.map((source) => RegExp(source.replace(LEADING_ANYTHING, ''), flags))
   return {
     id: idOf(setting, index),
     action: actionOf(setting),

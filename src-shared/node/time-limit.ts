@@ -1,10 +1,8 @@
 import { createContext, Script } from 'node:vm'
+import type { TimeLimit } from '../rules/machine'
 
 const LIMIT_MS = 100
 const MAX_TRIES = 3
-
-/** Runs `work` and returns its answer, or undefined if it had to be stopped. */
-export type TimeLimit = <T>(work: () => T) => T | undefined
 
 /** A script's timeout is the one thing in Node that interrupts a regular expression. */
 export function createTimeLimit(): TimeLimit {

@@ -1,35 +1,16 @@
-import { gitSubcommandAt, invocationsOf, programOf } from '../../shell/invocations'
-import type { Invocation, Invocations, ShellCall } from '../../shell/invocations'
-import { ShellState, UNKNOWN } from '../../shell/shell-state'
-import type { Surroundings } from '../../shell/shell-state'
+import { gitSubcommandAt, programOf } from '../shell/invocations'
+import type { Invocation, Invocations } from '../shell/invocations'
+import { ShellState, UNKNOWN } from '../shell/shell-state'
+import type { Surroundings } from '../shell/shell-state'
 
 export interface Hazard {
   kind: 'forcePush' | 'hardReset' | 'gitClean' | 'recursiveDelete' | 'unreadable'
   invocation?: Invocation
 }
 
-const HAZARD_FLAG = /(?<![\w-])(?:-(?:[a-z]{0,12}[fr]|-(?:hard|force|mirror|recursive)|delete)|\+\w)/iy
-const HAZARD_WORD = /push|reset|clean|remove-item|-delete|\b(?:rm|ri|rd|rmdir|del|erase)\b/i
-
 const PWSH_DELETERS = new Set(['remove-item', 'ri', 'rm', 'rmdir', 'rd', 'del', 'erase'])
 const PWSH_LISTERS = new Set(['get-childitem', 'gci', 'ls', 'dir', 'get-item', 'gi'])
 const PWSH_OPTION_WITH_VALUE = /^-(?:inc|exc|fil(?:t|$)|err|ea$|cred|stream|depth)[a-z]*$/i
-
-/** Looking for one rare character is ten times as fast as any pattern. */
-function hasFlagAt(command: string, sign: string): boolean {
-  for (let at = command.indexOf(sign); at >= 0; at = command.indexOf(sign, at + 1)) {
-    HAZARD_FLAG.lastIndex = at
-    if (HAZARD_FLAG.test(command)) return true
-  }
-  return false
-}
-
-/** Every hazard has both a flag and a word, so most commands are never parsed. */
-export function mayBeIrreversible({ command, dialect }: ShellCall): boolean {
-  const mayUseCmd = dialect === 'pwsh' || command.includes('.exe')
-  const flagged = hasFlagAt(command, '-') || hasFlagAt(command, '+') || (mayUseCmd && /\/s\b/i.test(command))
-  return flagged && HAZARD_WORD.test(command)
-}
 
 function splitOptions(words: string[]): { has(short: RegExp | undefined, long: string): boolean; operands: string[] } {
   const end = words.includes('--') ? words.indexOf('--') : words.length
@@ -120,8 +101,7 @@ function* hazardsIn(invocations: Invocations, state: ShellState, via: string): G
   }
 }
 
-/** The commands in a shell call that cannot be undone. */
-export function findHazards(call: ShellCall, around: Surroundings): Hazard[] {
-  const invocations = invocationsOf(call)
-  return invocations ? [...hazardsIn(invocations, new ShellState(around, call.workdir), '')] : [{ kind: 'unreadable' }]
+/** The commands that cannot be undone, among those that `invocationsOf` found. */
+export function findHazards(invocations: Invocations | undefined, around: Surroundings, workdir?: string): Hazard[] {
+  return invocations ? [...hazardsIn(invocations, new ShellState(around, workdir), '')] : [{ kind: 'unreadable' }]
 }

@@ -1,0 +1,22 @@
+import { findHazards } from './irreversible'
+import type { Hazard } from './irreversible'
+import type { Machine } from './machine'
+import { allowsFor, covers } from './match'
+import type { Rule } from './rule'
+import { formsOf } from './subject'
+import type { Subject } from './subject'
+
+/** The first hazard in a call that no `allow` rule covers, or the rule that covers the first when all are. */
+export function matchBuiltIn(subject: Subject, rules: Rule[], machine: Machine): { hazard?: Hazard; allowedBy?: Rule } {
+  const { shell, call } = subject
+  if (!shell) return {}
+  const hazards = findHazards(subject.invocations, { ...machine, workspace: call.folder }, shell.workdir)
+  const allows = hazards.length > 0 ? allowsFor(rules, subject) : []
+  if (allows.length === 0) return { hazard: hazards[0] }
+
+  const lifters = machine.timeLimit(() =>
+    hazards.map(({ invocation }) => invocation && allows.find((allow) => covers(allow, formsOf(invocation)))),
+  )
+  const hazard = hazards.find((_hazard, index) => !lifters?.[index])
+  return hazard ? { hazard } : { allowedBy: lifters?.[0] }
+}
