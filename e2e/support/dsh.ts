@@ -72,7 +72,7 @@ export async function createDsh(scratch: Scratch): Promise<Dsh> {
       scratch,
       install.node,
       [install.script, '--profile', profile, '--patch', patch, ...args],
-      { cwd: options.cwd ?? scratch.workspace, env: { ...api, ...options.env } },
+      { cwd: options.cwd ?? scratch.workspace, env: { ...api, ...options.env }, ownGroup: options.ownGroup },
     )
     return { ...running, model }
   }

@@ -13,6 +13,8 @@ export interface ProcessOptions {
   env?: NodeJS.ProcessEnv
   /** Written to stdin. */
   input?: string
+  /** Makes it the leader of a process group, so that a signal can be sent as a terminal sends it. */
+  ownGroup?: boolean
 }
 
 export interface Exit {
@@ -37,7 +39,7 @@ export interface Running {
 /** Starts a process as the scratch's user. It is stopped when the scratch closes. */
 export function startProcess(scratch: Scratch, command: string, args: string[], options: ProcessOptions = {}): Running {
   const name = [command, ...args].join(' ')
-  const child = spawn(command, args, { cwd: options.cwd ?? scratch.dir, env: { ...scratch.env, ...options.env } })
+  const child = spawn(command, args, { cwd: options.cwd ?? scratch.dir, env: { ...scratch.env, ...options.env }, detached: options.ownGroup })
   const printed = { stdout: '', stderr: '', both: '' }
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream]!.setEncoding('utf8').on('data', (text: string) => {
