@@ -1,15 +1,18 @@
+import { QueryClientProvider } from '@tanstack/react-query'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { DASHBOARD_SOCKET_PATH } from '#shared/wire/dashboard'
 import './styles/index.css'
 import { Popup } from './popup/popup'
 import { App } from './shell/app'
+import { createCache } from './store/cache'
 import { createConnection } from './store/connection'
 import { HubContext } from './store/hub'
 import { readFragment } from './store/route'
 import { signInFromFragment } from './store/sign-in'
 
 const connection = createConnection(() => new WebSocket(location.origin.replace('http', 'ws') + DASHBOARD_SOCKET_PATH))
+const cache = createCache(connection)
 signInFromFragment(connection)
 
 // The popup is in the first chunk, since it must appear at once. The window is loaded before the first render, because
@@ -23,9 +26,11 @@ void loading.then((View) =>
   createRoot(document.getElementById('root')!).render(
     <StrictMode>
       <HubContext value={connection}>
-        <App>
-          <View />
-        </App>
+        <QueryClientProvider client={cache}>
+          <App>
+            <View />
+          </App>
+        </QueryClientProvider>
       </HubContext>
     </StrictMode>,
   ),

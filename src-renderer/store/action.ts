@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { useMutation } from '@tanstack/react-query'
 import type { MethodName, Params, Result } from '#shared/api/methods'
 import { messageOf } from '#shared/errors'
 import { kitMessages } from '#shared/messages/dashboard-kit'
@@ -7,14 +7,14 @@ import { NotConnected } from './connection'
 import { useCall } from './hub'
 import { useMessages } from './language'
 
-export interface ActionOptions {
+interface ActionOptions {
   /** Shown briefly after a success. */
   done?: string
   /** A failure goes only to `error`, for a form to show. Otherwise it is also shown as a toast. */
   inline?: boolean
 }
 
-export interface Action<Args extends unknown[], Value> {
+interface Action<Args extends unknown[], Value> {
   /** Never rejects: a failure gives undefined. */
   run(...args: Args): Promise<{ result: Value } | undefined>
   pending: boolean
@@ -28,28 +28,24 @@ export function useTask<Args extends unknown[], Value>(
 ): Action<Args, Value> {
   const toast = useToast()
   const m = useMessages(kitMessages)
-  const [running, setRunning] = useState(0)
-  const [error, setError] = useState<string>()
-
-  async function run(...args: Args) {
-    setRunning((count) => count + 1)
-    setError(undefined)
-    try {
-      const result = await work(...args)
-      if (done) toast('ok', done)
-      return { result }
-    } catch (cause) {
-      if (cause instanceof DOMException && cause.name === 'AbortError') return undefined
-      const message = cause instanceof NotConnected ? m.notConnected : messageOf(cause)
-      setError(message)
-      if (!inline) toast('critical', message)
-      return undefined
-    } finally {
-      setRunning((count) => count - 1)
-    }
+  const explain = (cause: unknown) => {
+    if (cause instanceof DOMException && cause.name === 'AbortError') return undefined
+    return cause instanceof NotConnected ? m.notConnected : messageOf(cause)
   }
-
-  return { run, pending: running > 0, error }
+  const { mutateAsync, isPending, error } = useMutation({
+    // The work is the variable, so that it sees the page as it was at the click and not as it is a render later.
+    mutationFn: async (start: () => Promise<Value>) => ({ result: await start() }),
+    onSuccess: () => done && toast('ok', done),
+    onError(cause) {
+      const message = explain(cause)
+      if (message && !inline) toast('critical', message)
+    },
+  })
+  return {
+    run: (...args) => mutateAsync(() => work(...args)).catch(() => undefined),
+    pending: isPending,
+    error: error ? explain(error) : undefined,
+  }
 }
 
 /** One method of the hub as a task. */

@@ -4,7 +4,7 @@ import type { Call, Connection, ConnectionState } from './connection'
 
 export const HubContext = createContext<Connection | null>(null)
 
-export function useConnection(): Connection {
+function useConnection(): Connection {
   const connection = use(HubContext)
   if (!connection) throw new Error('The page has no connection')
   return connection

@@ -1,75 +1,104 @@
-import { useEffect, useState } from 'react'
-import type { MethodName, Params, Result, Topic } from '#shared/api/methods'
-import { messageOf } from '#shared/errors'
-import { NotConnected } from './connection'
-import { useConnection, useLive } from './hub'
-import { startRefresher } from './refresher'
-import type { Pace } from './refresher'
+import { keepPreviousData, useInfiniteQuery, useQuery as useCachedQuery } from '@tanstack/react-query'
+import type { UseQueryResult } from '@tanstack/react-query'
+import { useEffect, useMemo, useState } from 'react'
+import type { Paged } from '#shared/api/history'
+import type { MethodName, Params, Result } from '#shared/api/methods'
+import { keptCurrent } from './cache'
+import type { Pace } from './cache'
+import { useLive } from './hub'
 import { useVisible } from './visibility'
 
-export interface QueryOptions extends Partial<Pace> {
-  /** What to follow in place of the method's own topic. An empty list asks once. */
-  topics?: Topic[]
-  /** Keeps the answer that it has. New parameters are still answered. */
+interface QueryOptions extends Pace {
+  /** Stops asking. New parameters are still answered. */
   paused?: boolean
   /** False asks nothing. */
   enabled?: boolean
 }
 
 export interface Query<Data> {
-  /** The last answer, which while `loading` is for the previous parameters. */
+  /** The last answer, which is for the previous parameters until the new ones have theirs. */
   data: Data | undefined
   error: string | undefined
-  loading: boolean
 }
 
-interface Answer<Data> {
-  key?: string
-  data?: Data
-  json?: string
-  error?: string
+export interface PagedQuery<Row> extends Query<Row[]> {
+  loadMore(): void
+  /** Once older pages have been loaded, the list holds still. This returns to the live first page. */
+  showLatest: (() => void) | undefined
+  /** Changes whenever the list starts again. As the table's `key`, it scrolls it back to the top. */
+  listKey: string
 }
 
-const DEFAULT_THROTTLE_MS = 40
+type PagedMethod = { [Name in MethodName]: Result<Name> extends Paged<unknown> ? Name : never }[MethodName]
+type Item<Name extends PagedMethod> = Result<Name>['items'][number]
+
+/** A search may answer with few rows and a cursor. Below this many, the list asks for more by itself. */
+const FEW_ROWS = 30
+
+/** A window that is made hidden still gets its first answers, so that it is never shown empty. */
+function useDemand({ enabled = true, paused = false, ...pace }: QueryOptions = {}) {
+  const live = useLive()
+  const visible = useVisible()
+  return { ...pace, enabled: enabled && live, resting: paused || !visible }
+}
+
+/** The library forgets a refusal while it asks again, which would make the message blink. */
+function useAnswer<Data>(result: Pick<UseQueryResult<Data>, 'data' | 'error' | 'isPending' | 'isPlaceholderData'>) {
+  const asking = result.isPending || result.isPlaceholderData
+  const [error, setError] = useState<string>()
+  if (!asking && result.error?.message !== error) setError(result.error?.message)
+  return { data: asking && error !== undefined ? undefined : result.data, error }
+}
 
 /** The hub's answer, kept current while the page can be seen. */
 export function useQuery<Name extends MethodName>(
   method: Name,
   params: Params<Name>,
-  { topics, throttleMs = DEFAULT_THROTTLE_MS, pollMs, paused = false, enabled = true }: QueryOptions = {},
+  options?: QueryOptions,
 ): Query<Result<Name>> {
-  const connection = useConnection()
-  const [answer, setAnswer] = useState<Answer<Result<Name>>>({})
-  const key = JSON.stringify([method, params])
-  const followed = topics?.join() ?? method.slice(0, method.indexOf('.'))
-  const live = useLive()
-  const visible = useVisible()
-  // A window that is made hidden gets its first answer at once, so that it is never shown empty.
-  const active = enabled && live && (answer.key !== key || (visible && !paused))
+  const current = keptCurrent(method, useDemand(options))
+  return useAnswer(
+    useCachedQuery<unknown>({ ...current, queryKey: [method, params], placeholderData: keepPreviousData }),
+  ) as Query<Result<Name>>
+}
 
+/** A list that is newest first and comes in pages. */
+export function usePaged<Name extends PagedMethod>(
+  method: Name,
+  params: Params<Name>,
+  pace?: Pace,
+): PagedQuery<Item<Name>> {
+  const [restarts, setRestarts] = useState(0)
+  const queryKey = [method, params, restarts]
+  const demand = useDemand(pace)
+  const { enabled, refetchInterval } = keptCurrent(method, demand)
+  const holdsStill = (list?: { pages: unknown[] }) => !!list && list.pages.length > 1
+  const list = useInfiniteQuery<Paged<Item<Name>>>({
+    queryKey,
+    enabled,
+    initialPageParam: null,
+    getNextPageParam: (page) => page.next,
+    placeholderData: keepPreviousData,
+    staleTime: ({ state }) => (holdsStill(state.data) ? 'static' : 0),
+    refetchInterval: (query) => !holdsStill(query.state.data) && refetchInterval(query),
+  })
+  const { data, error } = useAnswer(list)
+  const rows = useMemo(() => data?.pages.flatMap((page) => page.items), [data])
+
+  const { hasNextPage, isFetchingNextPage, isPlaceholderData } = list
+  const hasMore = hasNextPage && error === undefined
+  function loadMore() {
+    if (hasMore && !isFetchingNextPage && demand.enabled && !demand.resting) void list.fetchNextPage()
+  }
   useEffect(() => {
-    if (!active) return
-    const [name, sent] = JSON.parse(key) as [Name, Params<Name>]
-    async function load(signal: AbortSignal) {
-      try {
-        const data = await connection.call(name, sent, signal)
-        const json = JSON.stringify(data)
-        // The same answer keeps its identity, and nothing is drawn again.
-        setAnswer((last) => (last.key === key && last.json === json ? last : { key, data, json }))
-      } catch (error) {
-        if (signal.aborted || error instanceof NotConnected) return
-        setAnswer((last) => ({ key, data: last.key === key ? last.data : undefined, error: messageOf(error) }))
-      }
-    }
-    const refresher = startRefresher(load, { throttleMs, pollMs })
-    const unsubscribe = connection.onChanged((changed) => {
-      if (changed.some((topic) => followed.split(',').includes(topic))) refresher.invalidate()
-    })
-    return () => {
-      unsubscribe()
-      refresher.stop()
-    }
-  }, [connection, active, key, followed, throttleMs, pollMs])
+    if (rows && rows.length < FEW_ROWS) loadMore()
+  })
 
-  return { data: answer.data, error: answer.error, loading: enabled && answer.key !== key }
+  return {
+    data: rows?.length === 0 && (isPlaceholderData || hasMore) ? undefined : rows,
+    error,
+    loadMore,
+    showLatest: holdsStill(data) && !isPlaceholderData ? () => setRestarts(restarts + 1) : undefined,
+    listKey: JSON.stringify(queryKey),
+  }
 }

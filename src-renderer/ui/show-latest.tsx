@@ -1,6 +1,6 @@
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { useMessages } from '../store/language'
-import type { PagedQuery } from '../store/paged'
+import type { PagedQuery } from '../store/query'
 import { Button } from './button'
 
 /** Every paged list needs one, since it holds still once older pages have been loaded. */

@@ -1,0 +1,52 @@
+import { expect, test } from '../support/test'
+
+test('parts of a page share a request, and a hidden page catches up only when shown', async ({ belfry, page }) => {
+  const check = (id: string) => ({ id, kind: 'file', path: belfry.home })
+  await belfry.writeChecks([check('arm')])
+  await belfry.serve()
+
+  const asked: string[] = []
+  const waiting = new Map<number, string>()
+  const doubled: string[] = []
+  let heartbeats = 0
+  page.on('websocket', (socket) => {
+    socket.on('framesent', ({ payload }) => {
+      const { type, id, method, params } = JSON.parse(String(payload))
+      if (type === 'cancel') waiting.delete(id)
+      if (type !== 'call' || method === 'app.watching') return
+      const request = JSON.stringify([method, params])
+      if ([...waiting.values()].includes(request)) doubled.push(method)
+      waiting.set(id, request)
+      asked.push(method)
+    })
+    socket.on('framereceived', ({ payload }) => {
+      const { type, id, topics } = JSON.parse(String(payload))
+      if (type === 'reply') waiting.delete(id)
+      if (topics?.length === 0) heartbeats++
+    })
+  })
+  const setHidden = (hidden: boolean) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true })
+      document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))
+    }, hidden)
+  const nextHeartbeat = () => expect.poll(() => heartbeats).toBeGreaterThan(heartbeats)
+  const row = (id: string) => page.getByRole('main').getByText(id, { exact: true })
+
+  // Both the sidebar and this page show the checks.
+  await page.goto(`${await belfry.signInUrl()}&page=checks`)
+  await expect(row('arm')).toBeVisible()
+  await page.evaluate(() => dispatchEvent(new Event('offline')))
+
+  await setHidden(true)
+  await nextHeartbeat()
+  asked.length = 0
+  await belfry.writeChecks([check('arm'), check('wheel')])
+  await expect.poll(async () => (await belfry.status()).checks.map(({ id }) => id)).toContain('wheel')
+  await nextHeartbeat()
+  expect(asked).toEqual([])
+
+  await setHidden(false)
+  await expect(row('wheel')).toBeVisible()
+  expect(doubled).toEqual([])
+})
