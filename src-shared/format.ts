@@ -14,7 +14,7 @@ export function formatDuration(ms: number, language: Language): string {
     return Math.floor(whole / big) + bigUnit + (rest ? ` ${rest}${smallUnit}` : '')
   }
   if (whole < HOUR) return pair(MINUTE, t.m, SECOND, t.s)
-  return whole < DAY ? pair(HOUR, t.h, MINUTE, t.m) : pair(DAY, t.d, HOUR, t.h)
+  return whole < 2 * DAY ? pair(HOUR, t.h, MINUTE, t.m) : pair(DAY, t.d, HOUR, t.h)
 }
 
 /** The largest whole unit that fits twice: 90 s, 3 min, 36 h. */

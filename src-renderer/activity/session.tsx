@@ -3,7 +3,7 @@ import { activityMessages } from '#shared/messages/dashboard-activity'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { useMessages } from '../store/language'
 import { folderName, useFormat } from '../ui/format'
-import { Badge } from '../ui/status'
+import { Badge, SESSION_TONES, StatusMark } from '../ui/status'
 import { Age } from '../ui/time'
 
 export const isActive = ({ status }: SessionView): boolean =>
@@ -12,6 +12,10 @@ export const isActive = ({ status }: SessionView): boolean =>
 export function useSessionTitle() {
   const m = useMessages(activityMessages)
   return ({ title, cwd }: Pick<SessionView, 'title' | 'cwd'>) => title || m.untitled(folderName(cwd))
+}
+
+export function SessionMark({ session: { status } }: { session: SessionView }) {
+  return <StatusMark tone={SESSION_TONES[status]} label={useMessages(kitMessages).sessionStatus[status]} />
 }
 
 /** What a session is doing, on one line. */

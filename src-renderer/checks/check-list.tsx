@@ -87,7 +87,7 @@ function Latency({ check: { link } }: { check: CheckDetail }) {
       {format.duration(link.latencyMs)}
       {link.loss > 0 && (
         <p className="small toned" data-tone="warning">
-          {m.lost(format.percent(Math.round(link.loss * 100) / 100))}
+          {m.lost(format.wholePercent(link.loss))}
         </p>
       )}
     </>

@@ -63,9 +63,8 @@ interface GaugesProps {
   history: ControlHistory | undefined
 }
 
-const wholePercent = (share: number) => `${Math.round(share * 100)}%`
-
 export function MainGauges({ state, history }: GaugesProps) {
+  const { wholePercent } = useFormat()
   const m = useMessages(controlPageMessages)
   const gearNames = useMessages(kitMessages).gear
   const { pHat, gear, health, streak, pinned } = state
@@ -182,12 +181,12 @@ export function SmallGauges({ state, history }: GaugesProps) {
         {...common}
         label={m.oscillation}
         share={oscillation}
-        value={oscillation === null ? format.number(null) : wholePercent(oscillation)}
+        value={format.wholePercent(oscillation)}
         unit={oscillation === null ? m.tooFew : m.flips}
         tone={state.oscillating ? 'warning' : 'working'}
         zones={beyond(oscillationRatio)}
         read={(past) => past.oscillation}
-        chart={{ format: wholePercent, max: 1 }}
+        chart={{ format: format.wholePercent, max: 1 }}
       >
         {m.oscillationHint}
       </Gauge>
@@ -195,12 +194,12 @@ export function SmallGauges({ state, history }: GaugesProps) {
         {...common}
         label={m.redundancy}
         share={redundancy}
-        value={wholePercent(redundancy)}
+        value={format.wholePercent(redundancy)}
         unit={m.repeats}
         tone="working"
         zones={beyond(1)}
         read={(past) => past.redundancy}
-        chart={{ format: wholePercent, max: 1 }}
+        chart={{ format: format.wholePercent, max: 1 }}
       >
         {m.redundancyHint}
       </Gauge>

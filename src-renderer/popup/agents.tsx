@@ -1,28 +1,25 @@
 import type { Cost, SessionStatus, SessionView } from '#shared/api/activity'
 import { activityMessages } from '#shared/messages/dashboard-activity'
-import { kitMessages } from '#shared/messages/dashboard-kit'
 import { popupMessages } from '#shared/messages/dashboard-popup'
 import { useNeverConnected } from '../activity/never-connected'
-import { CostText, isActive, SessionNow, useSessionTitle, Verdict } from '../activity/session'
+import { CostText, isActive, SessionMark, SessionNow, useSessionTitle, Verdict } from '../activity/session'
 import { Logo } from '../shell/logo'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { Button } from '../ui/button'
 import { useFormat } from '../ui/format'
-import { SESSION_TONES, StatusMark } from '../ui/status'
 import { Section, useOpenPage } from './section'
 
 const SHOWN = 3
 const URGENCY: Record<SessionStatus, number> = { waiting: 0, paused: 1, running: 2, idle: 3, lost: 3, ended: 3 }
 
 function SessionRow({ session }: { session: SessionView }) {
-  const kit = useMessages(kitMessages)
   const open = useOpenPage()
   const title = useSessionTitle()(session)
   return (
     <li>
       <button type="button" className="popup-row" title={title} onClick={() => open('sessions')}>
-        <StatusMark tone={SESSION_TONES[session.status]} label={kit.sessionStatus[session.status]} />
+        <SessionMark session={session} />
         <span className="row">
           <span className="truncate grow">{title}</span>
           <Verdict session={session} />

@@ -5,11 +5,11 @@ import { kitMessages } from '#shared/messages/dashboard-kit'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
 import { finishedCalls } from '#shared/outcome'
 import { cacheHitRate, totalTokens } from '../activity/figures'
-import { CostText, SessionNow, useSessionTitle, Verdict } from '../activity/session'
+import { CostText, SessionMark, SessionNow, useSessionTitle, Verdict } from '../activity/session'
 import { useMessages } from '../store/language'
 import { setRouteParams } from '../store/route'
 import { folderName, useFormat } from '../ui/format'
-import { Badge, SESSION_TONES, StatusMark } from '../ui/status'
+import { Badge } from '../ui/status'
 import { Table } from '../ui/table'
 import { SessionCommands } from './commands'
 
@@ -32,7 +32,7 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
 
   const name = (session: SessionRow) => (
     <div className="session-name">
-      <StatusMark tone={SESSION_TONES[session.status]} label={kit.sessionStatus[session.status]} />
+      <SessionMark session={session} />
       <div className="row">
         <span className="truncate" title={titleOf(session)}>
           {titleOf(session)}

@@ -124,7 +124,7 @@ export function ComputerLanes({ timeline, step }: LanesProps) {
     const known = values.filter((value) => value !== null)
     const percent = step < 0 && known.length ? Math.max(...known) : values[step]
     return (
-      <Lane label={label} value={format.percent(percent && Math.round(percent) / 100)} tall>
+      <Lane label={label} value={format.wholePercent(percent && percent / 100)} tall>
         <Sparkline values={values} max={100} />
       </Lane>
     )

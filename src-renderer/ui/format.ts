@@ -38,6 +38,7 @@ export function createFormat(language: Language) {
       if (share > 0 && share < 0.001) return '<0.1%'
       return `${share > 0.999 && share < 1 ? 99.9 : Number((share * 100).toFixed(1))}%`
     }),
+    wholePercent: orMissing((share) => `${Math.round(share * 100)}%`),
     bytes: orMissing((bytes) => {
       const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10))
       return `${short(bytes / 1024 ** power)} ${BYTE_UNITS[power]}`

@@ -24,6 +24,6 @@ export function RangePicker({ value, onChange, ranges = RANGES }: RangePickerPro
   const format = useFormat()
   const options = [...new Set([...ranges, value])]
     .sort((a, b) => a - b)
-    .map((ms) => ({ value: ms, label: ms === DAY ? format.span(ms) : format.duration(ms) }))
+    .map((ms) => ({ value: ms, label: format.duration(ms) }))
   return <Segmented label={m.range} value={value} options={options} onChange={onChange} />
 }
