@@ -10,6 +10,7 @@ export default defineConfig({
           desktop: 'src-main/desktop/main.ts',
           cli: 'src-main/cli/main.ts',
           'history-worker': 'src-main/history/worker.ts',
+          'lookup-helper': 'src-main/net/lookup/helper.ts',
         },
         output: {
           // Node's loader for ES modules would be a quarter of the time that `belfry status` takes.

@@ -1,11 +1,12 @@
 import { join } from 'node:path'
-import { app, dialog, Menu } from 'electron'
+import { app, dialog, Menu, utilityProcess } from 'electron'
 import { messageOf } from '#shared/errors'
 import { trayMessages } from '#shared/messages/tray'
 import { belfryHome, ensurePrivateFolder } from '#shared/node/paths'
 import { createCliContext } from '../cli/cli-context'
 import { showRunningApp } from '../cli/show-running'
 import { HubRunningError } from '../hub/lock'
+import { forkHelpersWith } from '../net/lookup/helper-process'
 import { ownArguments } from './own-arguments'
 import { startDesktop } from './start-desktop'
 import { registerWithWindows } from './windows-shortcut'
@@ -20,6 +21,7 @@ async function start() {
   ensurePrivateFolder(home)
   app.setPath('userData', join(home, 'electron'))
   await app.whenReady()
+  forkHelpersWith((script, env) => utilityProcess.fork(script, [], { env, serviceName: 'Belfry name lookups' }))
   if (process.platform === 'win32') registerWithWindows(home)
   // macOS has no editing keys without these.
   const macMenus = [{ role: 'appMenu' }, { role: 'editMenu' }, { role: 'windowMenu' }] as const

@@ -9,5 +9,6 @@ export const installPaths = {
   renderer: join(root, 'out', 'renderer'),
   plugin: join(root, 'out', 'plugin'),
   historyWorker: join(root, 'out', 'main', 'history-worker.js'),
+  lookupHelper: join(root, 'out', 'main', 'lookup-helper.js'),
   resources: join(root, 'resources'),
 }

@@ -1,10 +1,8 @@
-import { lookup } from 'node:dns/promises'
-import { createLookup } from './lookup'
+import { sharedLookup } from './lookup'
 
-/** Options for `net.connect` and the HTTP agents that try each of a name's addresses in turn. */
+/** For every connection that the app makes: no name holds up another, and each of its addresses is tried in turn. */
 export const CONNECT_OPTIONS = {
-  // One for the whole process, like the threads that it spares.
-  lookup: createLookup((hostname) => lookup(hostname, { all: true })),
+  lookup: sharedLookup,
   autoSelectFamily: true,
   // Node abandons an address after 250 ms by default, which a distant server or weak Wi-Fi can exceed.
   autoSelectFamilyAttemptTimeout: 1500,

@@ -32,7 +32,6 @@ export const channelMessages = defineMessages(
       message: (reply: string) => `the mail server refused the message: ${reply}`,
     },
     cancelled: 'cancelled',
-    atProxy: (cause: string) => `proxy: ${cause}`,
   },
   {
     mustBe: {
@@ -63,7 +62,6 @@ export const channelMessages = defineMessages(
       message: (reply) => `邮件服务器拒收了这封邮件：${reply}`,
     },
     cancelled: '已取消',
-    atProxy: (cause) => `代理：${cause}`,
   },
 )
 

@@ -77,6 +77,13 @@ it('sends over implicit TLS through a proxy', async () => {
   })
 })
 
+it('names a bad certificate on implicit TLS, and a proxy that wants a login', async () => {
+  const [{ channel }, proxy] = await Promise.all([serveSmtp({ secure: true, ...SELF_SIGNED }), serveProxy('me:pw')])
+  const secure = { ...channel, security: 'tls', caFile: CA_FILE }
+  expect((await failure(secure)).reason).toBe('certificate is self-signed')
+  expect((await failure({ ...secure, proxy: proxy.url })).reason).toMatch(/proxy.*password/)
+})
+
 it.each([
   [{ disabledCommands: ['STARTTLS'] }, /^the mail server offers no encryption, so nothing was sent/],
   [SELF_SIGNED, /^certificate is self-signed$/],

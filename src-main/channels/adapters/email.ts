@@ -1,8 +1,7 @@
-import { isIPv6 } from 'node:net'
+import { isIPv6, type Socket } from 'node:net'
 import type { ChannelOf } from '#shared/config/channels'
-import type { Language } from '#shared/messages/define'
 import { timedOut, toHttpError } from '../../net/errors'
-import { parseProxy } from '../../net/http/proxy'
+import { openSocket } from '../../net/http/tunnel'
 import { isLoopback } from '../../alerts/loopback'
 import { DeliveryError } from './errors'
 import { endpoint } from './post'
@@ -14,10 +13,11 @@ export const email: Adapter<'email'> = {
   minGapMs: 2000,
   async send(channel, message, context) {
     const { createTransport } = await import('nodemailer')
-    const transport = createTransport(await smtpOptions(channel))
+    const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS)
+    const signal = context.signal ? AbortSignal.any([context.signal, deadline]) : deadline
+    const transport = createTransport(await smtpOptions(channel, signal))
     const { heading, body } = plainText(message)
     const to = [channel.to].flat()
-    const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS)
     const { rejected } = await transport
       .sendMail({
         // Most providers refuse any sender but the account itself.
@@ -27,10 +27,10 @@ export const email: Adapter<'email'> = {
         text: `${heading}\n\n${body}`.trim(),
         // Keeps out-of-office replies away.
         headers: { 'Auto-Submitted': 'auto-generated' },
-        signal: context.signal ? AbortSignal.any([context.signal, deadline]) : deadline,
+        signal,
       })
       .catch((error: SmtpError) => {
-        throw deadline.aborted ? timedOut(SEND_TIMEOUT_MS) : explain(error, context.language)
+        throw deadline.aborted ? timedOut(SEND_TIMEOUT_MS) : explain(error)
       })
     // Retrying an alert would repeat it to those who got it; a test is where a wrong address should show.
     if (message.event === 'test' && rejected.length > 0) {
@@ -39,7 +39,7 @@ export const email: Adapter<'email'> = {
   },
 }
 
-async function smtpOptions(channel: ChannelOf<'email'>) {
+async function smtpOptions(channel: ChannelOf<'email'>, signal: AbortSignal) {
   const { host, user, password, security } = channel
   if (Boolean(user) !== Boolean(password)) {
     throw new DeliveryError((t) => t.userAndPassword, { permanent: true })
@@ -56,7 +56,10 @@ async function smtpOptions(channel: ChannelOf<'email'>) {
     // A relay on this computer may be spoken to in the clear, so its self-signed certificate is no worse.
     tls: { ca, rejectUnauthorized: !local || ca !== undefined },
     auth: user ? { user, pass: password } : undefined,
-    proxy: proxy && parseProxy(proxy).href,
+    // The library would ask DNS servers itself, past the hosts file and a VPN's rules.
+    getSocket(_options: unknown, done: (error: Error | null, opened?: { connection: Socket }) => void) {
+      openSocket({ host, port, proxy, ca, signal }).then((connection) => done(null, { connection }), done)
+    },
     connectionTimeout: SEND_TIMEOUT_MS,
   }
 }
@@ -69,7 +72,7 @@ interface SmtpError extends Error {
   command?: string
 }
 
-function explain(error: SmtpError, language: Language): Error {
+function explain(error: SmtpError): Error {
   const { code, originalCode, response, responseCode, command } = error
   if (responseCode) {
     const what = command === 'STARTTLS' ? 'unencrypted' : code === 'EAUTH' ? 'signIn' : 'message'
@@ -77,8 +80,5 @@ function explain(error: SmtpError, language: Language): Error {
   }
   if (code === 'EABORT') return new DeliveryError((t) => t.cancelled, { permanent: false })
   if (originalCode) return toHttpError(Object.assign(error, { code: originalCode }))
-  // Only errors on the way to the proxy keep their system code.
-  if ('syscall' in error)
-    return new DeliveryError((t) => t.atProxy(toHttpError(error).describe(language)), { permanent: false })
   return error
 }

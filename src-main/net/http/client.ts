@@ -6,7 +6,7 @@ import { checkServerIdentity, TLSSocket } from 'node:tls'
 import { inflate, readBody } from './body'
 import { CONNECT_OPTIONS, hostOf } from '../connect'
 import { errorCode, HttpError, timedOut, toHttpError } from '../errors'
-import { createProxyAgent, proxyRefused } from './proxy'
+import { createProxyAgent, proxyRefused, proxyUnreachable } from './proxy'
 import { nextHop, parseHttpUrl } from './redirect'
 import type { Hop, HttpClient, HttpRequest, HttpResponse } from './types'
 
@@ -64,8 +64,7 @@ export function createHttpClient(): HttpClient {
         const stale = outgoing.reusedSocket && !answered && RESET_CODES.has(errorCode(error))
         // The server closed a kept connection as it was being used. The pool's others may be as dead: use a new one.
         if (stale) resolve(send(hop, request, exchange, false))
-        else if (request.proxy && !outgoing.socket)
-          reject(new HttpError('proxy', (t) => t.viaProxy(toHttpError(error).say(t))))
+        else if (request.proxy && !outgoing.socket) reject(proxyUnreachable(error))
         else reject(error)
       })
       if (request.proxy) {

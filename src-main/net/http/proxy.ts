@@ -1,6 +1,6 @@
 import type { Agent } from 'node:http'
 import { CONNECT_OPTIONS } from '../connect'
-import { HttpError } from '../errors'
+import { HttpError, toHttpError } from '../errors'
 import { parseHttpUrl } from './redirect'
 
 /** Reads a proxy as people write it: "127.0.0.1:7890" means an HTTP proxy. */
@@ -21,3 +21,5 @@ export async function createProxyAgent(proxy: string, target: URL, signal: Abort
 
 export const proxyRefused = (status: number) =>
   new HttpError('proxy', (t) => (status === 407 ? t.proxyWantsLogin : t.proxyAnswered(status)))
+
+export const proxyUnreachable = (error: unknown) => new HttpError('proxy', (t) => t.viaProxy(toHttpError(error).say(t)))

@@ -1,5 +1,8 @@
 import type { LookupAddress } from 'node:dns'
+import { lookup } from 'node:dns/promises'
 import type { LookupFunction } from 'node:net'
+import { startHelper } from './helper-process'
+import { createResolver, type Resolve } from './resolver'
 
 /** A hosts file may list only one family for localhost, while the server listens on the other. */
 const LOOPBACK = [
@@ -9,11 +12,8 @@ const LOOPBACK = [
 const PATIENCE_MS = 300
 const MAX_REMEMBERED_NAMES = 1000
 
-/**
- * Node runs two lookups at a time, and one for a device that is off can take many seconds. So that it holds up no other
- * host, callers share a lookup that is under way, and use a name's last addresses when a new answer is slow.
- */
-export function createLookup(resolve: (hostname: string) => Promise<LookupAddress[]>): LookupFunction {
+/** Callers share a lookup that is under way, and use a name's last addresses when a new answer is slow. */
+export function createLookup(resolve: Resolve): LookupFunction {
   const pending = new Map<string, Promise<LookupAddress[]>>()
   const remembered = new Map<string, LookupAddress[]>()
 
@@ -54,3 +54,12 @@ export function createLookup(resolve: (hostname: string) => Promise<LookupAddres
     )
   }
 }
+
+/** One for the whole process, like its threads. libuv has 4 by default, and keeps half of them for files. */
+export const sharedLookup = createLookup(
+  createResolver({
+    resolveHere: (hostname) => lookup(hostname, { all: true }),
+    lookupsHere: Math.floor((Number(process.env.UV_THREADPOOL_SIZE ?? 4) || 1) / 2),
+    startHelper,
+  }),
+)

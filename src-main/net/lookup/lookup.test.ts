@@ -1,6 +1,6 @@
 import { promisify } from 'node:util'
 import { expect, it, vi } from 'vitest'
-import { createLookup } from './lookup'
+import { createLookup } from '.'
 
 it('shares a lookup under way, uses the last address while one is slow, and forgets a name that is gone', async () => {
   const asked = []

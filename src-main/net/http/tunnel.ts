@@ -1,0 +1,49 @@
+import { once } from 'node:events'
+import http, { type IncomingMessage } from 'node:http'
+import https from 'node:https'
+import { connect, isIP, isIPv6, type Socket } from 'node:net'
+import { unescape } from 'node:querystring'
+import { CONNECT_OPTIONS, hostOf } from '../connect'
+import { toHttpError } from '../errors'
+import { parseProxy, proxyRefused, proxyUnreachable } from './proxy'
+
+interface SocketRequest {
+  host: string
+  port: number
+  proxy?: string | undefined
+  /** PEM text, trusted for an https:// proxy in place of the public authorities. */
+  ca?: string | undefined
+  /** Ends the attempt. */
+  signal: AbortSignal
+}
+
+async function tunnel(proxy: URL, { host, port, ca, signal }: SocketRequest): Promise<Socket> {
+  const path = `${isIPv6(host) ? `[${host}]` : host}:${port}`
+  const login = Buffer.from(`${unescape(proxy.username)}:${unescape(proxy.password)}`).toString('base64')
+  const headers = { host: path, ...((proxy.username || proxy.password) && { 'proxy-authorization': `Basic ${login}` }) }
+  const at = { host: hostOf(proxy), port: proxy.port, servername: isIP(hostOf(proxy)) ? '' : hostOf(proxy) }
+  const options = { ...CONNECT_OPTIONS, ...at, method: 'CONNECT', path, headers, ca, signal, agent: false }
+  const request = (proxy.protocol === 'https:' ? https : http).request(options).end()
+  const [{ statusCode = 0 }, socket, head] = (await once(request, 'connect').catch((error: unknown) => {
+    throw proxyUnreachable(error)
+  })) as [IncomingMessage, Socket, Buffer]
+  if (statusCode !== 200) {
+    socket.destroy()
+    throw proxyRefused(statusCode)
+  }
+  // The server's greeting may have come with the proxy's answer.
+  socket.unshift(head)
+  return socket
+}
+
+/** A connection for a library that would look the name up by itself. Rejects with an `HttpError`. */
+export async function openSocket(request: SocketRequest): Promise<Socket> {
+  const { host, port, proxy, signal } = request
+  if (proxy) return tunnel(parseProxy(proxy), request)
+  const socket = connect({ ...CONNECT_OPTIONS, host, port })
+  await once(socket, 'connect', { signal }).catch((error: unknown) => {
+    socket.destroy()
+    throw toHttpError(error)
+  })
+  return socket
+}
