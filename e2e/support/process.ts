@@ -39,7 +39,11 @@ export interface Running {
 /** Starts a process as the scratch's user. It is stopped when the scratch closes. */
 export function startProcess(scratch: Scratch, command: string, args: string[], options: ProcessOptions = {}): Running {
   const name = [command, ...args].join(' ')
-  const child = spawn(command, args, { cwd: options.cwd ?? scratch.dir, env: { ...scratch.env, ...options.env }, detached: options.ownGroup })
+  const child = spawn(command, args, {
+    cwd: options.cwd ?? scratch.dir,
+    env: { ...scratch.env, ...options.env },
+    detached: options.ownGroup,
+  })
   const printed = { stdout: '', stderr: '', both: '' }
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream]!.setEncoding('utf8').on('data', (text: string) => {

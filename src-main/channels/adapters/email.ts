@@ -1,5 +1,6 @@
-import { isIPv6, type Socket } from 'node:net'
+import type { Socket } from 'node:net'
 import type { ChannelOf } from '#shared/config/channels'
+import { hostAndPort } from '../../net/connect'
 import { timedOut, toHttpError } from '../../net/errors'
 import { openSocket } from '../../net/http/tunnel'
 import { isLoopback } from '../../alerts/loopback'
@@ -45,7 +46,7 @@ async function smtpOptions(channel: ChannelOf<'email'>, signal: AbortSignal) {
     throw new DeliveryError((t) => t.userAndPassword, { permanent: true })
   }
   const port = Number(channel.port ?? (security === 'tls' ? 465 : 587))
-  const proxy = proxyFor(channel, endpoint(`https://${isIPv6(host) ? `[${host}]` : host}:${port}`))
+  const proxy = proxyFor(channel, endpoint(`https://${hostAndPort({ host, port })}`))
   const local = isLoopback(host) && !proxy
   const ca = await readCa(channel)
   return {

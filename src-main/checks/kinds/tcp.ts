@@ -1,6 +1,4 @@
-import { once } from 'node:events'
-import { connect } from 'node:net'
-import { CONNECT_OPTIONS } from '../../net/connect'
+import { connectTo } from '../../net/connect'
 import { toHttpError } from '../../net/errors'
 import type { CreateDriver } from '../kind'
 
@@ -10,15 +8,13 @@ export const createDriver: CreateDriver<'tcp'> = () => ({
     return {
       host,
       async read({ signal, language }) {
-        const socket = connect({ ...CONNECT_OPTIONS, host, port }).on('error', () => {})
         try {
-          await once(socket, 'connect', { signal })
+          const socket = await connectTo(host, port, signal)
+          socket.destroy()
           return { data: { host, port, open: true } }
         } catch (error) {
           const faults = [{ id: 'unreachable', reason: toHttpError(error).describe(language) }]
           return { data: { host, port, open: false }, unjudged: true, faults }
-        } finally {
-          socket.destroy()
         }
       },
     }

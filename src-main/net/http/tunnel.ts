@@ -1,10 +1,9 @@
 import { once } from 'node:events'
 import http, { type IncomingMessage } from 'node:http'
 import https from 'node:https'
-import { connect, isIP, isIPv6, type Socket } from 'node:net'
+import { isIP, type Socket } from 'node:net'
 import { unescape } from 'node:querystring'
-import { CONNECT_OPTIONS, hostOf } from '../connect'
-import { toHttpError } from '../errors'
+import { CONNECT_OPTIONS, connectTo, hostAndPort, hostOf } from '../connect'
 import { parseProxy, proxyRefused, proxyUnreachable } from './proxy'
 
 interface SocketRequest {
@@ -18,7 +17,7 @@ interface SocketRequest {
 }
 
 async function tunnel(proxy: URL, { host, port, ca, signal }: SocketRequest): Promise<Socket> {
-  const path = `${isIPv6(host) ? `[${host}]` : host}:${port}`
+  const path = hostAndPort({ host, port })
   const login = Buffer.from(`${unescape(proxy.username)}:${unescape(proxy.password)}`).toString('base64')
   const headers = { host: path, ...((proxy.username || proxy.password) && { 'proxy-authorization': `Basic ${login}` }) }
   const at = { host: hostOf(proxy), port: proxy.port, servername: isIP(hostOf(proxy)) ? '' : hostOf(proxy) }
@@ -39,11 +38,5 @@ async function tunnel(proxy: URL, { host, port, ca, signal }: SocketRequest): Pr
 /** A connection for a library that would look the name up by itself. Rejects with an `HttpError`. */
 export async function openSocket(request: SocketRequest): Promise<Socket> {
   const { host, port, proxy, signal } = request
-  if (proxy) return tunnel(parseProxy(proxy), request)
-  const socket = connect({ ...CONNECT_OPTIONS, host, port })
-  await once(socket, 'connect', { signal }).catch((error: unknown) => {
-    socket.destroy()
-    throw toHttpError(error)
-  })
-  return socket
+  return proxy ? tunnel(parseProxy(proxy), request) : connectTo(host, port, signal)
 }

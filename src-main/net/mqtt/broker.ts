@@ -1,9 +1,10 @@
 import { setMaxListeners } from 'node:events'
 import type { IPublishPacket, MqttClient } from 'mqtt'
 import { createSignal, type Subscribe } from '#shared/signal'
+import { hostAndPort } from '../connect'
 import { connectionLost, orTimeout, Trouble, untilAborted } from '../trouble'
 import { createPool, type Lease } from '../pool'
-import { type BrokerAddress, MAX_PAYLOAD_MEBIBYTES, nameOf, openClient } from './client'
+import { type BrokerAddress, MAX_PAYLOAD_MEBIBYTES, openClient } from './client'
 import { type Heard, matchesFilter, newerOf } from './topics'
 
 /** After a caller's deadline, so that a broker which is only slow stays connected for the others. */
@@ -43,7 +44,7 @@ function ping(client: MqttClient): Promise<number> {
 
 /** Keeps one connection and the latest message of each topic filter. It reconnects at the next `listen`. */
 export function createBroker(address: BrokerAddress): Broker {
-  const target = nameOf(address)
+  const target = hostAndPort(address)
   const topics = new Map<string, { heard: Heard; notify(): void }>()
   let current: Link | undefined
 

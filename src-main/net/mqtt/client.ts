@@ -4,7 +4,7 @@ import { Duplex, pipeline } from 'node:stream'
 import { connect as connectTls } from 'node:tls'
 import { MqttClient } from 'mqtt'
 import { codeOf } from '#shared/errors'
-import { CONNECT_OPTIONS } from '../connect'
+import { CONNECT_OPTIONS, hostAndPort } from '../connect'
 import { readSetupFile } from '../setup-file'
 import { connectionLost, Trouble, unreachable } from '../trouble'
 import { limitPackets } from './packet-limit'
@@ -23,8 +23,6 @@ export interface BrokerAddress {
   tls: { caFile?: string; certFile?: string; keyFile?: string; insecure: boolean } | undefined
 }
 
-export const nameOf = ({ host, port }: BrokerAddress): string => `${host.includes(':') ? `[${host}]` : host}:${port}`
-
 async function readPem(path: string | undefined): Promise<string | undefined> {
   if (!path) return undefined
   const text = await readSetupFile(path)
@@ -42,7 +40,7 @@ async function openSocket({ host, port, tls }: BrokerAddress) {
 
 /** Aborting `life` frees the socket at once, and a lost connection aborts it with the cause. */
 export async function openClient(address: BrokerAddress, life: AbortController): Promise<MqttClient> {
-  const target = nameOf(address)
+  const target = hostAndPort(address)
   const socket = await openSocket(address)
   const fail = (error: Error) =>
     life.abort(

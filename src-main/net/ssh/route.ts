@@ -1,6 +1,7 @@
 import { homedir, userInfo } from 'node:os'
 import { join, resolve } from 'node:path'
 import { expandHome } from '#shared/node/paths'
+import { hostAndPort } from '../connect'
 import { Trouble } from '../trouble'
 import { type HostOptions, inSshFolder, readHostOptions } from './config'
 
@@ -44,7 +45,7 @@ export interface Route {
 type Env = Readonly<Record<string, string | undefined>>
 
 export const nameOf = ({ user, host, port }: Route): string =>
-  `${user}@${port === 22 ? host : `${host.includes(':') ? `[${host}]` : host}:${port}`}`
+  `${user}@${port === 22 ? host : hostAndPort({ host, port })}`
 
 export function splitDestination(text: string): { alias: string; user?: string; port?: string } {
   const [, user, address = ''] = /^(?:ssh:\/\/)?(?:(.+)@)?(.*)$/s.exec(text.trim()) ?? []
