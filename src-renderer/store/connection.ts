@@ -1,6 +1,7 @@
 import { createStore } from 'zustand/vanilla'
 import type { StoreApi } from 'zustand/vanilla'
 import type { MethodName, Params, Result, Topic } from '#shared/api/methods'
+import { PendingRequests } from '#shared/pending-requests'
 import { createSignal } from '#shared/signal'
 import type { Subscribe } from '#shared/signal'
 import { VERSION } from '#shared/version'
@@ -38,11 +39,10 @@ const FINAL_CLOSES: Record<number, ConnectionStatus> = { [SIGNED_OUT]: 'signedOu
 export function createConnection(openSocket: () => WebSocket): Connection {
   const state = createStore<ConnectionState>(() => ({ status: 'connecting', lostAt: null }))
   const changed = createSignal<Topic[]>()
-  const pending = new Map<number, { resolve(result: unknown): void; reject(error: unknown): void }>()
+  const pending = new PendingRequests<unknown>()
   let socket: WebSocket | undefined
   let timer: ReturnType<typeof setTimeout> | undefined
   let heardAt: number | null = null
-  let lastId = 0
 
   const send = (frame: DashboardFrame) => socket?.send(JSON.stringify(frame))
 
@@ -56,17 +56,13 @@ export function createConnection(openSocket: () => WebSocket): Connection {
     if (socket) Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close()
     socket = undefined
     state.setState({ status, lostAt: heardAt })
-    for (const request of pending.values()) request.reject(new NotConnected())
-    pending.clear()
+    pending.failAll(new NotConnected())
   }
 
   function receive(frame: FrameToDashboard) {
     if (frame.type === 'welcome') return state.setState({ status: 'live', lostAt: null })
     if (frame.type === 'changed') return changed.emit(frame.topics)
-    const request = pending.get(frame.id)
-    pending.delete(frame.id)
-    if (frame.error === undefined) request?.resolve(frame.result)
-    else request?.reject(new Error(frame.error))
+    pending.settle(frame.id, frame.result, frame.error)
   }
 
   function connect(token: string) {
@@ -90,22 +86,13 @@ export function createConnection(openSocket: () => WebSocket): Connection {
   }
 
   const call: Call = (method, params, signal) =>
-    new Promise((resolve, reject) => {
-      signal?.throwIfAborted()
-      if (state.getState().status !== 'live') throw new NotConnected()
-      const id = ++lastId
-      const cancel = () => {
-        if (pending.delete(id)) send({ type: 'cancel', id })
-        reject(signal?.reason)
-      }
-      const settle = (finish: (value: never) => void) => (value: unknown) => {
-        signal?.removeEventListener('abort', cancel)
-        finish(value as never)
-      }
-      signal?.addEventListener('abort', cancel)
-      pending.set(id, { resolve: settle(resolve), reject: settle(reject) })
-      send({ type: 'call', id, method, params })
-    })
+    pending.start(
+      (id) => {
+        if (state.getState().status !== 'live') throw new NotConnected()
+        send({ type: 'call', id, method, params })
+      },
+      { signal, onAbort: (id) => send({ type: 'cancel', id }) },
+    ) as Promise<never>
 
   return {
     state,
