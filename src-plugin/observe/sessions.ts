@@ -5,6 +5,7 @@ import { MAX_NAME_CHARS, MAX_PATH_CHARS } from '#shared/wire/fields'
 import { attempt, createSafeSignal } from '../contain'
 import type { HostAgent, HostContext, HostServices, HostSession, HostUsage, LogEntries } from '../host'
 import type { Link, LiveSettings } from '../services'
+import { sandboxModeOf, turnEndingOf } from './terms'
 
 const TITLE_CHARS = 120
 const FAILURE_CHARS = 400
@@ -59,7 +60,7 @@ export function trackSessions({ host, link, settings, now }: Needs) {
     workingDirectory = attempt(() => host().get('workingDirectory'))
     return {
       cwd: cwdOf(session).slice(0, MAX_PATH_CHARS),
-      sandboxMode: optionalName(attempt(() => host().get('sandboxPolicy')?.resolve({ session }).mode)),
+      sandboxMode: sandboxModeOf(attempt(() => host().get('sandboxPolicy')?.resolve({ session }).mode)),
       checksFile: settings.current.checksFile.slice(0, MAX_PATH_CHARS),
     }
   }
@@ -117,7 +118,7 @@ export function trackSessions({ host, link, settings, now }: Needs) {
       at: Date.now(),
       session: tracked.id,
       turn: countOf(turn),
-      reason: nameOf(reason?.kind ?? 'unknown'),
+      reason: turnEndingOf(reason?.kind),
       durationMs,
       error: reason?.error && failureOf(reason.error),
     })
@@ -138,7 +139,7 @@ export function trackSessions({ host, link, settings, now }: Needs) {
     refresh: (tracked: TrackedSession) => update(tracked, changingFacts(tracked.host)),
     setTitle: (tracked: TrackedSession, title: unknown) => update(tracked, { title: titleOf(title) }),
     setModel: (tracked: TrackedSession, model: unknown) => update(tracked, { model: optionalName(model) }),
-    setSandboxMode: (tracked: TrackedSession, mode: unknown) => update(tracked, { sandboxMode: optionalName(mode) }),
+    setSandboxMode: (tracked: TrackedSession, mode: unknown) => update(tracked, { sandboxMode: sandboxModeOf(mode) }),
     addUsage(tracked: TrackedSession, usage: HostUsage | undefined, model = tracked.facts.model) {
       if (!usage) return
       link.report({

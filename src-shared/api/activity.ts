@@ -4,6 +4,7 @@ import type { BoardOptions } from '../config/board'
 import type { Currency } from '../config/prices'
 import type { Outcome, OutcomeCounts } from '../outcome'
 import type { ControlState } from '../wire/control-events'
+import type { SandboxMode } from '../wire/events'
 import { name } from '../wire/fields'
 import { method } from './method'
 
@@ -36,7 +37,7 @@ export interface SessionView {
   title: string | null
   cwd: string
   model: string | null
-  sandboxMode: string | null
+  sandboxMode: SandboxMode | null
   parent: string | null
   subagent: boolean
   status: SessionStatus
@@ -191,7 +192,7 @@ export interface Board extends RangeStats {
   inFlightCount: number
   process: ProcessLoad | null
   /** Of the chosen session, or else of the one last active. */
-  sandboxMode: string | null
+  sandboxMode: SandboxMode | null
   root: string | null
   /** Of the longest-running DSH; null when there is none. */
   uptimeMs: number | null

@@ -7,6 +7,15 @@ import { amount, event, name, path, text } from './fields'
 const callIdentity = { session: z.optional(name), call: amount, tool: name, summary: text }
 const failure = z.object({ message: text, code: z.optional(name) })
 
+// The plugin translates DSH's words into these. A spool may hold others, from before it did.
+/** `aborted` by a person; `interrupted` by the end of an earlier process; `unfinished` at a limit, or in any other way. */
+const turnEnding = z.catch(z.enum(['completed', 'aborted', 'interrupted', 'error', 'unfinished']), 'unfinished')
+/** The agent can write nowhere, in its workspace, or anywhere. */
+const sandboxMode = z.catch(z.enum(['read-only', 'workspace-write', 'danger-full-access', 'other']), 'other')
+
+export type TurnEnding = z.output<typeof turnEnding>
+export type SandboxMode = z.output<typeof sandboxMode>
+
 export const pluginEventSchema = z.discriminatedUnion('type', [
   /** All that is known of a session: first of its events, and again whenever any of it changes. */
   event('session', {
@@ -14,7 +23,7 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
     cwd: path,
     title: z.optional(text),
     model: z.optional(name),
-    sandboxMode: z.optional(name),
+    sandboxMode: z.optional(sandboxMode),
     /** Set for a subagent and for a fork. */
     parent: z.optional(name),
     subagent: z.boolean(),
@@ -23,8 +32,13 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
   }),
   event('session-end', { session: name }),
   event('turn-start', { session: name, turn: amount }),
-  /** `reason` is DSH's: completed, aborted, blocked, error, max-tokens, interrupted, or one from a newer host. */
-  event('turn-end', { session: name, turn: amount, reason: name, durationMs: amount, error: z.optional(failure) }),
+  event('turn-end', {
+    session: name,
+    turn: amount,
+    reason: turnEnding,
+    durationMs: amount,
+    error: z.optional(failure),
+  }),
   /** Sent only for a call that is still running when its batch leaves. */
   event('call-start', { ...callIdentity, deadlineMs: z.optional(amount) }),
   /** A started call ended without counting, because the calls that it made count instead. */
