@@ -2,6 +2,7 @@ import { formatProblem } from '#shared/input/problem'
 import { startActivity } from '../activity'
 import { startAlerts } from '../alerts'
 import { startChecks } from '../checks'
+import { placeOf } from '../checks/workspaces/review'
 import { openHistory } from '../history'
 import { startLinkServer } from '../hub/link'
 import type { CoreContext } from '../kernel/context'
@@ -14,7 +15,13 @@ export async function startServices(context: CoreContext) {
   const history = await openHistory(context)
   const activity = await startActivity(context, history)
   const checks = startChecks(context)
-  const link = startLinkServer(context, activity, checks)
+  const link = startLinkServer(context, activity, {
+    ...checks,
+    openWorkspace(folder, checksFile) {
+      checks.noteWorkspace(folder, checksFile)
+      return placeOf(folder, checksFile).folder
+    },
+  })
   const alerts = startAlerts(context, { activity, checks, history, link })
 
   history.closeAlertsBut(alerts.open().map(({ id }) => id))

@@ -1,6 +1,6 @@
 import type { CallView } from '#shared/api/activity'
 import type { ExportPage, Paged } from '#shared/api/history'
-import { printable } from '../cli/terminal'
+import { printable } from '#shared/printable'
 import type { CheckResult } from './queries/check-results'
 
 export const CALL_COLUMNS: (keyof CallView)[] = [

@@ -1,10 +1,11 @@
 import type { SessionStatus, SessionView } from '#shared/api/activity'
 import type { AgentAction } from '#shared/api/agents'
 import { cliMessages } from '#shared/messages/cli'
+import { printable } from '#shared/printable'
 import { connectToHub } from '../../hub/client'
 import { CliError } from '../cli-context'
 import type { CliContext } from '../cli-context'
-import { alignColumns, printable, printLines } from '../terminal'
+import { alignColumns, printLines } from '../terminal'
 
 /** A pause holds only from the next step, so a session that is still running may have one to lift. */
 const LIKELY_TARGETS: Record<AgentAction, SessionStatus[][]> = {

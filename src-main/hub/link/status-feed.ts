@@ -1,13 +1,22 @@
 import type { CheckStatus } from '#shared/checks/status'
 import { formatProblem } from '#shared/input/problem'
+import type { Problem } from '#shared/input/problem'
+import type { Subscribe } from '#shared/signal'
 import type { HubFrame, WatchedFolder } from '#shared/wire/link'
-import type { Checks } from '../../checks'
-import { placeOf } from '../../checks/workspaces/review'
 
-export type CheckSource = Pick<
-  Checks,
-  'statuses' | 'status' | 'onResult' | 'onChange' | 'onRemoved' | 'problems' | 'onProblems' | 'noteWorkspace' | 'run'
->
+/** What the plugins may know and ask of the checks. */
+export interface CheckSource {
+  statuses(): CheckStatus[]
+  status(key: string): CheckStatus | undefined
+  problems(): (Problem & { workspace?: string })[]
+  onResult: Subscribe<CheckStatus>
+  onChange: Subscribe<CheckStatus>
+  onRemoved: Subscribe<string>
+  onProblems: Subscribe
+  /** Notes that a session works in this folder, and returns the workspace that its checks belong to. */
+  openWorkspace(folder: string, checksFile: string): string
+  run(keys: string[]): Promise<void>
+}
 
 /** Keeps one plugin's statuses current: the user's own checks and those of its folders, and no others. */
 export function startStatusFeed(checks: CheckSource, send: (frame: HubFrame, onSent: () => void) => void) {
@@ -25,11 +34,11 @@ export function startStatusFeed(checks: CheckSource, send: (frame: HubFrame, onS
 
   const inScope = ({ workspace }: { workspace?: string }) => workspace === undefined || workspaces.has(workspace)
 
-  function admit({ folder, checksFile }: WatchedFolder): [string, string] {
-    // The session's own event says the same, but only after the first step has stopped waiting.
-    checks.noteWorkspace(folder, checksFile)
-    return [folder, placeOf(folder, checksFile).folder]
-  }
+  // The session's own event says the same, but only after the first step has stopped waiting.
+  const admit = ({ folder, checksFile }: WatchedFolder): [string, string] => [
+    folder,
+    checks.openWorkspace(folder, checksFile),
+  ]
 
   function push() {
     scheduled = false

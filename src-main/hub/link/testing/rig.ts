@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { WebSocket } from 'ws'
 import { instanceIdOf } from '#shared/node/instance-id'
@@ -85,7 +85,7 @@ function fakeChecks() {
     onRemoved: removals.on,
     onProblems: problems.on,
     problems: () => [{ file: 'other.json', message: 'wrong', workspace: '/other' }],
-    noteWorkspace() {},
+    openWorkspace: (folder: string, checksFile: string) => resolve(folder, checksFile, '..'),
     run: async (keys: string[]) => keys.forEach((key) => checks.set({ ...statuses.get(key), ran: true })),
   }
   return checks
