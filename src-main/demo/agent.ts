@@ -88,7 +88,7 @@ export function simulateAgent(plan: AgentPlan, nextCall: () => number, notice: s
     begin(at) {
       beganAt = at
       const facts = {
-        sandboxMode: 'workspace-write',
+        sandboxMode: 'workspace-write' as const,
         checksFile: 'runtime-checks.json',
         subagent: Boolean(plan.parent),
       }
