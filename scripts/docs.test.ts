@@ -5,6 +5,7 @@ import { resolveSettings } from '#shared/config/resolve'
 import { settingsSchema } from '#shared/config/settings'
 import { parseJson } from '#shared/input/parse-json'
 import { homePaths } from '#shared/node/paths'
+import { checksFile } from '../src-main/checks/file/entries'
 import { loadChecks } from '../src-main/checks/file/load'
 import { createProgram } from '../src-main/cli/program'
 import { root } from './support/paths'
@@ -28,7 +29,7 @@ const PROBLEMS_IN = {
       keepsReferences: (path) => path[0] === 'channels',
     }).issues,
   'runtime-checks.json': (document: any) =>
-    loadChecks('example', document, { env, language: 'en', defaultIntervalSeconds: 30 }).problems,
+    loadChecks(checksFile('example'), { env, language: 'en', defaultIntervalSeconds: 30 }, [], document).problems,
 }
 
 function expectValid(file: string, text: string) {

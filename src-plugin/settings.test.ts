@@ -64,3 +64,11 @@ it('follows the file', async () => {
   await expect.poll(saveAndRead, { timeout: 15_000, interval: 200 }).toBe(true)
   expect(changes).toBe(1)
 })
+
+it('keeps the rules of a file that is moved away, and says so', () => {
+  const { settings, file } = open('{"language": "en", "plugin": {"feedforward": [{"pattern": "x"}]}}')
+  rmSync(file)
+  settings.follow(undefined)()
+  expect(settings).toMatchObject({ current: { feedforward: [{ pattern: 'x' }] }, fileBroken: true })
+  expect(settings.problems).toHaveLength(1)
+})

@@ -5,8 +5,9 @@ import { valueAt } from '#shared/input/json-path'
 import { formatIssue, formatProblem } from '#shared/input/problem'
 import type { Issue, JsonPath } from '#shared/input/problem'
 import type { Language } from '#shared/messages/define'
-import { readConfigFile } from '#shared/node/config-file'
-import { onFileChange } from '#shared/node/json-file'
+import { configFile, languageIn } from '#shared/node/config-file'
+import { onFileSaved } from '#shared/node/live-file'
+import type { LiveFile } from '#shared/node/live-file'
 import { systemLanguage } from '#shared/node/system-language'
 import { isRecord } from '#shared/records'
 import type { Dispose } from '#shared/signal'
@@ -22,8 +23,6 @@ interface Loaded {
   overridden: string[]
   /** The mistakes in words. */
   problems: string[]
-  /** The file's `plugin` when it last parsed. */
-  fromFile: unknown
 }
 
 export interface PluginSettingsStore extends LiveSettings {
@@ -42,12 +41,10 @@ function overlay(base: unknown, top: unknown): unknown {
 const isMisspelt = (whole: unknown) =>
   isRecord(whole) && [whole, ...Object.values(whole)].some((section) => valueAt(section, ['watchOnly']) === true)
 
-function loadIn(fallback: Language, file: string, row: unknown, previous?: Loaded): Loaded {
-  const { document, language } = readConfigFile(file, fallback)
-  const whole = document.kind === 'ok' ? document.value : undefined
-  // An editor empties a file before it writes it, and may move it aside.
-  const fileBroken = document.kind === 'broken' || (document.kind === 'ok' && !isRecord(whole))
-  const fromFile = fileBroken ? previous?.fromFile : valueAt(whole, ['plugin'])
+function loadIn(fallback: Language, file: LiveFile, row: unknown, previous?: Loaded): Loaded {
+  const content = file.read(fallback)
+  const language = languageIn(content.value) ?? fallback
+  const fromFile = valueAt(content.value, ['plugin'])
 
   const resolve = (raw: unknown) =>
     resolveSettings(pluginSchema, raw, { language, env: process.env, previous: previous?.current })
@@ -58,33 +55,31 @@ function loadIn(fallback: Language, file: string, row: unknown, previous?: Loade
   const fileIssues = fileIsWrong ? resolve(fromFile).issues : []
   const rowIssues = row == null || isRecord(row) ? [] : resolve(row).issues
 
-  const inRow = (issue: Issue) => `${ROW_NAME}: ${formatIssue(issue)}`
-  const inFile = ({ path, message }: Issue) =>
-    document.kind === 'ok' ? [formatProblem(document.locate({ path: ['plugin', ...path], message }))] : []
+  const isInRow = ({ path }: Issue) => valueAt(overrides, path) !== undefined
+  const inFile = [...fileIssues, ...issues.filter((issue) => !isInRow(issue))]
   const problems = [
-    ...(document.kind === 'broken' ? [formatProblem(document.problem)] : []),
-    ...fileIssues.flatMap(inFile),
-    ...rowIssues.map(inRow),
-    ...issues.flatMap((issue) => (valueAt(overrides, issue.path) === undefined ? inFile(issue) : inRow(issue))),
+    ...content.problems(inFile.map(({ path, message }) => ({ path: ['plugin', ...path], message }))).map(formatProblem),
+    ...[...rowIssues, ...issues.filter(isInRow)].map((issue) => `${ROW_NAME}: ${formatIssue(issue)}`),
   ]
   const mistakes = [...fileIssues, ...rowIssues, ...issues].map((issue) => issue.path)
 
   // A misspelt `watchOnly` is only an unknown key. While there is a mistake, it ends only by an explicit `false`.
   const stated = valueAt(overrides, ['watchOnly']) ?? valueAt(fromFile, ['watchOnly'])
   const keepsWatching =
-    previous?.current.watchOnly && stated === undefined && (mistakes.length > 0 || isMisspelt(whole))
+    previous?.current.watchOnly && stated === undefined && (mistakes.length > 0 || isMisspelt(content.value))
   const current = keepsWatching ? { ...value, watchOnly: true } : value
-  return { current, fileBroken, mistakes, overridden, problems, fromFile }
+  return { current, fileBroken: content.problem !== undefined, mistakes, overridden, problems }
 }
 
 /** Asking Windows for its language is slow, so that waits until there is a mistake to word. */
-function load(file: string, row: unknown, previous?: Loaded): Loaded {
+function load(file: LiveFile, row: unknown, previous?: Loaded): Loaded {
   const loaded = loadIn('en', file, row, previous)
   return loaded.problems.length === 0 ? loaded : loadIn(systemLanguage(), file, row, previous)
 }
 
-export function openSettings(file: string, firstRow: unknown, profile?: string): PluginSettingsStore {
+export function openSettings(path: string, firstRow: unknown, profile?: string): PluginSettingsStore {
   const changed = createSafeSignal()
+  const file = configFile(path)
   let row = firstRow
   let followed = false
   const store = {
@@ -95,14 +90,14 @@ export function openSettings(file: string, firstRow: unknown, profile?: string):
       row = nextRow
       if (followed) reload()
       followed = true
-      return onFileChange(file, reload)
+      return onFileSaved(path, reload)
     },
   }
   const stateOf = ({ current, fileBroken, mistakes, overridden, problems }: Loaded) =>
     JSON.stringify([current, fileBroken, mistakes, overridden, problems])
   const reload = contained(() => {
     const loaded = load(file, row, store)
-    if (stateOf(loaded) === stateOf(store)) return void (store.fromFile = loaded.fromFile)
+    if (stateOf(loaded) === stateOf(store)) return
     Object.assign(store, loaded)
     changed.emit()
   })

@@ -88,6 +88,8 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
   settings.onChange(logSettings)
   settings.onChange(() => changed('settings'))
   clock.onWake(({ from }) => log.write('clock', `Awake again; asleep or frozen since ${new Date(from).toISOString()}`))
+  // Today's cost now begins at another midnight.
+  clock.onZoneChange(() => (['activity', 'history'] as const).forEach(changed))
   clock.onZoneChange(() => log.write('clock', `The time zone has changed; it is now ${new Date().toTimeString()}`))
 
   const services = await startServices(context)

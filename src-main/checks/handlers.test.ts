@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, renameSync, rmSync } from 'node:fs'
 import { expect, it, vi } from 'vitest'
 import { serve } from '../net/testing/servers'
 import { eventually, startApp, write } from './testing/app'
@@ -17,6 +17,33 @@ it('follows the file, and keeps running while it is broken', async () => {
   await eventually(app.states).toEqual({ b: 'ok' })
   expect(onProblems).toHaveBeenCalledTimes(2)
   expect(app.events).toEqual(['result a ok', 'removed a', 'change b pending', 'result b ok'])
+})
+
+it('carries on when the file is moved away, as a mistake, until one is saved that lists no checks', async () => {
+  const app = startApp([{ ...here, id: 'a' }])
+  renameSync(app.paths.checks, `${app.paths.checks}.old`)
+  await eventually(() => app.checks.problems()).toMatchObject([{ message: expect.stringContaining('is missing') }])
+  await eventually(app.states).toEqual({ a: 'ok' })
+  await expect(app.call('checks.save', { definition: { ...here, id: 'b' } })).rejects.toThrow('is missing')
+
+  write(app.paths.checks, [])
+  await eventually(() => Object.keys(app.states())).toEqual(['hardware'])
+  rmSync(app.paths.checks)
+  app.log.lines.length = 0
+  await eventually(() => app.log.lines).toContain(`file: Read ${app.paths.checks}: no mistakes`)
+  expect(app.checks.problems()).toEqual([])
+})
+
+it('logs each change of state once, with its reason', async () => {
+  const app = startApp([{ kind: 'file', id: 'a', path: 'beat' }])
+  await app.checks.run(['a'])
+  await app.checks.run(['a'])
+  write(`${app.paths.home}/beat`, '')
+  await app.checks.run(['a'])
+  expect(app.log.lines.filter((line) => line.startsWith('check'))).toEqual([
+    expect.stringMatching(/^check failing: a: file not found/),
+    'check ok: a: was failing',
+  ])
 })
 
 it('keeps the built-in check when the first one is added', async () => {

@@ -2,6 +2,7 @@ import type { CheckProblem, checksApi, WrittenCheck } from '#shared/api/checks'
 import type { Handlers } from '#shared/api/method'
 import type { Issue } from '#shared/input/problem'
 import { checkFileMessages } from '#shared/messages/checks-file'
+import type { LiveFile } from '#shared/node/live-file'
 import type { HomePaths } from '#shared/node/paths'
 import { editChecksFile } from './file/edit'
 import { planCheck } from './file/load'
@@ -15,6 +16,7 @@ import type { Workspaces } from './workspaces'
 
 interface Parts {
   paths: HomePaths
+  userFile: LiveFile
   trials: Trials
   scheduler: Scheduler
   workspaces: Workspaces
@@ -35,6 +37,7 @@ export function createHandlers(parts: Parts): Handlers<typeof checksApi> {
 
   function editor(key?: string) {
     if (key !== undefined && scheduler.get(key)?.plan.source === 'workspace') throw new Error(t().notEditable)
+    parts.userFile.refuseIfGone(options().language)
     return editChecksFile(paths.checks, options().language)
   }
 

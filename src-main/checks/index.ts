@@ -2,15 +2,15 @@ import { isDeepStrictEqual } from 'node:util'
 import type { CheckProblem, checksApi, CheckView } from '#shared/api/checks'
 import type { Handlers } from '#shared/api/method'
 import type { CheckStatus } from '#shared/checks/status'
-import { readJsonFile } from '#shared/node/json-file'
+import { onFileSaved } from '#shared/node/live-file'
 import { createSignal } from '#shared/signal'
 import type { Signal, Subscribe } from '#shared/signal'
 import type { CoreContext } from '../kernel/context'
 import { logLoad } from '../kernel/log'
+import { checksFile } from './file/entries'
 import { loadChecks } from './file/load'
 import type { LoadedChecks } from './file/load'
 import type { Plan } from './file/plan'
-import { onFileSaved } from './file/watch'
 import { createHandlers } from './handlers'
 import { logChanges } from './log-changes'
 import { createDrivers } from './run/drivers'
@@ -74,6 +74,7 @@ export function startChecks(context: CoreContext): Checks {
     onRemoved: announce(signals.removed),
   })
   const workspaces = openWorkspaces(context, options, apply)
+  const userFile = checksFile(paths.checks)
   let user: LoadedChecks = { plans: [], problems: [] }
   let problems: CheckProblem[] = []
   let loadedWith = options()
@@ -87,7 +88,7 @@ export function startChecks(context: CoreContext): Checks {
   }
 
   function reloadUserFile() {
-    user = loadChecks(paths.checks, readJsonFile(paths.checks, settings.language), options(), user.plans)
+    user = loadChecks(userFile, options(), user.plans)
     logLoad(log, paths.checks, user.problems)
     apply(paths.checks, user.plans)
   }
@@ -111,6 +112,7 @@ export function startChecks(context: CoreContext): Checks {
     scheduler,
     workspaces,
     options,
+    userFile,
     reloadUserFile,
     userProblems: () => user.problems,
   })

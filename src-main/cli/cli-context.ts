@@ -1,5 +1,5 @@
 import type { Language } from '#shared/messages/define'
-import { readConfigFile } from '#shared/node/config-file'
+import { configFile, languageIn } from '#shared/node/config-file'
 import { belfryHome, homePaths } from '#shared/node/paths'
 import type { HomePaths } from '#shared/node/paths'
 import { systemLanguage } from '#shared/node/system-language'
@@ -12,7 +12,7 @@ export interface CliContext {
 
 export function createCliContext(): CliContext {
   const paths = homePaths(belfryHome())
-  return { paths, language: readConfigFile(paths.config, systemLanguage()).language }
+  return { paths, language: languageIn(configFile(paths.config).read('en').value) ?? systemLanguage() }
 }
 
 /** Ends a command with this message on standard error, and this exit code. */

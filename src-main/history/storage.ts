@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads'
+import { SHARE_ENV, Worker } from 'node:worker_threads'
 import { messageOf } from '#shared/errors'
 import type { CoreContext } from '../kernel/context'
 import { installPaths } from '../kernel/install-paths'
@@ -19,7 +19,7 @@ export type StartThread = (file: string, onReply: (reply: Reply) => void, onErro
 
 export const startWorker: StartThread = (file, onReply, onError) => {
   const resourceLimits = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 512 }
-  const worker = new Worker(installPaths.historyWorker, { workerData: file, resourceLimits })
+  const worker = new Worker(installPaths.historyWorker, { workerData: file, resourceLimits, env: SHARE_ENV })
   worker.on('message', onReply).on('error', onError)
   return { post: (request) => worker.postMessage(request), stop: () => worker.terminate() }
 }

@@ -1,7 +1,12 @@
 import { parentPort, workerData } from 'node:worker_threads'
+import { followTimeZone } from '../kernel/time-zone'
 import { Keeper } from './keeper'
 import type { Request } from './protocol'
 
 const port = parentPort!
 const keeper = new Keeper(workerData as string, (reply) => port.postMessage(reply))
-port.on('message', (request: Request) => keeper.take(request))
+const lookAtZone = followTimeZone()
+port.on('message', (request: Request) => {
+  if (request.op === 'query') lookAtZone()
+  keeper.take(request)
+})

@@ -1,8 +1,10 @@
 import { onTheBeat } from '#shared/node/on-the-beat'
 import { createSignal } from '#shared/signal'
 import type { Subscribe } from '#shared/signal'
+import { followTimeZone } from './time-zone'
 
 const LOOK_EVERY_MS = 1000
+const ZONE_EVERY_MS = 5000
 const SHORTEST_SLEEP_MS = 15_000
 const MAX_SLEEPS = 100
 
@@ -42,6 +44,8 @@ export function startClock(): Clock & { close(): void } {
   let wall = Date.now()
   let steady = performance.now()
   let awake = 0
+  const hasZoneChanged = followTimeZone()
+  const lookAtZone = () => hasZoneChanged() && zoneChanged.emit()
 
   function now(): number {
     const from = wall
@@ -53,7 +57,10 @@ export function startClock(): Clock & { close(): void } {
     else {
       const sleep = { from, to: wall }
       sleeps = [...sleeps.slice(1 - MAX_SLEEPS), sleep]
+      // A laptop often wakes somewhere else.
+      const moved = hasZoneChanged()
       woke.emit(sleep)
+      if (moved) zoneChanged.emit()
     }
     return wall
   }
@@ -65,6 +72,7 @@ export function startClock(): Clock & { close(): void } {
       return answer(...args)
     }
 
+  const stops = [onTheBeat(LOOK_EVERY_MS, now), onTheBeat(ZONE_EVERY_MS, lookAtZone)]
   return {
     now,
     awake: afterLooking(() => awake),
@@ -72,6 +80,6 @@ export function startClock(): Clock & { close(): void } {
     sleptBetween: afterLooking((from, to) => overlap(sleeps, from, to)),
     onWake: woke.on,
     onZoneChange: zoneChanged.on,
-    close: onTheBeat(LOOK_EVERY_MS, now),
+    close: () => stops.forEach((stop) => stop()),
   }
 }

@@ -64,3 +64,19 @@ test.each([
   expect(() => settings.edit([{ path: ['port'], value: -1 }])).toThrow(message)
   expect(readFileSync(file, 'utf8')).toBe(text)
 })
+
+test.each([
+  ['{ "port": 81, "channels": [{ "id": "a", "kind": "ntfy", "topic": "t" }] }', true],
+  ['{ "port": 81, "plugin": { "feedforward": [{ "pattern": "x" }] } }', true],
+  ['{ "port": 81, "channels": [] }', false],
+])('when the file of %s goes, its settings stay: %s', async (text, stays) => {
+  const { file, settings } = open(text)
+  expect(settings.problems).toEqual([])
+  const changed = new Promise((resolve) => settings.onChange(resolve))
+  rmSync(file)
+  await changed
+  expect([settings.current.port === 81, settings.problems.length === 1]).toEqual([stays, stays])
+  const edit = () => settings.edit([{ path: ['theme'], value: 'dark' }])
+  if (stays) expect(edit).toThrow('is missing')
+  else expect(edit).not.toThrow()
+})

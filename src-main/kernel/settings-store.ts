@@ -5,10 +5,11 @@ import { parseJson } from '#shared/input/parse-json'
 import { formatIssue } from '#shared/input/problem'
 import type { JsonPath, Problem } from '#shared/input/problem'
 import type { Language } from '#shared/messages/define'
-import { readConfigFile } from '#shared/node/config-file'
+import { configFile, languageIn } from '#shared/node/config-file'
 import { editJsonFile } from '#shared/node/edit-json-file'
 import type { JsonEdit } from '#shared/node/edit-json-file'
-import { onFileChange } from '#shared/node/json-file'
+import { onFileSaved } from '#shared/node/live-file'
+import type { LiveFile } from '#shared/node/live-file'
 import { createSignal } from '#shared/signal'
 import type { Subscribe } from '#shared/signal'
 
@@ -31,29 +32,24 @@ const keepsReferences = (path: JsonPath) => path[0] === 'channels' || path.join(
 const resolve = (raw: unknown, language: Language, previous?: Settings) =>
   resolveSettings(settingsSchema, raw, { language, env: process.env, previous, keepsReferences })
 
-export function loadSettings(file: string, systemLanguage: Language, previous?: LoadedSettings): LoadedSettings {
-  const { document, language } = readConfigFile(file, systemLanguage)
-  if (document.kind === 'ok') {
-    const { value, issues } = resolve(document.value, language, previous?.current)
-    return { current: value, language, problems: issues.map(document.locate) }
-  }
-  const defaults = { current: resolve(undefined, language).value, language }
-  return document.kind === 'missing'
-    ? { ...defaults, problems: [] }
-    : { ...(previous ?? defaults), problems: [document.problem] }
+export function loadSettings(file: LiveFile, systemLanguage: Language, previous?: LoadedSettings): LoadedSettings {
+  const content = file.read(previous?.language ?? systemLanguage)
+  const language = languageIn(content.value) ?? systemLanguage
+  const { value, issues } = resolve(content.value, language, previous?.current)
+  return { current: value, language, problems: content.problems(issues) }
 }
 
-export function openSettings(file: string, systemLanguage: Language): SettingsStore {
+export function openSettings(path: string, systemLanguage: Language): SettingsStore {
+  const file = configFile(path)
   const changed = createSignal()
 
   function reload() {
-    const { current, language, problems } = loadSettings(file, systemLanguage, store)
-    Object.assign(store, { current, language, problems })
+    Object.assign(store, loadSettings(file, systemLanguage, store))
     changed.emit()
   }
 
   function refuseNewMistakes(text: string) {
-    const document = parseJson(file, text, store.language)
+    const document = parseJson(path, text, store.language)
     if (document.kind === 'broken') throw new Error(document.problem.message)
     const known = new Set(store.problems.map((problem) => problem.message))
     const mistakes = resolve(document.value, store.language).issues.map(formatIssue)
@@ -61,12 +57,13 @@ export function openSettings(file: string, systemLanguage: Language): SettingsSt
     if (fresh.length) throw new Error(fresh.join('\n'))
   }
 
-  const close = onFileChange(file, reload)
+  const close = onFileSaved(path, reload)
   const store: SettingsStore = {
     ...loadSettings(file, systemLanguage),
     onChange: changed.on,
     edit(edits) {
-      editJsonFile(file, edits, store.language, refuseNewMistakes)
+      file.refuseIfGone(store.language)
+      editJsonFile(path, edits, store.language, refuseNewMistakes)
       reload()
     },
     close,

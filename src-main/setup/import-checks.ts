@@ -4,11 +4,10 @@ import type { WrittenCheck } from '#shared/api/checks'
 import { formatIssue, formatProblem } from '#shared/input/problem'
 import type { Language } from '#shared/messages/define'
 import { setupMessages } from '#shared/messages/setup'
-import { readJsonFile } from '#shared/node/json-file'
 import { isRecord } from '#shared/records'
 import { editChecksFile } from '../checks/file/edit'
-import { readEntries } from '../checks/file/entries'
-import { BUILT_IN_CHECK, MAX_CHECKS } from '../checks/file/load'
+import { checksFile, readEntries } from '../checks/file/entries'
+import { BUILT_IN_CHECK } from '../checks/file/load'
 import { validateAsWritten } from '../checks/file/validate'
 
 export interface ChecksImport {
@@ -17,8 +16,7 @@ export interface ChecksImport {
   notes: string[]
 }
 
-const entriesOf = (file: string, language: Language) =>
-  readEntries(file, readJsonFile(file, language), MAX_CHECKS, language)
+const entriesOf = (file: string, language: Language) => readEntries(checksFile(file), language)
 
 /** The earlier plugin took paths from the folder that DSH was started in; Belfry takes them from the file's own. */
 function anchorPaths(check: WrittenCheck, kind: string, folder: string): WrittenCheck {

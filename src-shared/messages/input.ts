@@ -29,6 +29,8 @@ export const inputMessages = defineMessages(
     tooDeep: (limit: number) => `is nested more than ${limit} levels deep`,
     notUnicode: 'is not UTF-8 or UTF-16 text; save it as UTF-8',
     empty: 'is empty',
+    gone: 'is missing, and what it defined stays in force; put it back, or save one that lists none',
+    notAnObject: 'must hold an object in { }',
     endsEarly: 'ends too early: a closing quote, } or ] is missing, or the file is only half written',
     backslash: 'a backslash starts an escape in JSON; write paths as "D:/robot/x.json" or "D:\\\\robot\\\\x.json"',
     wrongPunctuation: (found: string) =>
@@ -58,6 +60,8 @@ export const inputMessages = defineMessages(
     tooDeep: (limit) => `嵌套超过 ${limit} 层`,
     notUnicode: '不是 UTF-8 或 UTF-16 文本，请另存为 UTF-8',
     empty: '内容为空',
+    gone: '不见了，其中定义的内容仍然有效；请将它放回，或保存一个列表为空的文件',
+    notAnObject: '必须是用 { } 括起的对象',
     endsEarly: '意外结束：缺少结尾的引号、} 或 ]，或者文件只写了一半',
     backslash: 'JSON 中反斜杠表示转义，路径请写成 "D:/robot/x.json" 或 "D:\\\\robot\\\\x.json"',
     wrongPunctuation: (found) => `${found} 不是 JSON 标点，请使用英文双引号和半角的 , : { } [ ]`,

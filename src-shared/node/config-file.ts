@@ -2,21 +2,21 @@ import { valueAt } from '../input/json-path'
 import { LANGUAGES } from '../messages/define'
 import type { Language } from '../messages/define'
 import { inputMessages } from '../messages/input'
-import { readJsonFile } from './json-file'
-import type { JsonFile } from './json-file'
+import { isRecord } from '../records'
+import { LiveFile } from './live-file'
 
-/** Reads `config.json` and the language that it asks for, which its own mistakes are then reported in. */
-export function readConfigFile(file: string, fallback: Language): { document: JsonFile; language: Language } {
-  const document = readJsonFile(file, fallback)
-  if (document.kind !== 'ok') return { document, language: fallback }
-  // An editor empties a file before it writes it, and that must not switch every setting to its default.
-  if (document.text === '') {
-    return {
-      document: { kind: 'broken', problem: { file, message: inputMessages[fallback].empty } },
-      language: fallback,
-    }
-  }
-  const named = valueAt(document.value, ['language'])
-  const language = LANGUAGES.find((known) => typeof named === 'string' && known.toLowerCase() === named.toLowerCase())
-  return { document, language: language ?? fallback }
+const hasItems = (list: unknown) => Array.isArray(list) && list.length > 0
+
+/** `config.json`, which the app and the plugin both follow. */
+export const configFile = (path: string): LiveFile =>
+  new LiveFile(path, {
+    misfit: (value, language) =>
+      isRecord(value) ? undefined : { path: [], message: inputMessages[language].notAnObject },
+    mustStay: (value) => hasItems(valueAt(value, ['channels'])) || hasItems(valueAt(value, ['plugin', 'feedforward'])),
+  })
+
+/** The language that the file's value asks for. */
+export function languageIn(config: unknown): Language | undefined {
+  const named = valueAt(config, ['language'])
+  return LANGUAGES.find((known) => typeof named === 'string' && known.toLowerCase() === named.toLowerCase())
 }

@@ -46,7 +46,8 @@ export function readJsonFile(file: string, language: Language, maxBytes = MAX_FI
   }
 }
 
-function stampOf(file: string): string | undefined {
+/** Differs once the file, or the one that it links to, is another. */
+export function stampOf(file: string): string | undefined {
   try {
     const stats = statSync(file, { throwIfNoEntry: false })
     return stats && [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()

@@ -9,9 +9,9 @@ import { editJsonFile } from '#shared/node/edit-json-file'
 import type { JsonEdit } from '#shared/node/edit-json-file'
 import { readJsonFile } from '#shared/node/json-file'
 import { isRecord } from '#shared/records'
-import { listEntries } from './entries'
+import { listEntries, MAX_CHECKS } from './entries'
 import type { Entry, EntryList } from './entries'
-import { BUILT_IN_CHECK, MAX_CHECKS } from './load'
+import { BUILT_IN_CHECK } from './load'
 
 /** The user's file as it is now, ready for one change. */
 export interface FileEditor {

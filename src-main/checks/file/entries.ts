@@ -4,8 +4,10 @@ import { checkFileMessages } from '#shared/messages/checks-file'
 import type { Language } from '#shared/messages/define'
 import { inputMessages } from '#shared/messages/input'
 import type { JsonFile } from '#shared/node/json-file'
+import { LiveFile } from '#shared/node/live-file'
 import { isRecord } from '#shared/records'
 
+export const MAX_CHECKS = 20_000
 const MAX_PROBLEMS = 50
 
 /** One item of a checks file, not yet validated. */
@@ -35,11 +37,12 @@ function identify(items: unknown[], path: JsonPath): Entry[] {
   })
 }
 
+const itemsOf = (value: unknown) => (isRecord(value) ? value.checks : value)
+
 /** Finds the checks in a file's value: a bare list, or `checks` beside any other keys. */
 export function listEntries(value: unknown, maxChecks: number, language: Language): EntryList | Issue {
   const t = checkFileMessages[language]
-  if (value === undefined) return { path: [], message: inputMessages[language].empty }
-  const items = isRecord(value) ? value.checks : value
+  const items = itemsOf(value)
   if (!Array.isArray(items)) {
     const near = isRecord(value) && Object.keys(value).find((key) => key !== 'checks' && likelyWord(key, ['checks']))
     return near
@@ -52,23 +55,33 @@ export function listEntries(value: unknown, maxChecks: number, language: Languag
 }
 
 export interface ChecksDocument {
-  /** Undefined when the file cannot be understood at all. A missing file has none. */
+  /** Undefined when the file cannot be used and never could. */
   entries?: Entry[]
   /** The file's own mistake, if it has one, and then these, each with its line. */
   problems(issues: Issue[]): Problem[]
 }
 
-export function readEntries(file: string, document: JsonFile, maxChecks: number, language: Language): ChecksDocument {
-  if (document.kind === 'missing') return { entries: [], problems: () => [] }
-  if (document.kind === 'broken') return { problems: () => [document.problem] }
-  const list = listEntries(document.value, maxChecks, language)
-  if (!('entries' in list)) return { problems: () => [document.locate(list)] }
+export function checksFile(path: string, maxChecks = MAX_CHECKS, maxBytes?: number): LiveFile {
+  return new LiveFile(path, {
+    misfit(value, language) {
+      const list = listEntries(value, maxChecks, language)
+      return 'entries' in list ? undefined : list
+    },
+    mustStay: (value) => (itemsOf(value) as unknown[]).length > 0,
+    maxBytes,
+  })
+}
+
+/** `document` stands in for what is on the disk. */
+export function readEntries(file: LiveFile, language: Language, document?: JsonFile): ChecksDocument {
+  const { value, problem, problems } = file.read(language, document)
+  const list = listEntries(value, Infinity, language)
   return {
-    entries: list.entries,
+    entries: 'entries' in list ? list.entries : problem ? undefined : [],
     problems(issues) {
-      const problems = issues.slice(0, MAX_PROBLEMS).map(document.locate)
-      const rest = issues.length - problems.length
-      return rest ? [...problems, { file, message: checkFileMessages[language].moreProblems(rest) }] : problems
+      const shown = problems(issues.slice(0, MAX_PROBLEMS))
+      const rest = problem ? 0 : issues.length - shown.length
+      return rest ? [...shown, { file: file.path, message: checkFileMessages[language].moreProblems(rest) }] : shown
     },
   }
 }

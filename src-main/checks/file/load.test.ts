@@ -2,24 +2,24 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { parseJson } from '#shared/input/parse-json'
-import { readJsonFile } from '#shared/node/json-file'
 import { installPaths } from '../../kernel/install-paths'
 import { createCapture } from '../run/capture'
 import { createJudge } from '../run/judge'
 import { temporaryFolder, write } from '../testing/app'
+import { checksFile } from './entries'
 import { loadChecks } from './load'
 
 const options = { env: { PORT: '8080', WORD: 'hunter22' }, language: 'en', defaultIntervalSeconds: 30 } as const
 const tcp = { kind: 'tcp', host: 'localhost', port: 8080 }
 
-function load(content, previous?, language = 'en') {
+function load(content, previous?, language = 'en', file = checksFile('c.json')) {
   const text =
     typeof content === 'string' ? content : `[\n${content.map((entry) => JSON.stringify(entry)).join(',\n')}\n]`
   const { plans, problems } = loadChecks(
-    'c.json',
-    parseJson('c.json', text, 'en'),
+    file,
     { ...options, language } as any,
     previous,
+    parseJson('c.json', text, 'en'),
   )
   return {
     plans,
@@ -108,8 +108,9 @@ describe('mistakes', () => {
     ['{"check": []}', /did you mean "checks"/],
     ['[{"id": "a", "kind": "tcp"}]', /is required/],
   ])('keeps the last good checks when the file is %j', (text, message) => {
-    const good = load([{ ...tcp, id: 'a' }]).plans
-    const { plans, problems } = load(text, good)
+    const file = checksFile('c.json')
+    const good = load([{ ...tcp, id: 'a' }], [], 'en', file).plans
+    const { plans, problems } = load(text, good, 'en', file)
     expect(plans).toEqual(good)
     expect(problems[0]).toMatch(message)
   })
@@ -147,7 +148,7 @@ describe('mistakes', () => {
 it('reads a file as people save it like the clean one', () => {
   const definitions = (content) => {
     const file = write(join(temporaryFolder(), 'c.json'), content)
-    const { plans, problems } = loadChecks(file, readJsonFile(file, 'en'), options)
+    const { plans, problems } = loadChecks(checksFile(file), options)
     return [plans.map((plan) => plan.definition), problems]
   }
   const typed = '\uFEFF// mine\r\n[{"kind": "TCP", "host": " localhost", "port": "8080",},]'
@@ -158,7 +159,7 @@ it('reads a file as people save it like the clean one', () => {
 
 it('ships an example with every kind and no mistake', () => {
   const file = join(installPaths.resources, 'examples', 'runtime-checks.json')
-  const { plans, problems } = loadChecks(file, readJsonFile(file, 'en'), { ...options, env: {} })
+  const { plans, problems } = loadChecks(checksFile(file), { ...options, env: {} })
   expect(problems).toEqual([])
   expect(new Set(plans.map((plan) => plan.kind)).size).toBe(7)
 })

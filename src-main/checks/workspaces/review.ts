@@ -4,10 +4,9 @@ import { isDeepStrictEqual } from 'node:util'
 import type { WorkspaceCheck, WorkspaceView, WrittenCheck } from '#shared/api/checks'
 import { expandEnv } from '#shared/input/env'
 import type { Issue, Problem } from '#shared/input/problem'
-import { readJsonFile } from '#shared/node/json-file'
 import { expandHome, isInside } from '#shared/node/paths'
 import { linkDependencies } from '../file/dependencies'
-import { issuesWithin, readEntries } from '../file/entries'
+import { checksFile, issuesWithin, readEntries } from '../file/entries'
 import type { Entry } from '../file/entries'
 import type { LoadOptions } from '../file/load'
 import { toPlan } from '../file/plan'
@@ -114,12 +113,7 @@ export async function reviewWorkspace(
 ): Promise<Review> {
   const { language } = options
   const trustedById = new Map(record?.checks.map((check) => [check.id, check]))
-  const document = readEntries(
-    file,
-    readJsonFile(file, language, MAX_WORKSPACE_FILE_BYTES),
-    MAX_WORKSPACE_CHECKS,
-    language,
-  )
+  const document = readEntries(checksFile(file, MAX_WORKSPACE_CHECKS, MAX_WORKSPACE_FILE_BYTES), language)
   // Where the file is wrong, what was trusted is the last good version.
   const entries = document.entries ?? entriesOf(record)
   const issues: Issue[] = []

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '#shared/errors'
+import { onFileSaved } from '#shared/node/live-file'
 import { reportCaught } from '#shared/signal'
-import { onFileSaved } from '../file/watch'
 import { stampOf } from './named-files'
 import { currentFiles, reviewWorkspace } from './review'
 import type { Place, Review, ReviewOptions } from './review'

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
 import { formatProblem } from '#shared/input/problem'
 import { doctorMessages } from '#shared/messages/doctor'
-import { readJsonFile } from '#shared/node/json-file'
+import { configFile } from '#shared/node/config-file'
+import { checksFile } from '../../checks/file/entries'
 import { findHub } from '../../hub/client'
 import { loadChecks } from '../../checks/file/load'
 import { isInTemp } from '../../kernel/exposure'
@@ -37,9 +38,9 @@ async function gatherEvidence(context: CliContext): Promise<Evidence> {
     findHub(context),
     probeToasts(),
   ])
-  const { current, problems } = loadSettings(paths.config, language)
+  const { current, problems } = loadSettings(configFile(paths.config), language)
   const options = { env: process.env, language, defaultIntervalSeconds: current.plugin.statusIntervalSeconds }
-  const checks = loadChecks(paths.checks, readJsonFile(paths.checks, language), options)
+  const checks = loadChecks(checksFile(paths.checks), options)
   return {
     installation,
     hub: hub && { url: hub.url, version: hub.version, summary: await hub.read('app.summary', {}) },
