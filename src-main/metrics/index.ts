@@ -1,7 +1,7 @@
+import type { AlertView } from '#shared/api/alerts'
 import { SEVERITIES } from '#shared/severity'
 import { VERSION } from '#shared/version'
 import type { Activity } from '../activity'
-import type { Alerts } from '../alerts'
 import type { Checks } from '../checks'
 import type { CoreContext } from '../kernel/context'
 import { jsonReply } from '../hub/http-route'
@@ -14,7 +14,7 @@ import { each, exposition, gauge } from './exposition'
 interface MetricSources {
   activity: Pick<Activity, 'counters' | 'sessions' | 'today'>
   checks: Pick<Checks, 'statuses'>
-  alerts: Pick<Alerts, 'open'>
+  alerts: { open(): Pick<AlertView, 'severity'>[] }
   problems?(): string[]
 }
 
