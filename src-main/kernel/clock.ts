@@ -1,11 +1,11 @@
 import { onTheBeat } from '#shared/node/on-the-beat'
 import { createSignal } from '#shared/signal'
 import type { Subscribe } from '#shared/signal'
+import { SHORTEST_SLEEP_MS } from '#shared/sleep'
 import { followTimeZone } from './time-zone'
 
 const LOOK_EVERY_MS = 1000
 const ZONE_EVERY_MS = 5000
-const SHORTEST_SLEEP_MS = 15_000
 const MAX_SLEEPS = 100
 
 /** The computer slept, or this process was frozen, between two wall-clock times. */

@@ -1,9 +1,8 @@
+import { SHORTEST_SLEEP_MS } from '#shared/sleep'
 import { contained } from '../contain'
 import type { Link } from '../services'
 
 const SAMPLE_MS = 5000
-/** A timer that is this late means that the computer slept or DSH was suspended. */
-const SLEEP_MS = 30_000
 
 export interface Pulse {
   /** Milliseconds that neither jump with the wall clock nor pass during sleep. Starts the sampling if it had stopped. */
@@ -21,7 +20,7 @@ export function createPulse(link: Pick<Link, 'report'>, isBusy: () => boolean): 
 
   function awake(): number {
     const at = performance.now()
-    if (timer && at - lastSeen > SLEEP_MS) sleptMs += at - lastSeen
+    if (timer && at - lastSeen >= SHORTEST_SLEEP_MS) sleptMs += at - lastSeen
     lastSeen = at
     return at - sleptMs
   }
