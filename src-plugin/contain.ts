@@ -1,7 +1,37 @@
-import type { Signal } from '#shared/signal'
+import { isSystemError } from '#shared/errors'
+import { reportCaught } from '#shared/signal'
 
-/** Runs `work`, and gives `undefined` if it throws: a fault here must never become a fault of DSH. */
-export function attempt<T>(work: () => T): T | undefined {
+/** A fault here must never become a fault of DSH, nor pass unseen. Each `where` completes "Error in …". */
+
+/** For a promise's `catch`. One unhandled rejection shuts DSH down. */
+export const caughtIn =
+  (where: string) =>
+  (error: unknown): undefined =>
+    void reportCaught(where, error)
+
+/** The same for work on files, which may be gone or unreadable through no fault of the plugin's. */
+export const caughtInFileWork =
+  (where: string) =>
+  (error: unknown): undefined =>
+    isSystemError(error) ? undefined : caughtIn(where)(error)
+
+/** Runs `work`. If it throws, that is counted, and the answer is undefined. */
+export function attempt<T>(where: string, work: () => T): T | undefined {
+  try {
+    return work()
+  } catch (error) {
+    return caughtIn(where)(error)
+  }
+}
+
+/** A listener or timer callback that cannot throw. */
+export const contained =
+  <Args extends unknown[]>(where: string, listener: (...args: Args) => void) =>
+  (...args: Args): void =>
+    attempt(where, () => listener(...args))
+
+/** For work that is expected to fail at times, such as parsing someone else's file. Nothing is counted. */
+export function ifPossible<T>(work: () => T): T | undefined {
   try {
     return work()
   } catch {
@@ -9,48 +39,12 @@ export function attempt<T>(work: () => T): T | undefined {
   }
 }
 
-/** A listener or timer callback that cannot throw. */
-export const contained =
-  <Args extends unknown[]>(listener: (...args: Args) => void) =>
-  (...args: Args): void => {
-    try {
-      listener(...args)
-    } catch {
-      // See `attempt`.
-    }
-  }
-
 export const ignore = (): void => {}
 
-/** A signal whose listeners can harm neither one another nor the sender. One unhandled rejection shuts DSH down. */
-export function createSafeSignal<T = void>(): Signal<T> {
-  const listeners = new Set<(value: T) => unknown>()
-  return {
-    on(listener) {
-      listeners.add(listener)
-      return () => void listeners.delete(listener)
-    },
-    emit(value) {
-      for (const listener of listeners) {
-        try {
-          const returned = listener(value)
-          if (returned instanceof Promise) returned.catch(ignore)
-        } catch {
-          // The next listener still hears it.
-        }
-      }
-    },
-  }
-}
-
-/** Waits for `work` for at most `ms`, whether it resolves, rejects or hangs. */
-export function atMost(ms: number, work: unknown): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms)
-    const end = () => {
-      clearTimeout(timer)
-      resolve()
-    }
-    Promise.resolve(work).then(end, end)
-  })
+/** Waits for all of `works` for at most `ms`, whether they resolve, reject or hang. */
+export async function atMost(ms: number, where: string, ...works: unknown[]): Promise<void> {
+  let timer: NodeJS.Timeout | undefined
+  const settled = works.map((work) => Promise.resolve(work).catch(caughtIn(where)))
+  await Promise.race([Promise.all(settled), new Promise((resolve) => (timer = setTimeout(resolve, ms)))])
+  clearTimeout(timer)
 }

@@ -109,7 +109,7 @@ export interface LogEntries {
 export type LogEvent = { [Type in keyof LogEntries]: { type: Type; data: LogEntries[Type] } }[keyof LogEntries]
 
 /** A listener with `next` must return its answer, and fails the call or the turn if it throws. */
-interface HostEvents {
+export interface HostEvents {
   'tools/pre-execute'(call: HostCall, next: () => Promise<ToolDecision>): ToolDecision | Promise<ToolDecision>
   'tools/execute'(call: HostCall, next: () => Promise<HostResult>): Promise<HostResult>
   'tools/result'(call: HostCall, result: HostResult): void

@@ -1,7 +1,10 @@
 import { belfryHome, homePaths } from '#shared/node/paths'
 import { excerpt } from '#shared/redact'
+import { catchWith, reportCaught } from '#shared/signal'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
 import { atMost, attempt, contained } from './contain'
+import { createErrorReports } from './error-reports'
+import { onExit } from './exit'
 import type { HostContext } from './host'
 import { describeLaunch } from './launch'
 import { createLink } from './link'
@@ -27,6 +30,8 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
   const launch = describeLaunch()
   const settings = openSettings(paths.config, firstRow, launch.profile)
   const link = createLink(paths, launch, (action, session) => watch.command(action, session))
+  const errors = createErrorReports(link)
+  catchWith(errors.caught)
   const watch: ReturnType<typeof createWatch> = createWatch(firstHost, link, settings)
   let alive = true
   let farewell: NodeJS.Timeout | undefined
@@ -41,8 +46,17 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
   }
   settings.onChange(reportProblems)
 
-  const retire = contained(() => {
+  // On any signal DSH disposes the plugin before it ends its turns. A turn that is left open tells the app of a death.
+  const stopAwaitingExit = onExit((interrupted) => {
+    if (interrupted) watch.endSessions()
+    errors.sendRepeats()
+    link.flush()
+  })
+
+  const retire = contained('retiring', () => {
     alive = false
+    stopAwaitingExit()
+    errors.sendRepeats()
     link.retire()
   })
 
@@ -57,19 +71,25 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
       reportProblems()
       const { observer, detach } = watch.attach(host)
       link.connect()
-      const stops = parts.map((start) => attempt(() => start({ host, paths, settings, link, observer })))
+      const stops = parts.map((start) =>
+        attempt('starting a part', () => start({ host, paths, settings, link, observer })),
+      )
 
       async function stop() {
         stopFollowing()
         // The parts report their latest state just before a batch leaves, so one leaves while they still can.
         link.flush()
-        await atMost(PARTS_STOP_MS, Promise.allSettled(stops.map(async (stopPart) => stopPart?.())))
+        await atMost(PARTS_STOP_MS, 'stopping a part', ...stops.map(async (stopPart) => stopPart?.()))
         detach()
         await link.disconnect()
         farewell = setTimeout(retire, RELOAD_GRACE_MS).unref()
       }
       let stopping: Promise<void> | undefined
-      detachLatest = () => (stopping ??= stop().catch(retire))
+      detachLatest = () =>
+        (stopping ??= stop().catch((error: unknown) => {
+          reportCaught('stopping', error)
+          retire()
+        }))
       return detachLatest
     },
   }

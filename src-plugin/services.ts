@@ -68,7 +68,7 @@ export interface Step {
   signal: AbortSignal
 }
 
-/** DSH's events, with the differences between its versions taken out. A listener that throws harms nothing. */
+/** DSH's events, with the differences between its versions taken out. A listener that throws is counted, and harms nothing. */
 export interface Observer {
   onCall: Subscribe<FinishedCall>
   /** For each agent, those already alive when the plugin loads included. */
@@ -80,7 +80,7 @@ export interface Observer {
   onCompaction: Subscribe<string>
   /** Asks before each model request whether there is something to add. */
   beforeStep(produce: (step: Step) => StepMessage | undefined | Promise<StepMessage | undefined>): Dispose
-  /** Offers a tool to every agent, now and later, until disposed. A name that another plugin holds is no error. */
+  /** Offers a tool to every agent, now and later, until disposed. A name that another plugin holds stops nothing. */
   offerTool(tool: HostTool): Dispose
   cwdOf(agent: HostAgent): string
   /** The same object each time for one call, and in its `FinishedCall`. */

@@ -10,8 +10,9 @@ import { onFileSaved } from '#shared/node/live-file'
 import type { LiveFile } from '#shared/node/live-file'
 import { systemLanguage } from '#shared/node/system-language'
 import { isRecord } from '#shared/records'
+import { createSignal } from '#shared/signal'
 import type { Dispose } from '#shared/signal'
-import { contained, createSafeSignal } from './contain'
+import { contained } from './contain'
 import type { LiveSettings } from './services'
 
 const ROW_NAME = 'cordis.patch.yml'
@@ -78,7 +79,7 @@ function load(file: LiveFile, row: unknown, previous?: Loaded): Loaded {
 }
 
 export function openSettings(path: string, firstRow: unknown, profile?: string): PluginSettingsStore {
-  const changed = createSafeSignal()
+  const changed = createSignal()
   const file = configFile(path)
   let row = firstRow
   let followed = false
@@ -95,7 +96,7 @@ export function openSettings(path: string, firstRow: unknown, profile?: string):
   }
   const stateOf = ({ current, fileBroken, mistakes, overridden, problems }: Loaded) =>
     JSON.stringify([current, fileBroken, mistakes, overridden, problems])
-  const reload = contained(() => {
+  const reload = contained('reading the settings', () => {
     const loaded = load(file, row, store)
     if (stateOf(loaded) === stateOf(store)) return
     Object.assign(store, loaded)

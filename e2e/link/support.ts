@@ -46,3 +46,8 @@ export async function expectFinalOutcomes(belfry: Belfry, outcomes: object) {
   await poll(() => spoolsOf(belfry)).toEqual([])
   await expectOutcomes(belfry, outcomes)
 }
+
+/** The patch that loads `meddler.mjs` beside Belfry. */
+export const meddler = (config: object) => [
+  { insert: [{ id: 'meddler', name: new URL('meddler.mjs', import.meta.url).href, config }] },
+]

@@ -35,7 +35,7 @@ export function appHandlers(context: CoreContext, services: Services, app: AppCo
       theme: settings.current.theme,
     }),
     'app.summary': () => summarize(context, services),
-    'app.errors': () => ({ app: context.log.caughtCount() }),
+    'app.errors': () => caughtUp.then(() => ({ app: context.log.caughtCount(), plugin: services.pluginErrors() })),
     'app.status': () => caughtUp.then(() => reportStatus(context, services)),
     'app.watching': (_params, { signal }) => app.viewers.look(signal),
     'app.showWindow'({ page }) {

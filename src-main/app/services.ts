@@ -6,6 +6,7 @@ import { placeOf } from '../checks/workspaces/review'
 import { openHistory } from '../history'
 import { startLinkServer } from '../hub/link'
 import type { CoreContext } from '../kernel/context'
+import { logPluginErrors } from './plugin-errors'
 import { recordChecks } from './record-checks'
 
 export type Services = Awaited<ReturnType<typeof startServices>>
@@ -36,6 +37,7 @@ export async function startServices(context: CoreContext) {
     checks,
     link,
     alerts,
+    pluginErrors: logPluginErrors(activity, context.log),
     problems: (): string[] => [
       ...[...context.settings.problems, ...checks.problems()].map(formatProblem),
       ...[history, activity, link, alerts].flatMap((part) => part.problems()),

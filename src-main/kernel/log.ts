@@ -1,6 +1,6 @@
-import { inspect } from 'node:util'
 import { formatProblem } from '#shared/input/problem'
 import type { Problem } from '#shared/input/problem'
+import { describeError } from '#shared/node/describe-error'
 import { RotatingFile } from '#shared/node/rotating-file'
 import { excerpt } from '#shared/redact'
 import { catchWith } from '#shared/signal'
@@ -21,15 +21,6 @@ export interface Log {
   caught(where: string, error: unknown): void
   /** How many were caught since the start. */
   caughtCount(): number
-}
-
-function describe(error: unknown): string {
-  try {
-    // Not its other fields, which may hold a whole request with its credentials.
-    return error instanceof Error ? String(error.stack ?? error) : inspect(error, { depth: 0 })
-  } catch {
-    return 'something that cannot be shown'
-  }
 }
 
 const lineOf = (topic: string, text: string) => `${new Date().toISOString()} ${topic}: ${text}`
@@ -67,7 +58,7 @@ export function openLog(path: string): Log & Record<'flush' | 'close', () => Pro
     write: (topic, text) => write(topic, text, MAX_LINE_CHARS),
     caught(where, error) {
       caughtCount++
-      write('error', `Error in ${where}: ${describe(error)}`, MAX_ERROR_CHARS)
+      write('error', `Error in ${where}: ${describeError(error)}`, MAX_ERROR_CHARS)
       // The process may not have long to live.
       void file.flush()
     },

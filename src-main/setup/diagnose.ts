@@ -18,8 +18,8 @@ export interface Evidence {
   installation: Installation
   /** Absent when the app cannot be reached. */
   hub?: { url: string; version: string; summary: Summary }
-  /** How many the running app has caught. */
-  errors?: { app: number }
+  /** How many the running app has caught, and has been told of by plugins. */
+  errors?: { app: number; plugin: number }
   logFile: string
   /** The app holds its lock, so it is running whether or not it answers. */
   homeIsLocked: boolean
@@ -75,6 +75,8 @@ function* aboutErrors({ errors, logFile }: Evidence, language: Language): Genera
   const t = doctorMessages[language]
   if (errors?.app) yield { level: 'note', cause: t.appErrors(errors.app, logFile), fix: t.errorsFix }
   else yield { level: 'ok', cause: errors ? t.appErrors(0, logFile) : t.logIs(logFile) }
+  if (errors?.plugin) yield { level: 'note', cause: t.pluginErrors(errors.plugin), fix: t.errorsFix }
+  else if (errors) yield { level: 'ok', cause: t.pluginErrors(0) }
 }
 
 function aboutBeingHeard({ toasts, channels }: Evidence, language: Language): Finding {

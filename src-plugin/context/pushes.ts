@@ -34,7 +34,7 @@ export function startPushes({ link, observer }: PluginServices, sessions: Sessio
     const linked = link.settled().then(async () => {
       if (link.state === 'closed' && !observer.isSubagent(step.agent)) computer = await readComputer(false)
     })
-    await atMost(STEP_WAIT_MS, Promise.allSettled([probing, linked]))
+    await atMost(STEP_WAIT_MS, 'the first report', probing, linked)
     return push(session, step, computer)
   }
 
@@ -45,7 +45,7 @@ export function startPushes({ link, observer }: PluginServices, sessions: Sessio
       const session = sessions.of(step.agent)
       const probing = session.probe.prepare()
       if (!session.briefing.hasFullReport) return pushFirst(session, step, probing)
-      return probing ? atMost(STEP_WAIT_MS, probing).then(() => push(session, step)) : push(session, step)
+      return probing ? atMost(STEP_WAIT_MS, 'the probe', probing).then(() => push(session, step)) : push(session, step)
     }),
     observer.onCall(({ event: { session, tool } }) => {
       if (session !== undefined && !READING_TOOLS.has(tool)) markStale(session)

@@ -8,7 +8,7 @@ const SECTION_NAME = 'belfry:environment'
 export function offerRules(observer: Observer, text: string, order: number): Dispose {
   const sections = new Map<string, Dispose>()
   function withdraw(id: string) {
-    attempt(() => sections.get(id)?.())
+    attempt('withdrawing the prompt', () => sections.get(id)?.())
     sections.delete(id)
   }
   const stops = [

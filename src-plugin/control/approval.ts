@@ -1,3 +1,4 @@
+import { caughtIn } from '../contain'
 import type { HostCall } from '../host'
 import type { PluginServices } from '../services'
 
@@ -14,9 +15,9 @@ export async function askPerson({ host, observer }: PluginServices, call: HostCa
   if (!agent || !approval || observer.isSubagent(agent) || approval.effectivePolicy?.(agent.session) === 'never') {
     return 'nobody'
   }
-  // It throws outside a turn.
   const outcome = await approval
     .request({ agent, callId, signal, toolName: call.name, reason })
-    .catch(() => 'unavailable')
-  return outcome === 'allowed-once' ? 'approved' : outcome === 'unavailable' ? 'nobody' : 'rejected'
+    .catch(caughtIn('asking a person'))
+  if (outcome === undefined || outcome === 'unavailable') return 'nobody'
+  return outcome === 'allowed-once' ? 'approved' : 'rejected'
 }

@@ -49,7 +49,9 @@ export class ControlLoop {
     const createdAt = valueAt(session.header, ['createdAt'])
     if (typeof createdAt !== 'number' || Math.abs(ts - createdAt) < NEW_SESSION_MS) return
     const recovered = recover(id, loop, this.#log).then((found) => void (found && this.#changed.add(id)))
-    loop.recovery = atMost(MAX_RECOVERY_WAIT_MS, recovered).then(() => (loop.recovery = undefined))
+    loop.recovery = atMost(MAX_RECOVERY_WAIT_MS, 'recovering a session', recovered).then(
+      () => (loop.recovery = undefined),
+    )
   }
 
   /** Counts a call against the valve, and returns the reason if the valve refuses it. */
@@ -129,7 +131,7 @@ export class ControlLoop {
     this.#changed.add(session)
     // So that the gauge lets go of the gear even if no call follows.
     setTimeout(
-      contained(() => this.#reportGauges(session)),
+      contained('releasing a gear', () => this.#reportGauges(session)),
       manualModeMs + 1,
     ).unref()
   }

@@ -55,7 +55,7 @@ export const startControl: StartPart = (services) => {
     const checks = book.rules.flatMap((rule) => (rule.graceMs > 0 ? rule.unless : []))
     if (checks.length === 0) return
     const look = () => grace.look(new Set([...agents.values()].map(observer.cwdOf)), checks, Date.now())
-    graceTimer = setInterval(contained(look), GRACE_LOOK_MS).unref()
+    graceTimer = setInterval(contained('timing a grace period', look), GRACE_LOOK_MS).unref()
   }
 
   function applySettings() {
@@ -82,7 +82,7 @@ export const startControl: StartPart = (services) => {
   // The rules are hooked in first, so that no fault further down can leave a call unguarded.
   const subscriptions = [
     host.on('tools/pre-execute', (call, next) => gate.beforeCall(call, next), EVERY_CALL),
-    host.tools.guard((call) => attempt(() => throttle(call)) ?? gate.guard(call)),
+    host.tools.guard((call) => attempt('the valve', () => throttle(call)) ?? gate.guard(call)),
   ]
   applySettings()
   subscriptions.push(

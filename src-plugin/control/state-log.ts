@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { RotatingFile } from '#shared/node/rotating-file'
 import { isRecord } from '#shared/records'
-import { ignore } from '../contain'
+import { ifPossible, ignore } from '../contain'
 
 export interface LogEntry {
   ts: number
@@ -18,12 +18,9 @@ function* entriesFromEnd(bytes: Buffer, session: string): Generator<LogEntry> {
   for (let at = bytes.lastIndexOf(mark); at > 0;) {
     const start = bytes.lastIndexOf(NEWLINE, at) + 1
     const end = bytes.indexOf(NEWLINE, at)
-    try {
-      const entry: unknown = JSON.parse(bytes.toString('utf8', start, end < 0 ? bytes.length : end))
-      if (isRecord(entry) && entry.sid === session) yield entry as LogEntry
-    } catch {
-      // A line that was cut short.
-    }
+    // A line may have been cut short.
+    const entry: unknown = ifPossible(() => JSON.parse(bytes.toString('utf8', start, end < 0 ? bytes.length : end)))
+    if (isRecord(entry) && entry.sid === session) yield entry as LogEntry
     at = start > 0 ? bytes.lastIndexOf(mark, start - 1) : -1
   }
 }

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module'
 import type { WebSocket } from 'ws'
 import { isSignedByHub } from '#shared/node/hub-file'
 import type { HubFile } from '#shared/node/hub-file'
+import { reportCaught } from '#shared/signal'
 import { PROTOCOL_VERSION, VERSION } from '#shared/version'
 import type { HubFrame, PluginFrame } from '#shared/wire/link'
 import { LINK_SOCKET_PATH } from '#shared/wire/link-path'
@@ -59,13 +60,18 @@ export function openConnection(hub: HubFile, events: ConnectionEvents): Connecti
     closed = true
     clearTimeout(deadline)
     cancel.abort()
-    attempt(() => socket?.terminate())
+    attempt('closing the link', () => socket?.terminate())
   }
 
   function fail() {
     if (closed) return
     close()
-    attempt(events.onClose)
+    attempt('closing the link', events.onClose)
+  }
+
+  function breakDown(error: unknown) {
+    reportCaught('the link', error)
+    fail()
   }
 
   function receive(frame: HubFrame) {
@@ -79,7 +85,7 @@ export function openConnection(hub: HubFile, events: ConnectionEvents): Connecti
   }
 
   async function dial() {
-    if (!(await provesItself(hub, cancel.signal))) return fail()
+    if (!(await provesItself(hub, cancel.signal).catch(() => false))) return fail()
     // Loading ws is a large part of the plugin's start-up, and is not needed while the app is closed.
     const { WebSocket } = await import('./websocket')
     if (closed) return
@@ -97,13 +103,13 @@ export function openConnection(hub: HubFile, events: ConnectionEvents): Connecti
       .on('message', (data) => {
         try {
           if (!closed) receive(JSON.parse(String(data)))
-        } catch {
-          fail()
+        } catch (error) {
+          breakDown(error)
         }
       })
   }
   // DSH's boot waits for `apply`, and need not wait for the network code to load.
-  setImmediate(() => dial().catch(fail))
+  setImmediate(() => dial().catch(breakDown))
 
   return {
     send(frame) {

@@ -3,7 +3,7 @@ import { listSpools, rangeOf, spoolFile, spoolLines } from '#shared/node/spool'
 import type { SpoolHeader } from '#shared/node/spool-header'
 import { ownerState } from '#shared/node/spool-owner'
 import { DEAD_SPOOLS, DEAD_SPOOLS_BYTES } from '#shared/wire/link-limits'
-import { attempt } from '../contain'
+import { ifPossible } from '../contain'
 
 /** Keeps the work of one start short. Each start adds one spool and may remove several. */
 const MAX_REMOVALS = 8
@@ -23,7 +23,7 @@ async function eventsIn(file: string): Promise<number> {
 /** The header's schema would add to every start, and a header that does not parse has no owner either way. */
 async function mayBeInUse(file: string): Promise<boolean> {
   for await (const line of spoolLines(file)) {
-    const { instance, birth }: Partial<SpoolHeader> = attempt(() => JSON.parse(line)) ?? {}
+    const { instance, birth }: Partial<SpoolHeader> = ifPossible(() => JSON.parse(line)) ?? {}
     return instance !== undefined && ownerState(instance.pid, birth) !== 'dead'
   }
   return false

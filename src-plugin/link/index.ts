@@ -5,12 +5,13 @@ import { instanceIdOf } from '#shared/node/instance-id'
 import { onFileChange } from '#shared/node/json-file'
 import type { HomePaths } from '#shared/node/paths'
 import { birthOf } from '#shared/node/spool-owner'
+import { createSignal } from '#shared/signal'
 import type { Dispose } from '#shared/signal'
 import { PROTOCOL_VERSION, VERSION } from '#shared/version'
 import type { InstanceInfo, PluginEvent } from '#shared/wire/events'
 import type { CommandRefusal, HubFrame } from '#shared/wire/link'
 import { MAX_BATCH_EVENTS } from '#shared/wire/link-limits'
-import { atMost, contained, createSafeSignal, ignore } from '../contain'
+import { atMost, caughtIn, caughtInFileWork, contained, ignore } from '../contain'
 import type { Link } from '../services'
 import { createCheckRuns } from './check-runs'
 import { openConnection } from './connection'
@@ -60,8 +61,8 @@ export function createLink(
   const outbox = createOutbox(createSpoolWriter(paths.spool, header))
   const readings = createReadings()
   const runs = createCheckRuns((frame) => connection?.send(frame))
-  const flushing = createSafeSignal()
-  const progress = createSafeSignal()
+  const flushing = createSignal()
+  const progress = createSignal()
   const folders = createFolders()
 
   let state: Link['state'] = 'connecting'
@@ -85,7 +86,7 @@ export function createLink(
 
   const sendFolders = () => connection?.send({ type: 'watch', folders: folders.list() })
 
-  const flush = contained((final: boolean = false) => {
+  const flush = contained('sending a batch', (final: boolean = false) => {
     if (isFlushing || retired) return
     clearTimeout(batchTimer)
     isFlushing = true
@@ -129,7 +130,7 @@ export function createLink(
         flush()
         asker?.send({ type: 'done', id: frame.id, refusal })
       }
-      command(frame.action, frame.session).then(confirm).catch(ignore)
+      command(frame.action, frame.session).then(confirm).catch(caughtIn('a command from the app'))
     }
     progress.emit()
   }
@@ -155,7 +156,7 @@ export function createLink(
   function onClose() {
     hangUp()
     trimming ??= trimDeadSpools(paths.spool, (count) => report({ type: 'dropped', at: Date.now(), count })).catch(
-      ignore,
+      caughtInFileWork('trimming the spools'),
     )
     // With no hub.json, one more look covers the moment before the watch on it began.
     if (hubKey === undefined && retryMs > RETRY_MS.first) return
@@ -163,7 +164,7 @@ export function createLink(
     retryMs = Math.min(2 * retryMs, RETRY_MS.longest)
   }
 
-  const dial = contained(() => {
+  const dial = contained('finding the app', () => {
     const hub = readHubFile(paths.hub)
     if (connection && (!hub || hub.publicKey === hubKey)) return
     if (connection) hangUp()
@@ -176,7 +177,11 @@ export function createLink(
   async function until(isDone: () => boolean, ms: number) {
     if (isDone()) return
     let stop = ignore
-    await atMost(ms, new Promise<void>((resolve) => (stop = progress.on(() => isDone() && resolve()))))
+    await atMost(
+      ms,
+      'waiting for the app',
+      new Promise<void>((resolve) => (stop = progress.on(() => isDone() && resolve()))),
+    )
     stop()
   }
 

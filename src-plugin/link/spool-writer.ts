@@ -2,7 +2,7 @@ import { closeSync, constants, openSync, truncateSync, writeFileSync } from 'nod
 import { ensurePrivateFolder } from '#shared/node/paths'
 import { spoolFile } from '#shared/node/spool'
 import type { SpoolHeader } from '#shared/node/spool-header'
-import { attempt } from '../contain'
+import { ifPossible } from '../contain'
 
 export interface SpoolWriter {
   /** The size of the lines in it. */
@@ -20,7 +20,7 @@ export function createSpoolWriter(folder: string, header: SpoolHeader): SpoolWri
   let created = false
 
   function open(): number {
-    const existing = created ? attempt(() => openSync(file, constants.O_WRONLY | constants.O_APPEND)) : undefined
+    const existing = created ? ifPossible(() => openSync(file, constants.O_WRONLY | constants.O_APPEND)) : undefined
     if (existing !== undefined) return existing
     ensurePrivateFolder(folder)
     // Where the file is there but could not be opened, this fails too rather than empty it.
@@ -34,7 +34,7 @@ export function createSpoolWriter(folder: string, header: SpoolHeader): SpoolWri
   const writer = {
     bytes: 0,
     append(line: string) {
-      const descriptor = attempt(open)
+      const descriptor = ifPossible(open)
       if (descriptor === undefined) return false
       try {
         // The line break comes first, so that a torn line cannot spoil the next.
@@ -45,11 +45,11 @@ export function createSpoolWriter(folder: string, header: SpoolHeader): SpoolWri
       } catch {
         return false
       } finally {
-        attempt(() => closeSync(descriptor))
+        ifPossible(() => closeSync(descriptor))
       }
     },
     empty() {
-      attempt(() => {
+      ifPossible(() => {
         truncateSync(file, Buffer.byteLength(headerLine))
         writer.bytes = 0
       })

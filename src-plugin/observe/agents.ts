@@ -1,5 +1,6 @@
+import { callGuarded, createSignal } from '#shared/signal'
 import type { Dispose } from '#shared/signal'
-import { attempt, createSafeSignal } from '../contain'
+import { attempt } from '../contain'
 import type { HostAgent, HostTool } from '../host'
 
 /**
@@ -9,18 +10,18 @@ import type { HostAgent, HostTool } from '../host'
 export function trackAgents() {
   const agents = new Map<HostAgent, Map<HostTool, Dispose | undefined>>()
   const offered = new Set<HostTool>()
-  const arrived = createSafeSignal<HostAgent>()
+  const arrived = createSignal<HostAgent>()
 
   const register = (agent: HostAgent, tool: HostTool) =>
     agents.get(agent)?.set(
       tool,
-      attempt(() => agent.ctx.tools.register(tool)),
+      attempt('offering a tool', () => agent.ctx.tools.register(tool)),
     )
 
   function withdraw(tool: HostTool) {
     offered.delete(tool)
     for (const tools of agents.values()) {
-      attempt(() => tools.get(tool)?.())
+      attempt('withdrawing a tool', () => tools.get(tool)?.())
       tools.delete(tool)
     }
   }
@@ -34,9 +35,7 @@ export function trackAgents() {
     },
     remove: (agent: HostAgent) => void agents.delete(agent),
     onAgent(listener: (agent: HostAgent) => void): Dispose {
-      const catchUp = createSafeSignal<HostAgent>()
-      catchUp.on(listener)
-      for (const agent of agents.keys()) catchUp.emit(agent)
+      for (const agent of agents.keys()) callGuarded('a listener', listener, agent)
       return arrived.on(listener)
     },
     offerTool(tool: HostTool): Dispose {

@@ -1,6 +1,7 @@
 import { isRecord } from '#shared/records'
+import { createSignal } from '#shared/signal'
 import type { EventOf } from '#shared/wire/events'
-import { attempt, createSafeSignal } from '../contain'
+import { attempt } from '../contain'
 import type { HostCall, HostContext, HostResult, LogEntries } from '../host'
 import type { FinishedCall, Link } from '../services'
 import { classify, isQuestion, isShell, startsJob } from './classify'
@@ -52,7 +53,7 @@ export function trackCalls({ host, link, sessions, waits, now }: Needs) {
   const spawners = new WeakMap<TrackedSession, Flight>()
   /** Calls that were given their outcome before DSH published one. */
   const settledEarly = new WeakSet<HostCall>()
-  const finished = createSafeSignal<FinishedCall>()
+  const finished = createSignal<FinishedCall>()
   const plainCall = plainCalls((agent) => sessions.cwdOf(agent.session))
   let count = 0
 
@@ -80,7 +81,9 @@ export function trackCalls({ host, link, sessions, waits, now }: Needs) {
   function deadlineOf({ name, arguments: args, agent }: HostCall): number | undefined {
     const own = isRecord(args) ? (args.timeoutMs ?? args.timeout_ms) : undefined
     if (typeof own === 'number' && own > 0) return Math.min(own, Number.MAX_SAFE_INTEGER)
-    return isShell(name) ? SHELL_DEADLINE_MS : attempt(() => host().tools.get?.(name, agent)?.timeoutMs)
+    return isShell(name)
+      ? SHELL_DEADLINE_MS
+      : attempt('reading a deadline', () => host().tools.get?.(name, agent)?.timeoutMs)
   }
 
   link.beforeFlush(() => {

@@ -1,6 +1,7 @@
 import type { PlainCall } from '#shared/plain-call'
 import { isRecord } from '#shared/records'
 import { excerpt } from '#shared/redact'
+import { ifPossible } from '../contain'
 import type { HostAgent, HostCall, HostResult } from '../host'
 
 const SUMMARY_CHARS = 200
@@ -61,10 +62,5 @@ export function textsOf({ content }: HostResult): string[] {
 }
 
 /** The session log holds arguments as the model wrote them. */
-export function loggedArguments(logged: unknown): unknown {
-  try {
-    return typeof logged === 'string' ? JSON.parse(logged) : logged
-  } catch {
-    return logged
-  }
-}
+export const loggedArguments = (logged: unknown): unknown =>
+  typeof logged === 'string' ? (ifPossible(() => JSON.parse(logged)) ?? logged) : logged

@@ -17,7 +17,9 @@ interface Needs {
 /** DSH takes a step's messages from the inbox before it asks for the step, and a cancel would lose them. */
 function restoreInput({ agent, messages, step }: HostStep) {
   messages.toReversed().forEach((message, index) => {
-    attempt(() => agent.inbox?.prepend(step === 1 && index === 0 ? 'next-turn' : 'next-step', message))
+    attempt('restoring input', () =>
+      agent.inbox?.prepend(step === 1 && index === 0 ? 'next-turn' : 'next-step', message),
+    )
   })
 }
 
@@ -56,11 +58,12 @@ export function trackHolds({ link, sessions }: Needs) {
   function cancel(root: TrackedSession, reason: string) {
     // Node's fetch adds a stack to what it is aborted with. DSH then refuses to log that cause, and the turn never ends.
     const cause = Object.freeze({ kind: 'hook', reason } as const)
-    for (const { agent } of familyOf(root).reverse()) attempt(() => agent?.cancel(cause, { keepInbox: true }))
+    for (const { agent } of familyOf(root).reverse())
+      attempt('stopping an agent', () => agent?.cancel(cause, { keepInbox: true }))
     resume(root)
   }
 
-  const checkOnApp = contained(() => {
+  const checkOnApp = contained('watching a pause', () => {
     silentSeconds = link.probe() ? 0 : silentSeconds + 1
     if (silentSeconds < APP_GONE_SECONDS) return
     for (const root of paused) {
@@ -87,7 +90,7 @@ export function trackHolds({ link, sessions }: Needs) {
           adjustWatchdog()
         }
         // Whoever cancels a held turn has dealt with it, and expects the next prompt to run.
-        const onAbort = contained(() => {
+        const onAbort = contained('cancelling a pause', () => {
           if (!session.facts.subagent) restoreInput(step)
           paused.delete(session)
           release()

@@ -1,10 +1,12 @@
+import { createSignal } from '#shared/signal'
 import type { Dispose, Subscribe } from '#shared/signal'
-import { attempt, contained, createSafeSignal, ignore } from '../contain'
+import { attempt, caughtIn, contained, ignore } from '../contain'
 import { EVERY_CALL } from '../host'
 import type {
   HostAgent,
   HostCall,
   HostContext,
+  HostEvents,
   HostResult,
   HostSession,
   HostStep,
@@ -28,6 +30,14 @@ type LogReaders = { [Type in keyof LogEntries]: (session: TrackedSession, entry:
 type Agents = ReturnType<typeof trackAgents>
 type StepMessages = ReturnType<typeof createStepMessages>
 type ObserverLink = Pick<PluginLink, 'report' | 'beforeFlush' | 'flushSoon' | 'probe'>
+/** The events whose listeners have nothing to answer. */
+type Notification = {
+  [Name in keyof HostEvents]: ReturnType<HostEvents[Name]> extends void ? Name : never
+}[keyof HostEvents]
+
+const CALL_HOOK = 'the tools/execute hook'
+const STEP_HOOK = 'the agent/pre-step hook'
+const QUESTION_HOOK = 'the user-questions/request hook'
 
 /** What is known of DSH's sessions and calls. It outlives a live reload, during which only the hooks are replaced. */
 export function createWatch(
@@ -43,8 +53,8 @@ export function createWatch(
   const waits = trackWaits(link, now)
   const calls = trackCalls({ host, link, sessions, waits, now })
   const holds = trackHolds({ link, sessions })
-  const sessionEnded = createSafeSignal<string>()
-  const compacted = createSafeSignal<string>()
+  const sessionEnded = createSignal<string>()
+  const compacted = createSignal<string>()
   settings.onChange(() => sessions.live.forEach(sessions.refresh))
 
   const readers: LogReaders = {
@@ -83,10 +93,10 @@ export function createWatch(
     sessionEnded.emit(session.id)
   }
 
-  /** DSH can fail to log the end of a turn that is cancelled during a model request, and just go idle. */
-  function noteStatus({ agent, status }: { agent: HostAgent; status: string }) {
-    const session = status === 'idle' ? sessions.live.get(agent.id) : undefined
-    if (session?.turn) readers['turn/end'](session, { turn: session.turn.number, reason: { kind: 'aborted' } })
+  /** DSH logs no end of a turn that is cancelled during a model request, and none is heard during a reload. */
+  function endIdleTurn(agent: HostAgent, reason?: { kind: string }) {
+    const session = sessions.live.get(agent.id)
+    if (session?.turn) readers['turn/end'](session, { turn: session.turn.number, reason })
   }
 
   /** Makes up for what happened while there were no hooks. */
@@ -95,7 +105,7 @@ export function createWatch(
       if (session.agent && !alive.includes(session.agent)) endSession(session)
     for (const agent of alive) {
       const session = sessions.track(agent.session, agent)
-      if (session?.turn && agent.status === 'idle') readers['turn/end'](session, { turn: session.turn.number })
+      if (agent.status === 'idle') endIdleTurn(agent)
       else if (session && !session.turn && agent.status === 'running') sessions.startTurn(session, 0)
     }
   }
@@ -106,7 +116,7 @@ export function createWatch(
     const asker = calls.askerOf(session, undefined)
     const summary = summaryOf({ arguments: { questions } })
     const wait = waits.begin({ session: session.id, kind: 'question', tool: asker?.call.name ?? '', summary })
-    const end = contained(() => {
+    const end = contained(QUESTION_HOOK, () => {
       const { waitedMs } = wait.end()
       if (asker) asker.waitedMs += waitedMs
     })
@@ -114,54 +124,56 @@ export function createWatch(
   }
 
   function timeCall(call: HostCall, next: () => Promise<HostResult>) {
-    const stopClock = attempt(() => calls.dispatch(call)) ?? ignore
+    const stopClock = contained(CALL_HOOK, attempt(CALL_HOOK, () => calls.dispatch(call)) ?? ignore)
     const running = next()
     Promise.resolve(running).then(stopClock, () => stopClock())
     return running
   }
 
   function hookInto(context: HostContext, agents: Agents, steps: StepMessages): Dispose[] {
-    const onCreated = contained(({ agent }: { agent: HostAgent }) => {
-      const session = sessions.track(agent.session, agent)
-      if (session) calls.adoptSubagent(session)
-      agents.add(agent)
-    })
-    const onDisposed = contained(({ agent }: { agent: HostAgent }) => {
-      agents.remove(agent)
-      const session = sessions.live.get(agent.session.id)
-      if (session) endSession(session)
-    })
-    const onError = contained(({ agent, error }: { agent: HostAgent; error: unknown }) => {
-      const session = sessions.track(agent.session, agent)
-      if (session) sessions.addError(session, error)
-    })
+    function observe<Name extends Notification>(name: Name, listener: HostEvents[Name], options?: typeof EVERY_CALL) {
+      return context.on(name, contained(`the ${name} hook`, listener as () => void), options)
+    }
 
     async function beforeStep(step: HostStep, next: () => Promise<StepDecision>) {
-      const session = attempt(() => sessions.track(step.agent.session, step.agent))
+      const session = attempt(STEP_HOOK, () => sessions.track(step.agent.session, step.agent))
       if (session) {
-        attempt(() => sessions.refresh(session))
-        await attempt(() => holds.hold(session, step))?.catch(ignore)
+        attempt(STEP_HOOK, () => sessions.refresh(session))
+        await attempt(STEP_HOOK, () => holds.hold(session, step))?.catch(caughtIn(STEP_HOOK))
       }
       // Compaction runs inside `next`, and decides what the model still has.
       const decision = await next()
-      return steps.extend(step, decision).catch(() => decision)
+      return (await steps.extend(step, decision).catch(caughtIn(STEP_HOOK))) ?? decision
     }
 
     return [
       // Two hooks a call. A refusal needs none of its own: it is a result that was never dispatched.
       context.on('tools/execute', timeCall, EVERY_CALL),
-      context.on('tools/result', contained(calls.finish), EVERY_CALL),
-      context.on('session/event', contained(readLog), EVERY_CALL),
-      context.on('agent/created', onCreated),
-      context.on('agent/disposed', onDisposed),
-      context.on('agent/status', contained(noteStatus)),
-      context.on('agent/error', onError),
+      observe('tools/result', calls.finish, EVERY_CALL),
+      observe('session/event', readLog, EVERY_CALL),
+      observe('agent/created', ({ agent }) => {
+        const session = sessions.track(agent.session, agent)
+        if (session) calls.adoptSubagent(session)
+        agents.add(agent)
+      }),
+      observe('agent/disposed', ({ agent }) => {
+        agents.remove(agent)
+        const session = sessions.live.get(agent.session.id)
+        if (session) endSession(session)
+      }),
+      observe('agent/status', ({ agent, status }) => {
+        if (status === 'idle') endIdleTurn(agent, { kind: 'aborted' })
+      }),
+      observe('agent/error', ({ agent, error }) => {
+        const session = sessions.track(agent.session, agent)
+        if (session) sessions.addError(session, error)
+      }),
       context.on('agent/pre-step', beforeStep, { prepend: true }),
       context.on(
         'user-questions/request',
         (request, next) => {
           const answer = next()
-          attempt(() => observeQuestion(request.agent, request.questions, answer))
+          attempt(QUESTION_HOOK, () => observeQuestion(request.agent, request.questions, answer))
           return answer
         },
         { prepend: true },
@@ -183,8 +195,8 @@ export function createWatch(
         return () => void (subscriptions.delete(stop) && stop())
       }
 
-    const alive = attempt(() => context.get('agents')?.list())
-    if (alive) attempt(() => catchUp(alive))
+    const alive = attempt('listing the agents', () => context.get('agents')?.list())
+    if (alive) attempt('catching up', () => catchUp(alive))
     alive?.forEach(agents.add)
 
     return {
@@ -208,5 +220,5 @@ export function createWatch(
     }
   }
 
-  return { attach, command: holds.command }
+  return { attach, command: holds.command, endSessions: () => sessions.live.forEach(endSession) }
 }

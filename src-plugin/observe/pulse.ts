@@ -40,7 +40,7 @@ export function createPulse(link: Pick<Link, 'report'>, isBusy: () => boolean): 
     timer = undefined
   }
 
-  const tick = contained(() => {
+  const tick = contained('sampling DSH', () => {
     sample()
     if (!used && !isBusy()) stop()
     used = false

@@ -60,7 +60,7 @@ it.each([
   [3, { kind: 'plugin', plugin: 'belfry' }],
   [4, { kind: 'plugin:belfry' }],
 ])('words a message for session format %i, and keeps the rest of the decision', async (version, source) => {
-  const { addAgent, observer } = observed()
+  const { addAgent, observer, caught } = observed()
   observer.beforeStep(() => Promise.reject(new Error('a broken part')))
   observer.beforeStep(() => ({ form: 'notice', text: 'x'.repeat(200) }))
   const agent = addAgent('s', { version })
@@ -71,10 +71,11 @@ it.each([
     1,
   ])
   expect((await agent.step(1, [])).messages).toEqual([])
+  expect(caught.splice(0)).toEqual(['a message for the model: Error: a broken part'])
 })
 
 it('throws nothing into DSH, whatever it is given and whatever its parts do', async () => {
-  const { addAgent, emit, start, observer, finished } = observed({ sandboxPolicy: {}, sessionTitle: {} })
+  const { addAgent, emit, start, observer, finished, caught } = observed({ sandboxPolicy: {}, sessionTitle: {} })
   observer.onAgent(() => Promise.reject(new Error('async')))
   observer.onCall(() => {
     throw new Error('sync')
@@ -88,6 +89,7 @@ it('throws nothing into DSH, whatever it is given and whatever its parts do', as
   expect(await running.end(result)).toBe(result)
   running.publish(result)
   expect(finished).toHaveLength(1)
+  expect(caught.splice(0)).toHaveLength(10)
 })
 
 it('carries sessions, calls and tools over a live reload', async () => {

@@ -1,8 +1,9 @@
 import { isRecord } from '#shared/records'
 import { excerpt } from '#shared/redact'
+import { createSignal } from '#shared/signal'
 import type { EventOf } from '#shared/wire/events'
 import { MAX_NAME_CHARS, MAX_PATH_CHARS } from '#shared/wire/fields'
-import { attempt, createSafeSignal } from '../contain'
+import { attempt } from '../contain'
 import type { HostAgent, HostContext, HostServices, HostSession, HostUsage, LogEntries } from '../host'
 import type { Link, LiveSettings } from '../services'
 import { sandboxModeOf, turnEndingOf } from './terms'
@@ -47,20 +48,22 @@ export type Sessions = ReturnType<typeof trackSessions>
 export function trackSessions({ host, link, settings, now }: Needs) {
   const live = new Map<string, TrackedSession>()
   const ended = new WeakSet<HostSession>()
-  const turnStarted = createSafeSignal<string>()
-  const turnEnded = createSafeSignal<TrackedSession>()
+  const turnStarted = createSignal<string>()
+  const turnEnded = createSignal<TrackedSession>()
 
   /** Looked up once a step, as that is too slow for every call. */
   let workingDirectory: HostServices['workingDirectory'] | undefined
 
   const cwdOf = (session: HostSession): string =>
-    attempt(() => workingDirectory?.get(session)) ?? session.header.cwd ?? process.cwd()
+    attempt('reading a folder', () => workingDirectory?.get(session)) ?? session.header.cwd ?? process.cwd()
 
   function changingFacts(session: HostSession) {
-    workingDirectory = attempt(() => host().get('workingDirectory'))
+    workingDirectory = attempt('reading a folder', () => host().get('workingDirectory'))
     return {
       cwd: cwdOf(session).slice(0, MAX_PATH_CHARS),
-      sandboxMode: sandboxModeOf(attempt(() => host().get('sandboxPolicy')?.resolve({ session }).mode)),
+      sandboxMode: sandboxModeOf(
+        attempt('reading a sandbox mode', () => host().get('sandboxPolicy')?.resolve({ session }).mode),
+      ),
       checksFile: settings.current.checksFile.slice(0, MAX_PATH_CHARS),
     }
   }
@@ -83,8 +86,8 @@ export function trackSessions({ host, link, settings, now }: Needs) {
     if (known || ended.has(session)) return known
     const facts = {
       session: nameOf(session.id),
-      title: titleOf(attempt(() => host().get('sessionTitle')?.get(session)?.title)),
-      model: optionalName(attempt(() => session.requestContext?.()?.model) ?? agent?.options?.model),
+      title: titleOf(attempt('reading a title', () => host().get('sessionTitle')?.get(session)?.title)),
+      model: optionalName(attempt('reading a model', () => session.requestContext?.()?.model) ?? agent?.options?.model),
       parent: optionalName(session.header.parentSession),
       subagent: isSubagentSession(session),
       ...changingFacts(session),

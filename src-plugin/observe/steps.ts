@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { reportCaught } from '#shared/signal'
 import type { Dispose } from '#shared/signal'
 import type { HostMessage, HostSession, HostStep, StepDecision } from '../host'
 import type { Observer, StepMessage } from '../services'
@@ -35,8 +36,8 @@ export function createStepMessages() {
           const message = await produce({ agent, turn, step, signal })
           if (message)
             extended = { ...extended, messages: [...extended.messages, toHostMessage(agent.session, message)] }
-        } catch {
-          // The step goes ahead without it.
+        } catch (error) {
+          reportCaught('a message for the model', error)
         }
       }
       return extended

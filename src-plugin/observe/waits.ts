@@ -28,7 +28,7 @@ export function trackWaits(link: Pick<Link, 'report'>, now: () => number) {
     let reachedPerson = false
     let reported = false
     setImmediate(() => (reachedPerson = true))
-    const report = contained(() => {
+    const report = contained('reporting a wait', () => {
       reported = true
       link.report({ type: 'wait-start', at, wait: id, ...subject, tool: nameOf(subject.tool) })
     })

@@ -3,11 +3,13 @@ import * as z from 'zod/mini'
 import { createSignal } from '#shared/signal'
 import { pluginEventSchema } from '#shared/wire/events'
 import { createWatch } from '../observe'
+import { watchCaught } from './caught'
 import { createFakeHost } from './fake-host'
 
 /** The observer on a fake host and a fake clock. Every event that it reports must be one that the hub accepts. */
 export function observed(services?: object) {
   vi.useFakeTimers()
+  const caught = watchCaught()
   const dsh = createFakeHost(services)
   const reported: any[] = []
   const flushing = createSignal()
@@ -28,5 +30,5 @@ export function observed(services?: object) {
     for (const event of reported) z.parse(pluginEventSchema, JSON.parse(JSON.stringify(event)))
   })
   const events = (...types: string[]) => reported.filter(({ type }) => types.includes(type))
-  return { ...dsh, app, watch, observer, detach, finished, events, flush: () => flushing.emit() }
+  return { ...dsh, app, caught, watch, observer, detach, finished, events, flush: () => flushing.emit() }
 }

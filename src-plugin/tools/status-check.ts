@@ -47,7 +47,7 @@ export function statusCheckTool(sessions: Sessions, link: Link, language: Langua
       if (id !== undefined && isOpen()) assertKnown(folder, id)
       const [failure] = await Promise.all([
         refresh && isOpen() ? run(folder, id, signal) : undefined,
-        atMost(PROBE_WAIT_MS, probe.read('folder')),
+        atMost(PROBE_WAIT_MS, 'the probe', probe.read('folder')),
       ])
       signal.throwIfAborted()
       const computer = failure !== undefined || !isOpen() ? await readComputer(true) : undefined

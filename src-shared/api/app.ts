@@ -48,8 +48,8 @@ const nothing = z.object({})
 export const appApi = {
   'app.info': method<AppInfo>()('user', nothing),
   'app.summary': method<Summary>()('link', nothing),
-  /** How many unexpected errors were caught since the start. */
-  'app.errors': method<{ app: number }>()('link', nothing),
+  /** How many unexpected errors the app has caught, and plugins have reported, since the app's start. */
+  'app.errors': method<{ app: number; plugin: number }>()('link', nothing),
   'app.status': method<StatusReport>()('link', nothing),
   /** The dashboard counts as looked at while this call is open: until it is cancelled, its socket closes, or it lapses. */
   'app.watching': method()('user', nothing),

@@ -31,6 +31,8 @@ export const doctorMessages = defineMessages(
     logIs: (file: string) => `The log is ${file}`,
     appErrors: (count: number, file: string) =>
       `The app has caught ${count} unexpected ${count === 1 ? 'error' : 'errors'} since it started. The log is ${file}`,
+    pluginErrors: (count: number) =>
+      `The plugin has reported ${count} unexpected ${count === 1 ? 'error' : 'errors'} since the app started`,
     errorsFix: 'Belfry carried on, but this is a fault in it. Please report it, with the log’s "error:" lines.',
     toastsAvailable: 'A notification service is available',
     noToasts: 'This desktop has no notification service, so toasts cannot be shown.',
@@ -68,6 +70,7 @@ export const doctorMessages = defineMessages(
     homeInTempFix: '请将 BELFRY_HOME 设为临时文件夹之外的位置。',
     logIs: (file) => `日志位于 ${file}`,
     appErrors: (count, file) => `应用自启动以来捕获了 ${count} 个意外错误。日志位于 ${file}`,
+    pluginErrors: (count) => `自应用启动以来，插件报告了 ${count} 个意外错误`,
     errorsFix: 'Belfry 仍在继续运行，但这是它自身的缺陷。请附上日志中的 "error:" 行进行反馈。',
     toastsAvailable: '通知服务可用',
     noToasts: '此桌面没有通知服务，无法显示桌面通知。',

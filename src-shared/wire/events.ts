@@ -73,6 +73,8 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
   event('process', { cpuPercent: amount, rssBytes: amount, heapBytes: amount }),
   /** Events that passed the spool's bound. */
   event('dropped', { count: amount }),
+  /** Faults that the plugin caught in one place. `error` comes with the first of each kind. */
+  event('caught', { where: name, count: amount, error: z.optional(text) }),
   /** The current mistakes in this profile's settings or rules. It replaces the last list from that source. */
   event('problems', { source: z.enum(['settings', 'rules']), messages: z.array(text).check(z.maxLength(50)) }),
   ...controlEvents,

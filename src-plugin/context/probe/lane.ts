@@ -1,3 +1,5 @@
+import { caughtInFileWork } from '../../contain'
+
 export interface Observed<T> {
   value: T
   /** When the reading began, in epoch milliseconds. */
@@ -24,8 +26,9 @@ export function createLane<T>(read: () => Promise<T>, now: () => number): Lane<T
     const began = performance.now()
     try {
       lane.latest = { value: await read(), at }
-    } catch {
+    } catch (error) {
       // The last reading stays, and shows its age.
+      caughtInFileWork('the probe')(error)
     }
     const tookMs = performance.now() - began
     lane.tookMs = Math.min(tookMs, lastTookMs)

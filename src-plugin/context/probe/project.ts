@@ -2,7 +2,7 @@ import { opendir } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { valueAt } from '#shared/input/json-path'
 import { expandHome } from '#shared/node/paths'
-import { attempt } from '../../contain'
+import { ifPossible } from '../../contain'
 import { readSmallFile, statOf } from './files'
 import type { ToolName } from './tool-versions'
 
@@ -70,7 +70,7 @@ async function holdsRosPackages(folder: string): Promise<boolean> {
 
 async function readPackageManager(folder: string): Promise<string | undefined> {
   const text = await readSmallFile(join(folder, 'package.json'))
-  const field = attempt(() => valueAt(JSON.parse(text ?? ''), ['packageManager']))
+  const field = ifPossible(() => valueAt(JSON.parse(text ?? ''), ['packageManager']))
   return typeof field === 'string' ? /^[a-z]{1,10}@\d[\w.-]{0,30}/.exec(field)?.[0] : undefined
 }
 

@@ -104,6 +104,18 @@ describe("the user's rules", () => {
       expect(hooks.guard({ name: 'bash', arguments: { command } })).toContain('Not run')
   })
 
+  test('a fault while they are tried is counted, and refuses only where a rule could have', async () => {
+    const call = { name: 'x', arguments: { toJSON: () => JSON.parse('{') } }
+    const strict = withRules(noReboot)
+    expect(await strict.hooks.before(call, async () => 'passed on')).toBe('passed on')
+    expect(strict.hooks.guard(call)).toContain('Not run')
+    expect(strict.caught.splice(0)).toEqual(
+      ['trying the rules', 'the guard'].map((where) => expect.stringContaining(where)),
+    )
+    const lenient = withRules({ pattern: 'reboot' })
+    expect([lenient.hooks.guard(call), lenient.caught.splice(0).length]).toEqual([undefined, 1])
+  })
+
   test('a pattern that would never end is stopped, applied and reported', async () => {
     const rig = withRules({ id: 'slow', pattern: '^(a+)+$', action: 'deny' })
     expect(await rig.session().bash(`${'a'.repeat(80)}!`)).toContain('could not be tested in time')

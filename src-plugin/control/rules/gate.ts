@@ -7,9 +7,10 @@ import { isInterlockException } from '#shared/rules/match'
 import { Subject } from '#shared/rules/subject'
 import { decide, examine, policyOf } from '#shared/rules/verdict'
 import type { Binding, Findings, Verdict } from '#shared/rules/verdict'
+import { reportCaught } from '#shared/signal'
 import type { EventOf } from '#shared/wire/events'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
-import { attempt } from '../../contain'
+import { attempt, caughtIn } from '../../contain'
 import type { HostCall, ToolDecision } from '../../host'
 import { summaryOf } from '../../observe/describe-call'
 import { nameOf } from '../../observe/sessions'
@@ -60,7 +61,7 @@ export class Gate {
 
   beforeCall(call: HostCall, next: () => Promise<ToolDecision>): Promise<ToolDecision> {
     // After a fault the guard tries again, and refuses if it has to.
-    const findings = attempt(() => this.#caseOf(call).findings)
+    const findings = attempt('trying the rules', () => this.#caseOf(call).findings)
     return findings ? this.#prepare(call, findings, next) : next()
   }
 
@@ -68,7 +69,8 @@ export class Gate {
     try {
       const { findings, answer } = this.#caseOf(call)
       return findings && this.#rule(call, this.#verdict(call, findings), answer)
-    } catch {
+    } catch (error) {
+      reportCaught('the guard', error)
       const restricted = this.#parts.book.rules.some(({ action }) => action === 'deny' || action === 'ask')
       return restricted ? this.#t.gateBroke : undefined
     }
@@ -112,7 +114,8 @@ export class Gate {
   async #prepare(call: HostCall, findings: Findings, next: () => Promise<ToolDecision>): Promise<ToolDecision> {
     if (findings.matches.some(({ rule }) => rule.unless.length > 0)) await this.#services.link.settled()
     const decision = await next()
-    if (decision?.kind === 'allow' || decision?.kind === 'ask') await this.#ask(call, findings).catch(() => {})
+    if (decision?.kind === 'allow' || decision?.kind === 'ask')
+      await this.#ask(call, findings).catch(caughtIn('asking a person'))
     return decision
   }
 

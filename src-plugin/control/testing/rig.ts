@@ -9,6 +9,7 @@ import { pluginEventSchema } from '#shared/wire/events'
 import { startControl } from '..'
 import { plainCalls, summaryOf } from '../../observe/describe-call'
 import { openSettings } from '../../settings'
+import { watchCaught } from '../../testing/caught'
 
 const WORKSPACE = '/home/user/robot'
 
@@ -33,6 +34,7 @@ export const reading = (id: string, more: object = {}) => ({
 
 /** The control part with real settings files, between a stand-in for DSH's pipeline and one for the link. */
 export function startRig(config: object | string = {}, { home = scratchFolder(), row = {} } = {}): any {
+  const caught = watchCaught()
   const paths = homePaths(home)
   const write = (value: object | string) =>
     writeFileSync(paths.config, typeof value === 'string' ? value : JSON.stringify({ plugin: value }))
@@ -156,6 +158,7 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
     hooks,
     tools,
     stderr,
+    caught,
     session,
     stop,
     problems: () => events.findLast((event) => event.type === 'problems')?.messages ?? [],
