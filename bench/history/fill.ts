@@ -1,9 +1,13 @@
 import { setImmediate as turn } from 'node:timers/promises'
+import { pricesSchema } from '#shared/config/prices'
 import type { PluginEvent } from '#shared/wire/events'
 import { CheckBuffer } from '../../src-main/history/check-buffer'
 import { Keeper } from '../../src-main/history/keeper'
 import type { Task } from '../../src-main/history/protocol'
 import { DAY, HOUR, MINUTE, SECOND } from '../../src-main/history/time'
+import type { Change } from '../../src-main/model/change'
+import { LiveState } from '../../src-main/model/live-state'
+import { priceList } from '../../src-main/model/pricing'
 import { createTraffic } from './traffic'
 
 const LIMITS = { keepDays: 30, maxMegabytes: 1024 }
@@ -14,7 +18,15 @@ function openKeeper(file: string, awakeSince: number) {
   const keeper = new Keeper(file, (reply) => {
     if ('error' in reply) throw new Error(reply.error)
   })
-  return (task: Task, now: number) => keeper.take(structuredClone({ ...task, id: 0, clock: { now, awakeSince } }))
+  return (task: Task, now: number, ...changes: Change[]) =>
+    keeper.take(
+      structuredClone({
+        task,
+        id: 0,
+        clock: { now, awakeSince },
+        changes: changes.map((change) => JSON.stringify(change)),
+      }),
+    )
 }
 
 export interface Load {
@@ -33,8 +45,9 @@ export async function fillHistory(file: string, load: Load): Promise<void> {
   const traffic = createTraffic()
   const buffer = new CheckBuffer()
   const intervals = load.checks.flatMap(([count, intervalMs]) => Array<number>(count).fill(intervalMs))
-  const info = { id: 'past', pid: 1, startedAt: start, pluginVersion: '0' }
-  let [first, call, current] = [1, 0, -1]
+  const state = new LiveState(priceList(pricesSchema.parse({})))
+  const instance = state.instance({ id: 'past', pid: 1, startedAt: start, pluginVersion: '0' })
+  let [call, current] = [0, -1]
 
   for (let hour = 0; hour < hours; hour++) {
     const [from, to] = [hour, hour + 1].map((count) => Math.floor(start + (count * (now - start)) / hours)) as [
@@ -56,8 +69,8 @@ export async function fillHistory(file: string, load: Load): Promise<void> {
       if (call % 200 === 0) events.push({ type: 'gear', at, session, from: 'fast', to: 'deep' })
       if (call % 200 === 1) events.push({ type: 'notice', at, session, text: 'bash has failed four times in a row' })
     }
-    take({ op: 'write', write: { kind: 'batch', info, first, after: 0, events } }, now)
-    first += events.length
+    instance.through += events.length
+    take({ op: 'write' }, now, state.apply(instance, events, now))
 
     const title = `check-${hour % 20} is failing`
     const times = { raisedAt: from, resolvedAt: from + MINUTE, acknowledgedAt: null, snoozedUntil: null }
@@ -79,8 +92,7 @@ export async function fillHistory(file: string, load: Load): Promise<void> {
     take({ op: 'tick', checks: buffer.take(), limits: LIMITS }, now)
     await turn()
   }
-  take({ op: 'write', write: { kind: 'gone', instance: info.id, at: Date.now() } }, Date.now())
-  take({ op: 'close' }, Date.now())
+  take({ op: 'close' }, Date.now(), state.end(instance, Date.now(), Date.now()).fold)
 }
 
 /** CPU microseconds to record one result, in both threads, with 1,000 checks every 5 s. */

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { lossRate } from '#shared/outcome'
 import type { PluginEvent } from '#shared/wire/events'
-import { call, instanceInfo, openRig, session, setClock, times, usage } from '../history/testing/rig'
+import { call, instanceInfo, openRig, session, setClock, times, usage } from './testing/rig'
 import { DAY, HOUR, MINUTE } from '../history/time'
 import { tokenCount } from '../model/tally'
 
@@ -122,9 +122,9 @@ test('subagents roll up, a fork stands alone, and a resend after a restart adds 
   const { activity, ask } = await openRig(first.home)
   const heard: PluginEvent[] = []
   activity.onEvents((batch) => heard.push(...batch))
-  expect(await activity.ingest(instanceInfo(), { first: 1, events: [...events, usage('child', { output: 1 })] })).toBe(
-    11,
-  )
+  expect(
+    await activity.journal.take(instanceInfo(), { first: 1, events: [...events, usage('child', { output: 1 })] }),
+  ).toBe(11)
   expect(heard).toHaveLength(1)
   const tokens = Object.fromEntries(activity.sessions().map((view) => [view.id, tokenCount(view.tokens)]))
   expect(tokens).toEqual({ parent: 108, child: 8, grandchild: 7, fork: 10 })
@@ -171,7 +171,7 @@ test('a DSH that dies while the app is closed loses its turn and its calls, once
   expect([activity.openInstances().length, activity.instanceOf('busy')]).toEqual([1, 'dsh'])
   const lost: string[] = []
   activity.onSessionLost(({ session }) => lost.push(session.id))
-  for (const id of ['dsh', 'dsh', 'unknown']) await activity.instanceGone(id, Date.now())
+  for (const id of ['dsh', 'dsh', 'unknown']) await second.end(id, Date.now())
   expect(lost).toEqual(['busy'])
   await second.close()
 
@@ -184,7 +184,7 @@ test('a DSH that dies while the app is closed loses its turn and its calls, once
 
 test("an old process's late events do not end a session that has been resumed", async () => {
   const now = Date.now()
-  const { send, activity } = await openRig()
+  const { send, end, activity } = await openRig()
   await send([session('s'), turnStart('s')], 'new')
   await send(
     [
@@ -194,7 +194,7 @@ test("an old process's late events do not end a session that has been resumed", 
     ],
     'old',
   )
-  await activity.instanceGone('old', now - HOUR)
+  await end('old', now - HOUR)
   expect(activity.session('s')).toMatchObject({ status: 'running', startedAt: now - HOUR, outcomes: { ok: 1 } })
 })
 
@@ -255,14 +255,14 @@ test('counting goes on when the clock is set back past a reset', async () => {
 
 test('the load of several processes is added up', async () => {
   setClock(NOON)
-  const { send, ask, activity } = await openRig()
+  const { send, end, ask } = await openRig()
   const sample: PluginEvent = { type: 'process', at: Date.now(), cpuPercent: 10, rssBytes: 100, heapBytes: 50 }
   await send([sample], 'a')
   await send([{ ...sample, at: setClock(Date.now() + 2000) }], 'b')
   const board = await ask('activity.board', { range: { spanMs: MINUTE } })
   expect(board.process).toMatchObject({ cpuPercent: 20, rssBytes: 200, processes: 2 })
   expect(board.series.cpuPercent.slice(-4)).toEqual([null, 10, 10, 20])
-  for (const id of ['a', 'b']) await activity.instanceGone(id, Date.now())
+  for (const id of ['a', 'b']) await end(id, Date.now())
   expect(await ask('activity.board', {})).toMatchObject({ process: null, uptimeMs: null })
 })
 

@@ -1,31 +1,22 @@
 import type { activityApi, ActivityTotals, Board, ProcessLoad, SessionView, Spending } from '#shared/api/activity'
 import type { Handlers } from '#shared/api/method'
+import { historyMessages } from '#shared/messages/history'
 import { finishedCalls } from '#shared/outcome'
 import type { Subscribe } from '#shared/signal'
-import type { EventBatch, InstanceInfo, PluginEvent } from '#shared/wire/events'
+import type { InstanceInfo, PluginEvent } from '#shared/wire/events'
 import type { CoreContext } from '../kernel/context'
 import type { History } from '../history'
 import type { RangeQuery } from '../history/queries/range-stats'
 import { boardOf, processLoad } from './board'
-import { Intake } from './intake'
+import { Journal } from './journal'
 import { LiveState } from '../model/live-state'
 import { priceList } from '../model/pricing'
 import { outcomesOf, tokensOf } from '../model/tally'
 import type { Tally } from '../model/tally'
 
 export interface Activity {
-  /** The number of the instance's last stored event; 0 for a new one. */
-  storedThrough(instance: string): Promise<number>
-  /**
-   * Takes an instance's batches, in order and without waiting for one another. Events seen before are skipped.
-   * Resolves with `storedThrough` once they are committed. Rejects when they could not be, after showing them live.
-   * Later batches are then rejected too, until the caller sends again from `storedThrough`.
-   */
-  ingest(instance: InstanceInfo, batch: EventBatch): Promise<number>
-  /** Its process has ended and its spool is drained: calls in flight are cancelled, and running sessions are lost. */
-  instanceGone(instance: string, at: number): Promise<void>
-  /** The same for the live view alone, while its last events wait for room on the disk. */
-  showGone(instance: string, at: number): Promise<void>
+  /** The way in for events. */
+  journal: Pick<Journal, 'take' | 'drain'>
   /** Those that have not been declared gone, across restarts. */
   openInstances(): InstanceInfo[]
   /** The instance that runs the session, until either ends. */
@@ -49,23 +40,21 @@ export interface Activity {
 }
 
 export async function startActivity(context: CoreContext, history: History): Promise<Activity> {
-  const { settings } = context
+  const { settings, clock } = context
   const state = new LiveState(priceList(settings.current.prices))
-  const intake = new Intake(context, history.storage, state)
+  const journal = new Journal(context, history.storage, state)
   // The history says why it could not be read, and monitoring starts from nothing.
   const stored = await history.storage.ask('restore', undefined).catch(() => undefined)
   if (stored) state.restore(stored)
 
-  const stops = [
-    settings.onChange(() => {
-      state.prices = priceList(settings.current.prices)
-      context.changed('activity')
-      context.changed('history')
-    }),
-  ]
+  const close = settings.onChange(() => {
+    state.prices = priceList(settings.current.prices)
+    context.changed('activity')
+    context.changed('history')
+  })
 
-  const sessions = () => state.sessions.listed(Date.now()).map((held) => state.view(held))
-  const today = () => state.today(Date.now())
+  const sessions = () => state.sessions.listed(clock.now()).map((held) => state.view(held))
+  const today = () => state.today(clock.now())
 
   function session(id: string) {
     const held = state.sessions.get(id)
@@ -80,21 +69,15 @@ export async function startActivity(context: CoreContext, history: History): Pro
   }
 
   const board = async (query: RangeQuery) =>
-    boardOf(state, await history.storage.ask('rangeStats', query), query.session, Date.now())
+    boardOf(state, await history.storage.ask('rangeStats', query), query.session, clock.now())
 
   history.showLive(session)
   return {
-    storedThrough: (instance) => intake.storedThrough(instance),
-    ingest: (instance, batch) => intake.ingest(instance, batch),
-    instanceGone: (instance, at) => intake.instanceGone(instance, at),
-    showGone: (instance, at) => intake.instanceGone(instance, at, { store: false }),
+    journal,
     openInstances: () => state.running().map(({ info }) => info),
-    instanceOf(id) {
-      const record = state.sessions.get(id)?.record
-      return record && !record.closed ? record.instance : undefined
-    },
-    onEvents: intake.events.on,
-    onSessionLost: intake.lost.on,
+    instanceOf: (id) => state.instanceOf(id),
+    onEvents: journal.events.on,
+    onSessionLost: journal.lost.on,
     sessions,
     session,
     totals,
@@ -104,9 +87,13 @@ export async function startActivity(context: CoreContext, history: History): Pro
       sinceStart: state.sinceStart,
       sinceReset: state.sinceReset,
       inFlight: state.openCalls().length,
-      process: processLoad(state, Date.now()),
+      process: processLoad(state, clock.now()),
     }),
-    problems: () => [...new Set(state.running().flatMap(({ problems }) => Object.values(problems).flat()))],
+    problems: () => [
+      ...new Set(state.running().flatMap(({ problems }) => Object.values(problems).flat())),
+      ...(journal.isBehind ? [historyMessages[settings.language].behind] : []),
+    ],
+    close,
     handlers: {
       'activity.sessions': sessions,
       'activity.totals': () => ({ ...totals(), resetAt: state.resetAt, today: today() }),
@@ -118,10 +105,7 @@ export async function startActivity(context: CoreContext, history: History): Pro
         if (given.length) settings.edit(given.map(([key, value]) => ({ path: ['board', key], value })))
         return settings.current.board
       },
-      'activity.reset': async () => ({ resetAt: await intake.reset() }),
-    },
-    close() {
-      for (const stop of stops) stop()
+      'activity.reset': async () => ({ resetAt: await journal.reset() }),
     },
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { call, openRig, session, setClock, times, usage } from '../history/testing/rig'
+import { call, openRig, session, setClock, times, usage } from './testing/rig'
 import { monitorRoute } from './monitor-routes'
 
 async function openRoutes() {

@@ -2,8 +2,8 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { OUTCOMES } from '#shared/outcome'
 import type { PluginEvent } from '#shared/wire/events'
-import { call, openRig, session, setClock, usage } from '../history/testing/rig'
-import type { Rig } from '../history/testing/rig'
+import { call, openRig, session, setClock, usage } from './testing/rig'
+import type { Rig } from './testing/rig'
 import { DAY } from '../history/time'
 
 const NOW = Date.parse('2026-11-04T12:00:00Z')
@@ -57,7 +57,7 @@ test('whatever the events, a restart restores exactly what was shown live', asyn
       )
       for (const { instance, events, gone } of steps) {
         await rig.send(events, instance)
-        if (gone) await rig.activity.instanceGone(instance, NOW)
+        if (gone) await rig.end(instance, NOW)
       }
       const live = picture(rig)
       await rig.close()

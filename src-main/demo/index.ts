@@ -31,7 +31,7 @@ export async function startSimulation({ context, services }: Core): Promise<Disp
   function send(events: PluginEvent[]) {
     const first = sent + 1
     sent += events.length
-    return services.activity.ingest(instance, { first, events })
+    return services.activity.journal.take(instance, { first, events })
   }
 
   services.history.noteWatched(story.start - 30 * DAY, story.start)

@@ -1,4 +1,5 @@
 import { messageOf } from '#shared/errors'
+import { isLasting } from './protocol'
 import type { Trouble } from './protocol'
 import { isCorrupt, isFull, NewerFileError, openDatabase } from './store/database'
 import type { Database } from './store/database'
@@ -24,9 +25,9 @@ export class Disk {
     return this.db !== undefined
   }
 
-  /** Opens the file when need be. One that has proved newer or corrupt is not touched again. */
+  /** Opens the file when need be. */
   use<T>(work: (db: Database) => T): T {
-    if (this.trouble?.kind === 'newer' || this.trouble?.kind === 'corrupt') throw new Error(this.trouble.reason)
+    if (isLasting(this.trouble)) throw new Error(this.trouble!.reason)
     try {
       return work((this.db ??= openDatabase(this.file)))
     } catch (error) {

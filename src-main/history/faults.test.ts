@@ -3,9 +3,19 @@ import { randomBytes } from 'node:crypto'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { Database } from './store/database'
-import { call, checkResult, instanceInfo, openRig, session, setClock, temporaryHome, times, usage } from './testing/rig'
-import type { Rig } from './testing/rig'
+import { Database, parseStored } from './store/database'
+import {
+  call,
+  checkResult,
+  instanceInfo,
+  openRig,
+  session,
+  setClock,
+  temporaryHome,
+  times,
+  usage,
+} from '../activity/testing/rig'
+import type { Rig } from '../activity/testing/rig'
 import { DAY, HOUR, MINUTE } from './time'
 
 const fileIn = (home: string) => join(home, 'history.db')
@@ -51,9 +61,38 @@ test('damage that a query finds later is set aside too, and storing goes on', as
   expect((await rig.ask('history.calls', { search: 'nowhere' })).items).toEqual([])
   expect(statSync(setAsideIn(rig.home)[0]!).size).toBeGreaterThan(300_000)
   expect(rig.activity.totals().calls).toBe(3000)
-  await rig.activity.storedThrough('dsh')
+  expect(rig.context.log.lines).toEqual([expect.stringContaining(`set aside as ${setAsideIn(rig.home)[0]}`)])
   expect(await rig.send([call({ session: 's' })])).toBe(3003)
   expect((await rig.ask('history.calls', {})).items).toHaveLength(1)
+})
+
+test.each<[string, (db: Database) => unknown]>([
+  ['a SyntaxError', () => new RegExp(['('].join())],
+  ['text that it fails to parse', () => JSON.parse('[1,]')],
+  ['a value that it did not find', () => parseStored(undefined as never)],
+  ['bad JSON that it gives to SQLite', (db) => db.value('SELECT count(*) FROM json_each(?)', '[1,,')],
+  ['bad SQL', (db) => db.value('SELEC 1')],
+])('a fault in a query, such as %s, fails that query and leaves the file alone', async (_, fault) => {
+  const rig = await openRig()
+  await rig.send([call()])
+  const faulty = vi.spyOn(Database.prototype, 'usedBytes').mockImplementation(function (this: Database) {
+    return fault(this) as number
+  })
+  onTestFinished(() => faulty.mockRestore())
+  await expect(rig.ask('history.info', {})).rejects.toThrow()
+  faulty.mockRestore()
+  expect([setAsideIn(rig.home), rig.history.problems(), await countCalls(rig)]).toEqual([[], [], 1])
+})
+
+test('a damaged value is corruption although SQLite cannot see it, and the events that met it are stored', async () => {
+  const rig = await openRig()
+  await rig.send([call()])
+  const db = new DatabaseSync(fileIn(rig.home))
+  db.exec(`UPDATE tallies SET figures = '[[1,'`)
+  db.close()
+  expect(await rig.send([call({ summary: 'after' })])).toBe(2)
+  expect(setAsideIn(rig.home)).toHaveLength(1)
+  expect((await rig.ask('history.calls', {})).items).toMatchObject([{ summary: 'after' }])
 })
 
 test('a newer file is left untouched and acknowledges nothing, while monitoring goes on', async () => {
@@ -67,9 +106,8 @@ test('a newer file is left untouched and acknowledges nothing, while monitoring 
   await expect(rig.send([session('s'), call({ session: 's' })])).rejects.toThrow('newer')
   rig.history.recordCheck(checkResult('robot'))
   expect(rig.history.problems()).toEqual([expect.stringContaining('newer Belfry')])
-  expect([rig.activity.totals().calls, await countCalls(rig), await rig.activity.storedThrough('dsh')]).toEqual([
-    1, 1, 0,
-  ])
+  await expect(rig.activity.journal.take(instanceInfo(), { first: 1, events: [call()] })).rejects.toThrow('newer')
+  expect([rig.activity.totals().calls, await countCalls(rig)]).toEqual([1, 1])
   expect((await rig.ask('history.checks', { keys: ['robot'], range: { spanMs: HOUR } })).checks[0]!.runs).toBe(1)
   await rig.close()
   expect(readFileSync(fileIn(home)).equals(before)).toBe(true)
@@ -93,10 +131,10 @@ test('a full disk is reported, leaves the board live, and loses nothing once the
   expect((await rig.ask('activity.board', {})).calls).toBe(500)
   // It would fit, but must not carry the mark past the batch that did not.
   await expect(rig.send(batches[2]!)).rejects.toThrow()
-  expect([rig.activity.totals().calls, await rig.activity.storedThrough('dsh')]).toEqual([502, 1])
+  expect([rig.activity.totals().calls, await rig.storedThrough('dsh')]).toEqual([502, 1])
 
   file.exec('PRAGMA max_page_count = 1000000')
-  expect(await rig.activity.ingest(instanceInfo(), { first: 2, events: batches.slice(1).flat() })).toBe(502)
+  expect(await rig.activity.journal.take(instanceInfo(), { first: 2, events: batches.slice(1).flat() })).toBe(502)
   expect([rig.history.problems(), rig.activity.totals().calls]).toEqual([[], 502])
   await rig.close()
   const again = await openRig(rig.home)
@@ -112,6 +150,7 @@ test('a worker that cannot start is reported, and live state goes on', async () 
   await expect(rig.send([session('s'), call()])).rejects.toThrow()
   expect(rig.history.problems()).toEqual([expect.stringContaining('out of memory')])
   expect([rig.activity.totals().calls, rig.activity.sessions().length]).toEqual([1, 1])
+  expect(rig.context.log.errors.splice(0)).toHaveLength(1)
 })
 
 test('old data goes by age, the totals stay, and a clock set years ahead wipes nothing', async () => {

@@ -49,7 +49,7 @@ async function gather<Item>(
 }
 
 export async function openHistory(context: CoreContext, startThread = startWorker): Promise<History> {
-  const { settings, paths } = context
+  const { settings, paths, clock } = context
   const storage = new Storage(context, startThread)
   const buffer = new CheckBuffer()
   let liveSession: (id: string) => SessionView | undefined = () => undefined
@@ -81,14 +81,14 @@ export async function openHistory(context: CoreContext, startThread = startWorke
 
   return {
     recordCheck(result) {
-      if (buffer.add(result, Date.now())) telling ??= setTimeout(tellOfChecks, TELL_OF_CHECKS_MS).unref()
+      if (buffer.add(result, clock.now())) telling ??= setTimeout(tellOfChecks, TELL_OF_CHECKS_MS).unref()
     },
     recordAlert(alert) {
-      storage.write({ kind: 'alert', alert }).catch(() => {})
+      storage.write({ kind: 'alert', alert })
       context.changed('history')
     },
-    closeAlertsBut: (ids) => void storage.write({ kind: 'open-alerts', ids, at: Date.now() }).catch(() => {}),
-    noteWatched: (from, to) => storage.noteAwake(from, to),
+    closeAlertsBut: (ids) => storage.write({ kind: 'open-alerts', ids, at: clock.now() }),
+    noteWatched: (from, to) => storage.write({ kind: 'awake', from, to }),
     storage,
     showLive: (find) => void (liveSession = find),
     problems() {

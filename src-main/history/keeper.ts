@@ -1,16 +1,16 @@
 import type { HistoryLimits } from '#shared/config/history'
 import { messageOf } from '#shared/errors'
 import { entryOf } from '../model/bounded-names'
-import { ProcessLoads } from '../model/process-loads'
 import { Disk } from './disk'
+import { isLasting } from './protocol'
 import type { Reply, Request, Task, Write } from './protocol'
 import { isAboutThePresent, runQuery } from './queries'
 import { closeAlertsBut, writeAlert } from './store/alert-writer'
+import { ChangeWriter } from './store/change-writer'
 import { writeChecks } from './store/check-writer'
 import type { PendingChecks } from './store/check-writer'
 import { openInMemory } from './store/database'
 import type { Database } from './store/database'
-import { EventWriter } from './store/event-writer'
 import { pruneByAge, pruneBySize } from './store/retention'
 import { MINUTE, SECOND } from './time'
 
@@ -23,14 +23,23 @@ const MAX_WAITING_WRITES = 2000
 const MAX_WAITING_CHECK_CHARS = 8_000_000
 const SPARE_BYTES = 16 * 2 ** 20
 
+interface Work {
+  changes: string[]
+  writes: Write[]
+}
+
+const noWork = (): Work => ({ changes: [], writes: [] })
+
 /** The worker's whole job: it gathers writes into transactions, answers queries, and prunes between the two. */
 export class Keeper {
   private readonly disk: Disk
-  private readonly loads = new ProcessLoads()
   private readonly checks: PendingChecks = new Map()
   private readonly awake = new Map<number, number>()
-  /** A write that has been answered and waits to be tried again has no `id`. */
-  private writes: { id?: number; write: Write }[] = []
+  /** What has come since the last commit, and the requests that the next one answers. */
+  private arrived = noWork()
+  private asking: number[] = []
+  /** What a commit failed to store. It goes first in the next, so that no mark passes over it. */
+  private held = noWork()
   /** Stands in for the file while that cannot be written, so that the board stays live. */
   private spare?: Database
   private pruning?: { db: Database; steps: Generator<void> }
@@ -46,17 +55,18 @@ export class Keeper {
     this.disk = new Disk(file, (trouble) => send({ trouble }))
   }
 
-  take(request: Request): void {
-    const { id, clock } = request
+  take({ id, task, clock, changes }: Request): void {
     this.now = clock.now
     this.awake.set(clock.awakeSince, clock.now)
-    if (request.op === 'write') {
-      this.writes.push({ id, write: request.write })
+    for (const change of changes) this.arrived.changes.push(change)
+    if (changes.length || task.op === 'write')
       this.timer ??= setTimeout(() => this.commit(), Math.max(0, this.last.commit + COMMIT_GAP_MS - performance.now()))
-      return
+    if (task.op === 'write') {
+      if (task.write) this.arrived.writes.push(task.write)
+      return void this.asking.push(id)
     }
     try {
-      this.send({ id, result: this.answer(request) })
+      this.send({ id, result: this.answer(task) })
     } catch (error) {
       this.send({ id, error: messageOf(error) })
     }
@@ -75,8 +85,6 @@ export class Keeper {
     else if (this.timer) this.commit()
     const { now, checks, awake } = this
     const ask = (db: Database) => runQuery(name, { db, now, checks, awake }, params)
-    // The mark is what the file holds: the plugin must keep whatever is only in memory.
-    if (name === 'storedThrough') return this.disk.use(ask)
     if (this.spare && isAboutThePresent(name, params)) return ask(this.spare)
     try {
       return this.disk.use(ask)
@@ -115,58 +123,47 @@ export class Keeper {
     this.pruning = undefined
   }
 
-  private store(db: Database, writes: Write[], withChecks: boolean): (number | null)[] {
-    const events = new EventWriter(db, this.loads, this.now)
-    const marks = writes.map((write) => {
-      if (write.kind === 'batch') return events.batch(write)
-      if (write.kind === 'gone') events.gone(write.instance, write.at)
-      else if (write.kind === 'reset') events.reset(write.at)
-      else if (write.kind === 'awake') this.awake.set(write.from, write.to)
+  private store(db: Database, { changes, writes }: Work, withChecks: boolean) {
+    const writer = new ChangeWriter(db, this.now)
+    for (const change of changes) writer.write(JSON.parse(change))
+    writer.finish()
+    for (const write of writes) {
+      if (write.kind === 'awake') this.awake.set(write.from, write.to)
       else if (write.kind === 'alert') writeAlert(db, write.alert)
       else closeAlertsBut(db, write.ids, write.at)
-      return 0
-    })
-    events.finish()
+    }
     if (withChecks) writeChecks(db, this.checks, this.now)
     for (const span of this.awake) db.run('INSERT OR REPLACE INTO awake VALUES (?, ?)', ...span)
-    return marks
   }
 
   private commit(withChecks = false) {
-    const taken = this.writes
-    const writes = taken.map(({ write }) => write)
-    this.writes = []
+    const { arrived, held, asking } = this
+    const all = { changes: held.changes.concat(arrived.changes), writes: held.writes.concat(arrived.writes) }
+    this.arrived = noWork()
+    this.held = noWork()
+    this.asking = []
     clearTimeout(this.timer)
     this.timer = undefined
     if (withChecks) this.last.checks = this.now
     try {
-      const marks = this.disk.commit((db) => this.store(db, writes, withChecks))
+      this.disk.commit((db) => this.store(db, all, withChecks))
       if (withChecks) this.forgetChecks()
       this.awake.clear()
       this.spare?.close()
       this.spare = undefined
-      taken.forEach(({ id }, index) => {
-        const result = marks[index]
-        if (id !== undefined)
-          this.send(result === null ? { id, error: 'Earlier events are not stored yet' } : { id, result })
-      })
+      for (const id of asking) this.send({ id })
     } catch (error) {
-      for (const { id } of taken) if (id !== undefined) this.send({ id, error: messageOf(error) })
-      // The plugin sends its batches again. Nobody would send the rest.
-      const again = writes.filter(({ kind }) => kind !== 'batch').slice(-MAX_WAITING_WRITES)
-      this.writes = again.map((write) => ({ write }))
-      this.storeInSpare(
-        taken.flatMap(({ id, write }) => (id === undefined ? [] : [write])),
-        withChecks && !this.disk.isOpen,
-      )
+      for (const id of asking) this.send({ id, error: messageOf(error) })
+      // The journal limits the changes.
+      if (!isLasting(this.disk.trouble)) this.held = { ...all, writes: all.writes.slice(-MAX_WAITING_WRITES) }
+      this.storeInSpare(arrived, withChecks && !this.disk.isOpen)
     }
     this.last.commit = performance.now()
   }
 
-  private storeInSpare(writes: Write[], withChecks: boolean) {
+  private storeInSpare(work: Work, withChecks: boolean) {
     const spare = (this.spare ??= openInMemory())
-    const anyOrder = writes.map((write) => (write.kind === 'batch' ? { ...write, after: 0 } : write))
-    spare.transaction(() => this.store(spare, anyOrder, withChecks))
+    spare.transaction(() => this.store(spare, work, withChecks))
     if (withChecks) this.forgetChecks()
     for (const _ of pruneBySize(spare, SPARE_BYTES, this.now));
   }

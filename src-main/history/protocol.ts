@@ -1,22 +1,9 @@
 import type { AlertView } from '#shared/api/alerts'
 import type { HistoryLimits } from '#shared/config/history'
-import type { InstanceInfo, PluginEvent } from '#shared/wire/events'
 import type { QueryName } from './queries'
 import type { AboutCheck } from './store/check-writer'
 
-export interface Batch {
-  kind: 'batch'
-  info: InstanceInfo
-  first: number
-  /** The batch may be stored only if the events up to this one were. */
-  after: number
-  events: PluginEvent[]
-}
-
 export type Write =
-  | Batch
-  | { kind: 'gone'; instance: string; at: number }
-  | { kind: 'reset'; at: number }
   | { kind: 'awake'; from: number; to: number }
   | { kind: 'alert'; alert: AlertView }
   | { kind: 'open-alerts'; ids: string[]; at: number }
@@ -29,18 +16,28 @@ interface Clock {
 }
 
 export type Task =
-  | { op: 'write'; write: Write }
+  /** Answered by the next commit, which also covers all that came before. */
+  | { op: 'write'; write?: Write }
   | { op: 'query'; name: QueryName; params: unknown }
   /** Check results, each run as JSON. Also the beat by which the worker stores them and prunes. */
   | { op: 'tick'; checks: [key: string, about: AboutCheck, runs: string[]][]; limits: HistoryLimits }
   | { op: 'close' }
 
-export type Request = Task & { id: number; clock: Clock }
+export interface Request {
+  id: number
+  task: Task
+  clock: Clock
+  /** Each `Change` since the last request, as JSON. */
+  changes: string[]
+}
 
 /** Why nothing is being stored. */
 export interface Trouble {
   kind: 'full' | 'newer' | 'corrupt' | 'failed'
   reason: string
 }
+
+/** A file that has proved newer or corrupt is not touched again. */
+export const isLasting = (trouble: Trouble | null): boolean => trouble?.kind === 'newer' || trouble?.kind === 'corrupt'
 
 export type Reply = { id: number; result?: unknown; error?: string } | { trouble: Trouble | null }

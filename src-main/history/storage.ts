@@ -1,7 +1,10 @@
 import { SHARE_ENV, Worker } from 'node:worker_threads'
 import { messageOf } from '#shared/errors'
+import { PendingRequests } from '#shared/pending-requests'
 import type { CoreContext } from '../kernel/context'
 import { installPaths } from '../kernel/install-paths'
+import type { Change } from '../model/change'
+import { isLasting } from './protocol'
 import type { Reply, Request, Task, Trouble, Write } from './protocol'
 import type { QueryName, QueryParams, QueryResult } from './queries'
 import { setAside } from './set-aside'
@@ -29,37 +32,48 @@ export class Storage {
   trouble: Trouble | null = null
   /** Where a corrupt file was moved. */
   setAsideAs?: string
-  private readonly waiting = new Map<
-    number,
-    { request: Request; resolve(result: unknown): void; reject(error: Error): void }
-  >()
+  private readonly pending = new PendingRequests<unknown, Omit<Request, 'changes'>>()
+  /** Kept until they are known to be committed, so that a new thread gets those that the last one took with it. */
+  private unsaved: { json: string; givenTo?: Thread }[] = []
   private readonly stopWatching: () => void
   private thread?: Thread
   private replacing?: Promise<void>
   private restartAt = 0
   private setAsideAt = -Infinity
-  private lastId = 0
-  private awakeSince = Date.now()
-  private lastSeen = Date.now()
+  private awakeSince: number
+  private lastSeen: number
 
   constructor(
     private readonly context: CoreContext,
     private readonly start: StartThread,
   ) {
+    this.awakeSince = this.lastSeen = context.clock.now()
     this.stopWatching = context.clock.onWake(({ from, to }) => {
       const ended = this.awakeSince
       this.awakeSince = this.lastSeen = to
-      this.noteAwake(ended, Math.max(from, ended))
+      this.write({ kind: 'awake', from: ended, to: Math.max(from, ended) })
     })
   }
 
-  /** A batch resolves with its instance's mark. */
-  write(write: Write): Promise<number> {
-    return this.send({ op: 'write', write }) as Promise<number>
+  get waitingChars(): number {
+    return this.unsaved.reduce((sum, { json }) => sum + json.length, 0)
   }
 
-  noteAwake(from: number, to: number): void {
-    this.write({ kind: 'awake', from, to }).catch(() => {})
+  /** Takes a copy of the change as it is now, which goes with the next request of any kind. */
+  add(change: Change): void {
+    this.unsaved.push({ json: JSON.stringify(change) })
+  }
+
+  /** Resolves once every change so far is committed. If it rejects, they are tried again with each later commit. */
+  async save(): Promise<void> {
+    const last = this.unsaved.at(-1)
+    await this.send({ op: 'write' })
+    if (last) this.unsaved.splice(0, this.unsaved.indexOf(last) + 1)
+  }
+
+  /** A failure shows in `trouble`, and the worker tries again. */
+  write(write: Write): void {
+    this.send({ op: 'write', write }).catch(() => {})
   }
 
   ask<Name extends QueryName>(name: Name, params: QueryParams<Name>): Promise<QueryResult<Name>> {
@@ -70,7 +84,12 @@ export class Storage {
     const now = this.context.clock.now()
     if (now < this.lastSeen) this.awakeSince = now
     this.lastSeen = now
-    return this.post(task, now)
+    return this.pending.start((id) => {
+      if (!this.thread && performance.now() < this.restartAt) throw new Error('The history is not available')
+      const request = { task, id, clock: { now, awakeSince: this.awakeSince } }
+      if (!this.replacing) this.post(request)
+      return request
+    })
   }
 
   async close(): Promise<void> {
@@ -80,16 +99,18 @@ export class Storage {
     this.thread = undefined
     this.restartAt = Infinity
     await thread?.stop()
-    this.failWaiting('The history is closed')
+    this.pending.failAll(new Error('The history is closed'))
   }
 
-  private post(task: Task, now: number): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      if (!this.thread && performance.now() < this.restartAt) throw new Error('The history is not available')
-      const request = { ...task, id: ++this.lastId, clock: { now, awakeSince: this.awakeSince } }
-      if (!this.replacing) (this.thread ??= this.startThread()).post(request)
-      this.waiting.set(request.id, { request, resolve, reject })
-    })
+  private post(request: Omit<Request, 'changes'>) {
+    const thread = (this.thread ??= this.startThread())
+    const changes = this.unsaved.slice(this.unsaved.findLastIndex(({ givenTo }) => givenTo === thread) + 1)
+    thread.post({ ...request, changes: changes.map(({ json }) => json) })
+    for (const change of changes) change.givenTo = thread
+    if (!isLasting(this.trouble)) return
+    // They wait in the spools for the next start. No later thread may carry a mark over them.
+    this.unsaved = []
+    this.restartAt = Infinity
   }
 
   private startThread(): Thread {
@@ -99,11 +120,8 @@ export class Storage {
       // Whatever was wrong with the last thread is over.
       if (!answered) this.setTrouble(null)
       answered = true
-      if ('trouble' in reply) return this.onTrouble(thread, reply.trouble)
-      const waiter = this.waiting.get(reply.id)
-      this.waiting.delete(reply.id)
-      if (reply.error === undefined) waiter?.resolve(reply.result)
-      else waiter?.reject(new Error(reply.error))
+      if ('trouble' in reply) this.onTrouble(thread, reply.trouble)
+      else this.pending.settle(reply.id, reply.result, reply.error)
     }
     const thread = this.start(
       this.context.paths.history,
@@ -122,27 +140,27 @@ export class Storage {
     this.replacing = thread
       .stop()
       .then(() => {
+        const { paths, clock, log } = this.context
         this.replacing = undefined
-        this.setAsideAs = setAside(this.context.paths.history, Date.now())
-        this.thread = this.startThread()
-        for (const { request } of this.waiting.values()) this.thread.post(request)
+        this.setAsideAs = setAside(paths.history, clock.now())
+        log.write('history', `The file is corrupt (${trouble.reason}), and was set aside as ${this.setAsideAs}`)
+        this.context.changed('app')
+        for (const request of this.pending.unanswered()) this.post(request)
       })
       .catch((error: unknown) => this.onCrash(error))
   }
 
   private onCrash(error: unknown) {
+    this.context.log.caught('the history’s thread', error)
     this.thread = this.replacing = undefined
     this.restartAt = Math.max(this.restartAt, performance.now() + RESTART_AFTER_MS)
     this.setTrouble({ kind: 'failed', reason: messageOf(error) })
-    this.failWaiting(messageOf(error))
-  }
-
-  private failWaiting(reason: string) {
-    for (const { reject } of this.waiting.values()) reject(new Error(reason))
-    this.waiting.clear()
+    this.pending.failAll(new Error(messageOf(error)))
   }
 
   private setTrouble(trouble: Trouble | null) {
+    if (trouble || this.trouble)
+      this.context.log.write('history', trouble ? `Nothing can be saved: ${trouble.reason}` : 'Saving again')
     this.trouble = trouble
     this.context.changed('app')
   }

@@ -7,6 +7,6 @@ const port = parentPort!
 const keeper = new Keeper(workerData as string, (reply) => port.postMessage(reply))
 const lookAtZone = followTimeZone()
 port.on('message', (request: Request) => {
-  if (request.op === 'query') lookAtZone()
+  if (request.task.op === 'query') lookAtZone()
   keeper.take(request)
 })

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { metricsRoute } from '.'
-import { call, checkResult, openRig, times } from '../history/testing/rig'
+import { call, checkResult, openRig, times } from '../activity/testing/rig'
 
 test('labels are bounded and escaped, counters outlive a reset, and a missing value is absent', async () => {
   const { context, activity, send, ask } = await openRig()

@@ -1,14 +1,24 @@
 import type { RunningCall, SessionView, Spending } from '#shared/api/activity'
 import type { InstanceInfo } from '#shared/wire/events'
 import { entryOf } from './bounded-names'
+import { FoldBuilder } from './change'
+import type { Change, Fold } from './change'
 import { Ledger, usageOf } from './ledger'
 import type { PriceList, Usage } from './pricing'
 import { ProcessLoads } from './process-loads'
-import { applyToInstance, applyToSession, countsAfterReset, newInstance, sessionIdOf, viewOf } from './records'
+import {
+  applyToInstance,
+  applyToSession,
+  closingEvents,
+  countsAfterReset,
+  newInstance,
+  sessionIdOf,
+  viewOf,
+} from './records'
 import type { ActivityEvent, InstanceRecord, OpenCall } from './records'
 import { SessionTable } from './session-table'
 import type { HeldSession, StoredSession } from './session-table'
-import { addEvent, emptyTally, mergeTally } from './tally'
+import { emptyTally, mergeTally } from './tally'
 import type { PackedTally } from './tally'
 
 const MAX_INSTANCES = 200
@@ -23,7 +33,7 @@ export interface Restored {
   sessions: StoredSession[]
 }
 
-/** The present, in memory: it goes on when nothing can be stored. */
+/** The present, in memory. It needs no storage, and goes on when nothing can be stored. */
 export class LiveState {
   readonly sessions = new SessionTable()
   readonly instances = new Map<string, InstanceRecord>()
@@ -63,30 +73,56 @@ export class LiveState {
     return record
   }
 
-  apply(instance: InstanceRecord, events: ActivityEvent[], now: number): void {
+  /** The fold. What it returns shares the records, so it must be copied before the next one. */
+  apply(instance: InstanceRecord, events: ActivityEvent[], now: number): Fold {
+    const built = new FoldBuilder()
     this.shown = undefined
     for (const event of events) {
       const id = sessionIdOf(event)
-      const session = id === undefined ? undefined : this.sessions.ensure(id, instance.info.id, event.at)
-      const counts = countsAfterReset(event.at, this.resetAt, now)
+      const session = id === undefined ? undefined : this.sessions.ensure(id, instance.info.id, event.at).record
+      const share = { session: id, counted: countsAfterReset(event.at, this.resetAt, now) }
       applyToInstance(instance, event)
-      if (session) applyToSession(session.record, instance.info.id, event)
-      if (event.type === 'session-lost') continue
-      addEvent(this.sinceStart, event)
-      if (counts) addEvent(this.sinceReset, event)
+      if (session) {
+        applyToSession(session, instance.info.id, event)
+        built.sessions.add(session)
+      }
       if (event.type === 'process') this.loads.note(instance.info.id, event)
+      // Charts show the load of all processes together.
+      built.add(event.type === 'process' ? { ...event, ...this.loads.total(event.at) } : event, share)
       if (event.type !== 'usage') continue
-      const usage = usageOf(event, session!.record.model)
+      const usage = usageOf(event, session!.model)
+      built.usage.push({ ...share, usage })
       for (const { ledger } of this.sessions.lineage(event.session)) ledger.add(usage)
       this.recentUsage.add(usage)
-      if (counts) this.usageSinceReset.add(usage)
+      if (share.counted) this.usageSinceReset.add(usage)
     }
+    const fold = built.finish(instance)
+    for (const { counted, tally } of fold.tallies) {
+      mergeTally(this.sinceStart, ...tally)
+      if (counted) mergeTally(this.sinceReset, ...tally)
+    }
+    return fold
   }
 
-  reset(at: number): void {
-    this.resetAt = at
+  /** Its process has ended: calls in flight are cancelled, and running sessions are lost. */
+  end(instance: InstanceRecord, at: number, now: number): { events: ActivityEvent[]; fold: Fold } {
+    const events = closingEvents(instance, this.sessions.records(), at)
+    instance.gone = true
+    this.loads.forget(instance.info.id)
+    return { events, fold: this.apply(instance, events, now) }
+  }
+
+  reset(resetAt: number): Change {
+    this.resetAt = resetAt
     this.sinceReset = emptyTally()
     this.usageSinceReset = new Ledger()
+    return { resetAt }
+  }
+
+  /** The instance that runs the session, until either ends. */
+  instanceOf(session: string): string | undefined {
+    const record = this.sessions.get(session)?.record
+    return record && !record.closed ? record.instance : undefined
   }
 
   today(now: number): Spending {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { pricesSchema } from '#shared/config/prices'
 import { resolveSettings } from '#shared/config/resolve'
-import { openRig, session, setClock, temporaryHome, usage } from '../history/testing/rig'
+import { openRig, session, setClock, temporaryHome, usage } from '../activity/testing/rig'
 import { DAY } from '../history/time'
 import { noTokens, priceList } from './pricing'
 

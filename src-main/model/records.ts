@@ -1,7 +1,4 @@
-/**
- * What is known of each DSH process and session, and how an event changes it. The main thread applies these functions
- * to show events at once; the history's thread applies them to what it has stored, in the transaction that stores them.
- */
+/** What is known of each DSH process and session, and how an event changes it. */
 import type { RunningCall, SessionStatus, SessionView, Spending } from '#shared/api/activity'
 import { noOutcomes } from '#shared/outcome'
 import type { InstanceInfo, PluginEvent } from '#shared/wire/events'
@@ -16,12 +13,17 @@ export type OpenCall = RunningCall & { session: string | null }
 
 export interface InstanceRecord {
   info: InstanceInfo
-  /** The number of its last event. */
+  /** Its mark: the number of its last event. */
   through: number
   gone: boolean
   calls: Map<number, OpenCall>
   problems: { settings?: string[]; rules?: string[] }
 }
+
+/** As JSON can hold it. */
+export type PackedInstance = Omit<InstanceRecord, 'calls'> & { calls: [number, OpenCall][] }
+
+export const packInstance = (instance: InstanceRecord): PackedInstance => ({ ...instance, calls: [...instance.calls] })
 
 export interface SessionRecord extends Omit<SessionView, 'status' | 'waiting' | 'inFlight' | 'tokens' | 'cost'> {
   /** The instance that runs it, or last ran it. */
@@ -60,13 +62,6 @@ export const newSession = (id: string, instance: string, at: number): SessionRec
 
 export const sessionIdOf = (event: ActivityEvent): string | undefined =>
   'session' in event ? event.session : undefined
-
-/** Moves the instance's mark past the batch, and returns the events that it had not seen. */
-export function takeNewEvents(instance: InstanceRecord, first: number, events: PluginEvent[]): PluginEvent[] {
-  const fresh = events.slice(Math.max(0, instance.through + 1 - first))
-  if (fresh.length) Object.assign(instance, { through: first + events.length - 1, gone: false })
-  return fresh
-}
 
 export function applyToInstance({ calls, problems }: InstanceRecord, event: ActivityEvent): void {
   if (event.type === 'call' || event.type === 'call-delegated') calls.delete(event.call)

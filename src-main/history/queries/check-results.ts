@@ -3,6 +3,7 @@ import type { Paged } from '#shared/api/history'
 import type { CheckKind, CheckState } from '#shared/checks/status'
 import type { Run } from '../store/check-summary'
 import type { AboutCheck } from '../store/check-writer'
+import { parseStored } from '../store/database'
 import { LIST } from '../store/records'
 import { boundsOf, floorTo, MINUTE } from '../time'
 import { cursorAt, positionOf } from './source'
@@ -48,8 +49,8 @@ export function checkResults(
       row[1],
     )
     if (!stored) continue
-    const { id, workspace, kind } = JSON.parse(stored[0]) as AboutCheck
-    for (const [at, state, durationMs, reasons, data] of JSON.parse(stored[1]) as Run[])
+    const { id, workspace, kind } = parseStored<AboutCheck>(stored[0])
+    for (const [at, state, durationMs, reasons, data] of parseStored<Run[]>(stored[1]))
       if (data && at >= from && at < to) items.push({ at, id, workspace, kind, state, durationMs, reasons, data })
     if ((chars += stored[1].length) > PAGE_CHARS) return { items, next: cursorAt(row) }
   }

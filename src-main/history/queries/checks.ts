@@ -5,6 +5,7 @@ import { addRun, DURATION, emptySummary, mergeSummary, STATES } from '../store/c
 import type { CheckSummary, PackedSummary, Run } from '../store/check-summary'
 import { CHECK_TIER_KEPT_MS, CHECK_TIERS, withRecent } from '../store/check-writer'
 import type { AboutCheck, RecentRun } from '../store/check-writer'
+import { parseStored } from '../store/database'
 import { LIST } from '../store/records'
 import { DAY, floorTo, frameOf, MINUTE, stepFor, stepIndex, tierFor } from '../time'
 import { awakeSteps } from './source'
@@ -37,7 +38,7 @@ export function knownChecks({ db, checks }: Source, keys?: string[]): KnownCheck
     if (!row && !pending) return []
     const unstored = JSON.parse(`[${pending?.runs.join() ?? ''}]`) as Run[]
     const recent = keys ? JSON.parse(`[${withRecent(row?.[3] ?? '', unstored).replaceAll('\n', ',')}]`) : []
-    return { key, n: row?.[1], about: pending?.about ?? (JSON.parse(row![2]) as AboutCheck), recent, unstored }
+    return { key, n: row?.[1], about: pending?.about ?? parseStored<AboutCheck>(row![2]), recent, unstored }
   })
 }
 

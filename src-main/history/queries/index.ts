@@ -1,3 +1,4 @@
+import { loadInstance } from '../store/records'
 import { HOUR } from '../time'
 import { calls } from './calls'
 import { checkResults } from './check-results'
@@ -24,8 +25,7 @@ const queries = {
   session,
   sessions,
   timeline,
-  storedThrough: ({ db }: Source, id: string) =>
-    db.value<number>('SELECT through FROM instances WHERE id = ?', id) ?? 0,
+  instance: ({ db }: Source, id: string) => loadInstance(db, id),
   info: ({ db }: Source) => ({
     bytes: db.usedBytes(),
     oldestCallAt: db.value<number | null>('SELECT min(t) FROM calls') ?? null,

@@ -2,6 +2,7 @@ import type { TimeRange } from '#shared/api/activity'
 import type { AlertView } from '#shared/api/alerts'
 import type { ControlHistory, Moment, MomentType, Paged } from '#shared/api/history'
 import type { ControlState } from '#shared/wire/control-events'
+import { parseStored } from '../store/database'
 import { familyOf, LIST, loadSession } from '../store/records'
 import { TIERS } from '../store/tallies'
 import { activityFrame, boundsOf, floorTo, stepIndex, tierFor } from '../time'
@@ -30,7 +31,11 @@ export function moments(
     ...where.values,
     query.limit + 1,
   )
-  return pageOf(rows, query.limit, ([, id, event, sessionTitle]) => ({ ...JSON.parse(event), id, sessionTitle }))
+  return pageOf(rows, query.limit, ([, id, event, sessionTitle]) => ({
+    ...parseStored<Moment>(event),
+    id,
+    sessionTitle,
+  }))
 }
 
 /** Those that were open at some time in the range. */
@@ -44,7 +49,7 @@ export function alerts({ db, now }: Source, query: ListQuery & { resolvedOnly?: 
     query.resolvedOnly ? 0 : 1,
     query.limit + 1,
   )
-  return pageOf(rows, query.limit, ([, , alert]) => JSON.parse(alert) as AlertView)
+  return pageOf(rows, query.limit, ([, , alert]) => parseStored<AlertView>(alert))
 }
 
 export function control(source: Source, { session, range }: { session: string; range: TimeRange }): ControlHistory {
@@ -78,7 +83,7 @@ export function control(source: Source, { session, range }: { session: string; r
   const states = awakeSteps(source, frame).map((awake, index) => {
     held = steps.get(index) ?? held
     const holds = steps.has(index) || (awake && !(closed && frame.t[index]! > lastActiveAt))
-    return held && holds ? (JSON.parse(held) as ControlState) : null
+    return held && holds ? parseStored<ControlState>(held) : null
   })
   return { ...frame, states }
 }

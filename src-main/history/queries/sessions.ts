@@ -9,6 +9,7 @@ import type { SessionRecord } from '../../model/records'
 import type { StoredSession } from '../../model/session-table'
 import { packTally } from '../../model/tally'
 import { lineage } from '../../model/tree'
+import { parseStored } from '../store/database'
 import type { Database } from '../store/database'
 import { ALL, familyOf, loadInstance, loadSession, loadUsage } from '../store/records'
 import { readSpecial, SINCE_RESET, sumOf } from '../store/tallies'
@@ -50,10 +51,10 @@ export function restore({ db, now }: Source): Restored {
   }
 }
 
-export const recall = ({ db }: Source, wanted: { instance: string; sessions: string[] }) => ({
-  instance: loadInstance(db, wanted.instance),
-  sessions: withOwners(db, wanted.sessions),
-})
+export function recall({ db }: Source, wanted: { ids: string[] } | { openIn: string }): StoredSession[] {
+  if ('ids' in wanted) return withOwners(db, wanted.ids)
+  return withOwners(db, db.all<[string]>('SELECT id FROM sessions WHERE open_in = ?', wanted.openIn).flat())
+}
 
 function storedView(db: Database, record: SessionRecord, prices: PriceList): SessionView & { subagents: number } {
   const family = familyOf(db, record.id)
@@ -91,5 +92,5 @@ export function sessions({ db, now }: Source, query: SessionQuery): Paged<Sessio
     query.limit + 1,
   )
   const prices = priceList(query.prices)
-  return pageOf(rows, query.limit, ([, , record]) => storedView(db, JSON.parse(record), prices))
+  return pageOf(rows, query.limit, ([, , record]) => storedView(db, parseStored(record), prices))
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import type { CheckState } from '#shared/checks/status'
-import { checkResult, openRig, setClock } from '../testing/rig'
+import { checkResult, openRig, setClock } from '../../activity/testing/rig'
 import { DAY, HOUR, MINUTE, SECOND } from '../time'
 
 const NOON = '2026-11-04T12:00:00Z'

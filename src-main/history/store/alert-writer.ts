@@ -18,7 +18,7 @@ export function writeAlert(db: Database, alert: AlertView): void {
 export function closeAlertsBut(db: Database, ids: string[], at: number): void {
   db.run(
     `UPDATE alerts SET open = 0, t = max(raised, ?1), alert = json_set(alert, '$.resolvedAt', max(raised, ?1))
-     WHERE open = 1 AND id NOT IN (SELECT value FROM json_each(?2))`,
+     WHERE open = 1 AND json_valid(alert) AND id NOT IN (SELECT value FROM json_each(?2))`,
     at,
     JSON.stringify(ids),
   )

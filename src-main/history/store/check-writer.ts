@@ -3,6 +3,7 @@ import { entryOf } from '../../model/bounded-names'
 import { DAY, floorTo, HOUR, MINUTE } from '../time'
 import { addRun, emptySummary, mergeSummary, packSummary } from './check-summary'
 import type { PackedSummary, Run } from './check-summary'
+import { parseStored } from './database'
 import type { Database } from './database'
 
 export const CHECK_TIERS = [MINUTE, 10 * MINUTE, HOUR, 6 * HOUR, DAY] as const
@@ -46,7 +47,7 @@ function addToSummaries(db: Database, n: number, minutes: [t: number, part: Pack
         n,
       )
       const summary = emptySummary()
-      if (stored) mergeSummary(summary, JSON.parse(stored))
+      if (stored) mergeSummary(summary, parseStored(stored))
       for (const part of parts) mergeSummary(summary, part)
       const sql = 'INSERT INTO check_summaries VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET summary = ?4'
       db.run(sql, step, t, n, JSON.stringify(packSummary(summary)))

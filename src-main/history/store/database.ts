@@ -11,15 +11,23 @@ type Connection = InstanceType<typeof DatabaseSync>
 const LOG_INDEX_BYTES = 64 * 1024
 
 export class NewerFileError extends Error {}
-class ForeignFileError extends Error {}
+class DamagedFileError extends Error {}
 
 // The binding leaves SQLite's code off the errors of `all()`, so only their fixed wording tells them apart.
-const CORRUPT = /^(database disk image is malformed|file is not a database|malformed (database schema|JSON))/
+const CORRUPT = /^(database disk image is malformed|file is not a database|malformed database schema)/
 const FULL = /^(database or disk is full|ENOSPC|EDQUOT)/
 
-/** SQLite does not notice damage inside a value, but parsing it does. */
 export const isCorrupt = (error: unknown): boolean =>
-  CORRUPT.test(messageOf(error)) || error instanceof SyntaxError || error instanceof ForeignFileError
+  error instanceof DamagedFileError || CORRUPT.test(messageOf(error))
+
+/** SQLite does not notice damage inside a value. Only for a value exactly as it was read: a failure condemns the file. */
+export function parseStored<T>(text: string): T {
+  try {
+    return JSON.parse(text) as T
+  } catch (error) {
+    throw typeof text === 'string' ? new DamagedFileError('A stored value is damaged') : error
+  }
+}
 
 export const isFull = (error: unknown): boolean => FULL.test(messageOf(error))
 
@@ -72,7 +80,7 @@ export class Database {
 
   meta<T>(key: string): T | undefined {
     const text = this.value<string>('SELECT value FROM meta WHERE key = ?', key)
-    return text === undefined ? undefined : (JSON.parse(text) as T)
+    return text === undefined ? undefined : parseStored<T>(text)
   }
 
   setMeta(key: string, value: unknown): void {
@@ -95,7 +103,7 @@ function versionOf(db: Database): number {
   const version = db.value<number>('PRAGMA user_version')!
   if (version > SCHEMA_VERSION) throw new NewerFileError('The history file is of a newer version')
   if (version < 1 && db.value('SELECT 1 FROM sqlite_schema LIMIT 1'))
-    throw new ForeignFileError('It is another program’s database')
+    throw new DamagedFileError('It is another program’s database')
   return version
 }
 

@@ -1,6 +1,7 @@
 import type { Usage } from '../../model/pricing'
 import { ownerOf } from '../../model/tree'
-import type { InstanceRecord, OpenCall, SessionRecord } from '../../model/records'
+import type { InstanceRecord, PackedInstance, SessionRecord } from '../../model/records'
+import { parseStored } from './database'
 import type { Database } from './database'
 
 /** The scope of what belongs to no one session. */
@@ -10,24 +11,19 @@ const MAX_FAMILY = 5000
 export function loadInstance(db: Database, id: string): InstanceRecord | undefined {
   const text = db.value<string>('SELECT record FROM instances WHERE id = ?', id)
   if (text === undefined) return undefined
-  const stored = JSON.parse(text) as Omit<InstanceRecord, 'calls'> & { calls: [number, OpenCall][] }
+  const stored = parseStored<PackedInstance>(text)
   return { ...stored, calls: new Map(stored.calls) }
 }
 
-export function saveInstance(db: Database, instance: InstanceRecord, now: number): void {
-  const { info, through, gone, calls } = instance
-  const record = JSON.stringify({ ...instance, calls: [...calls] })
+export function saveInstance(db: Database, instance: PackedInstance, now: number): void {
+  const { info, through, gone } = instance
+  const record = JSON.stringify(instance)
   db.run('INSERT OR REPLACE INTO instances VALUES (?, ?, ?, ?, ?)', info.id, now, through, Number(gone), record)
 }
 
-export interface NumberedSession {
-  n: number
-  record: SessionRecord
-}
-
-export function loadSession(db: Database, id: string): NumberedSession | undefined {
+export function loadSession(db: Database, id: string): { n: number; record: SessionRecord } | undefined {
   const [row] = db.all<[number, string]>('SELECT n, record FROM sessions WHERE id = ?', id)
-  return row && { n: row[0], record: JSON.parse(row[1]) as SessionRecord }
+  return row && { n: row[0], record: parseStored<SessionRecord>(row[1]) }
 }
 
 /** Returns its number. */

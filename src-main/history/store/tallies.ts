@@ -2,6 +2,7 @@ import { entryOf } from '../../model/bounded-names'
 import { emptyTally, mergeTally, packTally } from '../../model/tally'
 import type { PackedFigures, PackedNames, PackedTally, Tally } from '../../model/tally'
 import { ceilTo, floorTo, HOUR, MINUTE, SECOND } from '../time'
+import { parseStored } from './database'
 import type { Database } from './database'
 import { LIST } from './records'
 
@@ -60,7 +61,7 @@ function* readTier(
     from,
     to,
   )
-  for (const [t, figures, names] of rows) yield [t, JSON.parse(figures), names ? JSON.parse(names) : undefined]
+  for (const [t, figures, names] of rows) yield [t, parseStored(figures), names ? parseStored(names) : undefined]
 }
 
 /** The fewest summaries, none longer than `tier`, that cover the time exactly: long ones inside, short at the edges. */

@@ -1,5 +1,8 @@
 import * as z from 'zod/mini'
+import { pluginEventSchema } from '#shared/wire/events'
+import type { EventBatch } from '#shared/wire/events'
 import { MAX_FRAME_DEPTH } from '#shared/wire/link-limits'
+import { dropped } from '../../model/spool'
 
 const [QUOTE, BACKSLASH, OPEN, CLOSE] = [0x22, 0x5c, 0x7b, 0x7d]
 /** Turns `[` and `]` into `{` and `}`. */
@@ -26,3 +29,9 @@ export function parseFrame<Schema extends z.ZodMiniType>(schema: Schema, json: s
     return undefined
   }
 }
+
+/** Each event is checked by itself, so that a bad one costs only that one. */
+export const parseBatch = ({ first, events }: { first: number; events: unknown[] }): EventBatch => ({
+  first,
+  events: events.map((raw) => z.safeParse(pluginEventSchema, raw).data ?? dropped(1, Date.now())),
+})

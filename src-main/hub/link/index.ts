@@ -10,10 +10,10 @@ import type { InstanceInfo } from '#shared/wire/events'
 import { MAX_FRAME_BYTES } from '#shared/wire/link-limits'
 import type { CoreContext } from '../../kernel/context'
 import { greet } from './greeting'
-import type { EventStore } from './intake'
 import { CONFIRM_SECONDS, servePeer } from './peer'
 import type { Peer } from './peer'
 import { startRoster } from './roster'
+import type { EventSink } from './roster'
 import type { CheckSource } from './status-feed'
 
 const MAX_CONNECTIONS = 128
@@ -35,15 +35,17 @@ export interface LinkServer {
   close(): Promise<void>
 }
 
-export function startLinkServer(context: CoreContext, activity: EventStore, checks: CheckSource): LinkServer {
+export function startLinkServer(context: CoreContext, activity: EventSink, checks: CheckSource): LinkServer {
   const server = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES })
-  const roster = startRoster(context.paths.spool, activity, () => context.changed('app'))
+  const roster = startRoster(context, activity)
   const peers = new Map<string, Peer>()
   const mismatches = new Map<'updatePlugin' | 'updateApp', { version: string; expiry: NodeJS.Timeout }>()
+  const log = (text: string) => context.log.write('plugin', text)
   const t = () => linkMessages[context.settings.language]
 
   function onOtherVersion(protocol: number, version: string) {
     const advice = protocol < PROTOCOL_VERSION ? 'updatePlugin' : 'updateApp'
+    if (!mismatches.has(advice)) log(`A plugin of version ${version} was refused: it speaks protocol ${protocol}`)
     clearTimeout(mismatches.get(advice)?.expiry)
     const expiry = setTimeout(() => mismatches.delete(advice) && context.changed('app'), MISMATCH_SHOWN_MS).unref()
     mismatches.set(advice, { version, expiry })
@@ -54,10 +56,12 @@ export function startLinkServer(context: CoreContext, activity: EventStore, chec
     peers.get(instance.id)?.socket.terminate()
     const peer = servePeer(socket, instance, roster.join(instance), checks)
     peers.set(instance.id, peer)
+    log(`The plugin in process ${instance.pid} has connected, with version ${instance.pluginVersion}`)
     context.changed('agents')
     socket.on('close', () => {
       if (peers.get(instance.id) !== peer) return
       peers.delete(instance.id)
+      log(`The plugin in process ${instance.pid} has disconnected`)
       roster.leave(instance.id)
       context.changed('agents')
     })
@@ -67,6 +71,7 @@ export function startLinkServer(context: CoreContext, activity: EventStore, chec
   async function command(action: AgentAction, session: string) {
     const peer = peers.get(activity.instanceOf(session) ?? '')
     const result = (await peer?.command(action, session)) ?? 'notConnected'
+    log(`Asked to ${action} session ${session}: ${result}`)
     if (result !== 'done') throw new Error(result === 'notConfirmed' ? t().notConfirmed(CONFIRM_SECONDS) : t()[result])
   }
 

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { PROTOCOL_VERSION } from '#shared/version'
+import { fillDisk } from '../../activity/testing/rig'
 import { announcement, createRig, eventually, lineOf, newPlugin, NO_SUCH_PID, turn } from './testing/rig'
 import { createThrottle } from './throttle'
 
@@ -8,7 +9,7 @@ const [MINE, OTHER] = ['/mine', '/other'].map((folder) => resolve(folder))
 const batch = (first, ...events) => ({ type: 'events', first, events })
 
 it('stores each event once, reads a gap from the spool, and counts a bad event', async () => {
-  const { serve, store, writeSpool } = createRig()
+  const { serve, store, writeSpool } = await createRig()
   const { connect } = await serve()
   const plugin = newPlugin()
   const client = await connect(plugin)
@@ -23,14 +24,15 @@ it('stores each event once, reads a gap from the spool, and counts a bad event',
 })
 
 it('acknowledges nothing that was not committed, and asks for it again', async () => {
-  const { serve, store } = createRig()
+  const { serve, store } = await createRig()
   const client = await (await serve()).connect()
   client.send(lineOf(1))
   await client.next('ack')
-  store.failing = true
+  const free = fillDisk()
   client.send(lineOf(2))
   await client.next('resend')
-  store.failing = false
+  expect(client.frames.filter(({ type }) => type === 'ack')).toEqual([])
+  free()
   // Sent before the plugin heard of the failure, by a plugin with no spool: not a gap to be counted as dropped.
   client.send(lineOf(3))
   client.send(lineOf(2))
@@ -40,21 +42,23 @@ it('acknowledges nothing that was not committed, and asks for it again', async (
 })
 
 it('shows at once that a DSH ended on a full disk, and stores what it sent when there is room', async () => {
-  const { serve, store } = createRig()
+  const { serve, store, activity, log } = await createRig()
   const plugin = newPlugin(NO_SUCH_PID)
   const client = await (await serve()).connect(plugin)
-  store.failing = true
+  const free = fillDisk()
   for (const line of [lineOf(1, 2), lineOf(3)]) client.send(line)
   client.socket.close()
-  await eventually(() => expect([...store.shownGone]).toEqual([plugin.instance.id]))
-  expect(store.gone).toEqual([])
-  store.failing = false
-  await eventually(() => expect(store.gone).toEqual([plugin.instance.id]))
+  await eventually(() => expect(activity.session('s')?.status).toBe('lost'))
+  expect(await store.stored(plugin)).toBeUndefined()
+  free()
+  await eventually(async () => expect(await store.stored(plugin)).toMatchObject({ through: 3, gone: true }))
   expect(store.numbers()).toEqual([1, 2, 3])
+  for (const decided of ['has connected', 'has disconnected', 'is gone, with 1 turns', 'Nothing can be saved'])
+    expect(log.lines.filter((line) => line.includes(decided))).toHaveLength(1)
 })
 
 it('lets nobody with the link token alone pose as an instance or report on its session', async () => {
-  const { serve, store, writeSpool } = createRig()
+  const { serve, store, activity, writeSpool } = await createRig()
   const { connect, link } = await serve()
   const plugin = newPlugin()
   const real = await connect(plugin)
@@ -75,14 +79,14 @@ it('lets nobody with the link token alone pose as an instance or report on its s
   writeSpool(resumer, [])
   second.send(batch(1, announcement('s')))
   await second.next('ack')
-  expect(store.instanceOf('s')).toBe(resumer.instance.id)
+  expect(activity.instanceOf('s')).toBe(resumer.instance.id)
 })
 
 it.each([
   [PROTOCOL_VERSION - 1, /\(0\.0\.9\) is too old .* "belfry plugin install"/],
   [PROTOCOL_VERSION + 1, /\(0\.0\.9\) is too new .* Update Belfry/],
 ])('says which side to update when the plugin speaks version %i', async (protocol, advice) => {
-  const { open, link } = await createRig().serve()
+  const { open, link } = await (await createRig()).serve()
   const client = await open()
   client.send({ type: 'challenge', protocol, version: '0.0.9', challenge: 'x' })
   expect(await client.closed).toBe(4426)
@@ -91,7 +95,7 @@ it.each([
 })
 
 it('sends the statuses of a plugin’s own folders, then only what changes', async () => {
-  const { serve, checks } = createRig()
+  const { serve, checks } = await createRig()
   const [own, mine, other] = [
     { key: 'own', id: 'x' },
     { key: 'mine', id: 'y', workspace: MINE },
@@ -128,7 +132,7 @@ it('sends the statuses of a plugin’s own folders, then only what changes', asy
 })
 
 it('confirms a command, or says why not', async () => {
-  const { link, connect } = await createRig().serve()
+  const { link, connect } = await (await createRig()).serve()
   await expect(link.command('stop', 's')).rejects.toThrow('is not connected')
   const client = await connect()
   client.send(batch(1, announcement('s')))
@@ -153,7 +157,7 @@ it('confirms a command, or says why not', async () => {
 })
 
 it('refuses the connection after the 128th', async () => {
-  const { open } = await createRig().serve()
+  const { open } = await (await createRig()).serve()
   await Promise.all(Array.from({ length: 128 }, open))
   await expect(open()).rejects.toThrow('503')
 })

@@ -1,11 +1,11 @@
 import type { WebSocket } from 'ws'
 import type { AgentAction } from '#shared/api/agents'
 import { messageOf } from '#shared/errors'
-import type { InstanceInfo } from '#shared/wire/events'
+import { PendingRequests } from '#shared/pending-requests'
+import type { EventBatch, InstanceInfo } from '#shared/wire/events'
 import { pluginFrameSchema } from '#shared/wire/link'
 import type { CommandRefusal, HubFrame, PluginFrame } from '#shared/wire/link'
-import { parseFrame } from './frames'
-import type { Intake } from './intake'
+import { parseBatch, parseFrame } from './frames'
 import { startStatusFeed } from './status-feed'
 import type { CheckSource } from './status-feed'
 import { createThrottle } from './throttle'
@@ -18,6 +18,10 @@ const MAX_CHECK_RUNS = 16
 const MAX_UNSENT_BYTES = 32 * 2 ** 20
 
 type CommandResult = 'done' | 'notConfirmed' | 'wentAway' | CommandRefusal
+const timeout = { ms: CONFIRM_SECONDS * 1000, error: () => new Error('No answer') }
+
+/** Resolves with the number of the instance's last committed event. */
+export type Take = (batch: EventBatch) => Promise<number>
 
 export interface Peer {
   instance: InstanceInfo
@@ -27,11 +31,10 @@ export interface Peer {
 }
 
 /** One plugin's connection, from its greeting on. */
-export function servePeer(socket: WebSocket, instance: InstanceInfo, intake: Intake, checks: CheckSource): Peer {
+export function servePeer(socket: WebSocket, instance: InstanceInfo, take: Take, checks: CheckSource): Peer {
   const throttle = createThrottle(socket)
   const feed = startStatusFeed(checks, send)
-  const commands = new Map<number, (result: CommandResult) => void>()
-  let commandCount = 0
+  const commands = new PendingRequests<CommandResult, number>()
   let checkRuns = 0
   let acknowledged = 0
   let resendTimer: NodeJS.Timeout | undefined
@@ -65,7 +68,7 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, intake: Int
   socket.on('close', () => {
     feed.close()
     clearTimeout(resendTimer)
-    for (const settle of commands.values()) settle('wentAway')
+    for (const id of commands.unanswered()) commands.settle(id, 'wentAway')
   })
 
   return {
@@ -76,7 +79,7 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, intake: Int
       const frame = parseFrame(pluginFrameSchema, text)
       switch (frame?.type) {
         case 'events':
-          return void intake.take(frame).then(acknowledge, askAgain).finally(throttle.hold(text.length))
+          return void take(parseBatch(frame)).then(acknowledge, askAgain).finally(throttle.hold(text.length))
         case 'watch':
           // Each folder can cost a read of the disk.
           throttle.count(0, frame.folders.length)
@@ -84,22 +87,17 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, intake: Int
         case 'run-checks':
           return void runChecks(frame)
         case 'done':
-          return commands.get(frame.id)?.(frame.refusal ?? 'done')
+          return commands.settle(frame.id, frame.refusal ?? 'done')
         case undefined:
           return socket.close(BAD_FRAME, 'Not a valid frame')
       }
     },
-    command: (action, session) =>
-      new Promise((resolve) => {
-        const id = ++commandCount
-        const timer = setTimeout(() => settle('notConfirmed'), CONFIRM_SECONDS * 1000)
-        function settle(result: CommandResult) {
-          clearTimeout(timer)
-          commands.delete(id)
-          resolve(result)
-        }
-        commands.set(id, settle)
+    command(action, session) {
+      function ask(id: number) {
         send({ type: 'command', id, action, session })
-      }),
+        return id
+      }
+      return commands.start(ask, { timeout }).catch(() => 'notConfirmed')
+    },
   }
 }

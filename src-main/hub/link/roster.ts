@@ -6,19 +6,33 @@ import { readSpoolHeader } from '#shared/node/spool-header'
 import type { SpoolHeader } from '#shared/node/spool-header'
 import { ownerState } from '#shared/node/spool-owner'
 import { PROTOCOL_VERSION } from '#shared/version'
-import type { InstanceInfo } from '#shared/wire/events'
-import { createIntake } from './intake'
-import type { EventStore, Intake } from './intake'
+import type { EventBatch, InstanceInfo } from '#shared/wire/events'
+import type { CoreContext } from '../../kernel/context'
+import type { Spool } from '../../model/spool'
+import type { Take } from './peer'
+import { SpoolReader } from './spool-reader'
 
 /** A socket closes a moment before its process ends, so the first looks come quickly. */
 const LOOK_MS = { first: 50, longest: 1000 }
 /** A plugin that is alive reconnects within this time, so a process that has its id and does not is another. */
 const UNSURE_MS = 60_000
 
+/** Where events go. The journal resolves once they are committed, and may be given the same ones again. */
+export interface EventSink {
+  journal: {
+    take(info: InstanceInfo, batch: EventBatch, spool: Spool): Promise<number>
+    /** `old`: it has not been connected to this hub. */
+    drain(info: InstanceInfo, spool: Spool, how: { endedAt?: number; old: boolean }): Promise<void>
+  }
+  instanceOf(session: string): string | undefined
+  /** Those that have not been declared gone, across restarts. */
+  openInstances(): InstanceInfo[]
+}
+
 interface Member {
+  spool: SpoolReader
   info?: InstanceInfo
   header?: SpoolHeader
-  intake?: Intake
   connected: boolean
   /** When its connection closed, if this hub saw that. */
   leftAt?: number
@@ -30,7 +44,8 @@ interface Member {
 }
 
 /** The instances that have not been declared gone. It stores the spools of those that are not connected. */
-export function startRoster(folder: string, store: EventStore, onProblems: () => void) {
+export function startRoster({ paths, clock, log, changed }: CoreContext, sink: EventSink) {
+  const folder = paths.spool
   const members = new Map<string, Member>()
   let timer: NodeJS.Timeout | undefined
   let waitMs = LOOK_MS.first
@@ -39,14 +54,9 @@ export function startRoster(folder: string, store: EventStore, onProblems: () =>
   let closed = false
 
   function memberOf(id: string): Member {
-    const member = members.get(id) ?? { connected: false, absentMs: 0 }
+    const member = members.get(id) ?? { spool: new SpoolReader(spoolFile(folder, id)), connected: false, absentMs: 0 }
     members.set(id, member)
     return member
-  }
-
-  function intakeOf(id: string, member: Member): Intake {
-    const info = member.info ?? { id, pid: 0, startedAt: Date.now(), pluginVersion: '' }
-    return (member.intake ??= createIntake(store, info, spoolFile(folder, id)))
   }
 
   const isFromNewerPlugin = ({ header }: Member) => (header?.protocol ?? 0) > PROTOCOL_VERSION
@@ -57,29 +67,23 @@ export function startRoster(folder: string, store: EventStore, onProblems: () =>
   }
 
   async function identify(id: string, member: Member) {
-    member.header ??= await readSpoolHeader(spoolFile(folder, id)).catch(() => undefined)
+    member.header ??= await readSpoolHeader(member.spool.file).catch(() => undefined)
     member.info ??= member.header && { ...member.header.instance, id }
-    if (isFromNewerPlugin(member)) onProblems()
+    if (isFromNewerPlugin(member)) changed('app')
   }
 
   async function examine(id: string, member: Member) {
-    const file = spoolFile(folder, id)
+    const { spool, leftAt } = member
     // Asked before the file is read: only then is everything that it wrote in there.
-    const dead = hasEnded(member)
-    const stats = await stat(file).catch(() => undefined)
-    if (!dead && (stats?.size ?? 0) === (member.drainedSize ?? 0)) return
-    const { ended } = await intakeOf(id, member)
-      .drain(dead)
-      .catch(async (error: unknown) => {
-        // A full disk is when a DSH is likely to die, and the person must hear of that at once.
-        if (dead && member.leftAt) await store.showGone(id, member.leftAt)
-        throw error
-      })
+    const dead = spool.ended || hasEnded(member)
+    const stats = await stat(spool.file).catch(() => undefined)
+    if (member.connected || (!dead && (stats?.size ?? 0) === (member.drainedSize ?? 0))) return
+    const info = member.info ?? { id, pid: 0, startedAt: clock.now(), pluginVersion: '' }
+    const endedAt = dead ? (leftAt ?? Math.round(stats?.mtimeMs ?? clock.now())) : undefined
+    await sink.journal.drain(info, spool, { endedAt, old: leftAt === undefined })
     member.drainedSize = stats?.size
-    if ((!dead && !ended) || member.connected || closed) return
-    await store.instanceGone(id, member.leftAt ?? Math.round(stats?.mtimeMs ?? Date.now()))
-    if (member.connected) return
-    await rm(file, { force: true })
+    if (!dead || member.connected) return
+    await rm(spool.file, { force: true })
     members.delete(id)
   }
 
@@ -90,7 +94,8 @@ export function startRoster(folder: string, store: EventStore, onProblems: () =>
     )
     if (failure === member.failure) return
     member.failure = failure
-    onProblems()
+    if (failure) log.write('plugin', `The events in ${member.spool.file} cannot be stored yet: ${failure}`)
+    changed('app')
   }
 
   const absent = () => [...members].filter(([, member]) => !member.connected && !isFromNewerPlugin(member))
@@ -102,6 +107,9 @@ export function startRoster(folder: string, store: EventStore, onProblems: () =>
     // Oldest first, as a later DSH may have resumed an earlier one's session.
     due.sort(([, a], [, b]) => (a.info?.startedAt ?? 0) - (b.info?.startedAt ?? 0))
     for (const [id, member] of due) if (!closed && !member.connected) await tryToExamine(id, member)
+  }
+
+  function lookAgain() {
     clearTimeout(timer)
     if (closed || absent().length === 0) return
     timer = setTimeout(() => {
@@ -117,10 +125,12 @@ export function startRoster(folder: string, store: EventStore, onProblems: () =>
     return (sweeping = sweeping.then(() => {
       sweepWaiting = false
       return sweep()
+        .catch((error: unknown) => log.caught('reading the spools', error))
+        .then(lookAgain)
     }))
   }
 
-  for (const info of store.openInstances()) memberOf(info.id).info = info
+  for (const info of sink.openInstances()) memberOf(info.id).info = info
   // A short run can end before it has connected, and leaves only a new file.
   const stopWatching = onFileChange(folder, () => void look())
 
@@ -128,18 +138,18 @@ export function startRoster(folder: string, store: EventStore, onProblems: () =>
     /** Resolves when the spools found at start-up are stored. */
     drained: look(),
     size: () => members.size,
-    join(info: InstanceInfo): Intake {
+    join(info: InstanceInfo): Take {
       const member = Object.assign(memberOf(info.id), { info, connected: true, absentMs: 0, failure: undefined })
-      return intakeOf(info.id, member)
+      return (batch) => sink.journal.take(info, batch, member.spool)
     },
     leave(id: string) {
-      Object.assign(memberOf(id), { connected: false, leftAt: Date.now() })
+      Object.assign(memberOf(id), { connected: false, leftAt: clock.now() })
       if (!closed) void look()
     },
     /** The versions of newer plugins whose spools are waiting. */
     newerPlugins: () => [...members.values()].filter(isFromNewerPlugin).map(({ info }) => info?.pluginVersion ?? ''),
     failures: () =>
-      [...members].flatMap(([id, { failure }]) => (failure ? [{ file: spoolFile(folder, id), failure }] : [])),
+      [...members.values()].flatMap(({ spool, failure }) => (failure ? [{ file: spool.file, failure }] : [])),
     async close() {
       closed = true
       stopWatching()

@@ -1,17 +1,16 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { WebSocket } from 'ws'
 import { instanceIdOf } from '#shared/node/instance-id'
-import { homePaths } from '#shared/node/paths'
 import { batchLine, spoolFile } from '#shared/node/spool'
 import { createSignal } from '#shared/signal'
 import { PROTOCOL_VERSION } from '#shared/version'
 import { startLinkServer } from '..'
+import { openRig } from '../../../activity/testing/rig'
 import { listen } from '../../../net/testing/servers'
 
 export const NO_SUCH_PID = 2 ** 30
@@ -37,38 +36,6 @@ export function newPlugin(pid = process.pid) {
   return { secret, instance: { id: instanceIdOf(secret), pid, startedAt: 1, pluginVersion: '0.1.0' } }
 }
 
-function fakeStore() {
-  const marks = new Map<string, number>()
-  const owners = new Map<string, string>()
-  const refused = new Set<string>()
-  const store = {
-    events: [] as any[],
-    gone: [] as string[],
-    shownGone: new Set<string>(),
-    open: [] as any[],
-    failing: false,
-    /** The events by their numbers, and a drop as minus its count. */
-    numbers: () => store.events.map((event) => event.turn ?? -event.count),
-    async storedThrough(id: string) {
-      refused.delete(id)
-      return marks.get(id) ?? 0
-    },
-    async ingest({ id }: any, { first, events }: any) {
-      if (store.failing) refused.add(id)
-      if (refused.has(id)) throw new Error('disk full')
-      for (const event of events) if (event.type === 'session') owners.set(event.session, id)
-      store.events.push(...events)
-      marks.set(id, first + events.length - 1)
-      return marks.get(id)!
-    },
-    instanceGone: async (id: string) => void store.gone.push(id),
-    showGone: async (id: string) => void store.shownGone.add(id),
-    instanceOf: (session: string) => owners.get(session),
-    openInstances: () => store.open,
-  }
-  return store
-}
-
 function fakeChecks() {
   const [results, removals, problems] = [createSignal<any>(), createSignal<string>(), createSignal()]
   const statuses = new Map<string, any>()
@@ -91,12 +58,20 @@ function fakeChecks() {
   return checks
 }
 
-/** A home, and a link server on it with the store and the checks faked. */
-export function createRig() {
-  const paths = homePaths(mkdtempSync(join(tmpdir(), 'belfry-')))
-  onTestFinished(() => rmSync(paths.home, { recursive: true }))
+/** A home, and a link server on it with the real journal and history, and the checks faked. */
+export async function createRig() {
+  const rig = await openRig()
+  const { activity, context } = rig
+  const { paths } = context
   mkdirSync(paths.spool)
-  const store = fakeStore()
+  const events: any[] = []
+  activity.onEvents((batch) => events.push(...batch))
+  const store = {
+    /** The events that were taken, by their numbers, and a drop as minus its count. */
+    numbers: () => events.filter(({ type }) => type !== 'session-end').map((event) => event.turn ?? -event.count),
+    /** What the history's file says of it. */
+    stored: ({ instance }: ReturnType<typeof newPlugin>) => rig.history.storage.ask('instance', instance.id),
+  }
   const checks = fakeChecks()
 
   function writeSpool({ instance }: ReturnType<typeof newPlugin>, lines: string[], header = {}) {
@@ -109,7 +84,7 @@ export function createRig() {
   }
 
   function startLink() {
-    const link = startLinkServer({ paths, settings: { language: 'en' }, changed() {} } as any, store, checks)
+    const link = startLinkServer(context, activity, checks)
     onTestFinished(link.close)
     return link
   }
@@ -147,5 +122,5 @@ export function createRig() {
     return { link, open, connect }
   }
 
-  return { paths, store, checks, writeSpool, startLink, serve }
+  return { activity, log: context.log, store, checks, writeSpool, startLink, serve }
 }

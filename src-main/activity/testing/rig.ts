@@ -12,27 +12,44 @@ import type { Params, Result } from '#shared/api/methods'
 import type { CheckStatus } from '#shared/checks/status'
 import { homePaths, remove } from '#shared/node/paths'
 import type { EventOf, InstanceInfo, PluginEvent } from '#shared/wire/events'
-import { openHistory } from '..'
-import { startActivity } from '../../activity'
+import { openHistory } from '../../history'
+import { startActivity } from '..'
 import { testContext } from '../../kernel/testing/context'
-import { Keeper } from '../keeper'
-import type { StartThread } from '../storage'
+import { Disk } from '../../history/disk'
+import { Keeper } from '../../history/keeper'
+import type { StartThread } from '../../history/storage'
 
 setFlagsFromString('--expose-gc')
 const collectGarbage: () => void = runInNewContext('gc')
 
 /** The worker's code on this thread, so that tests need no build. Messages are copied and delayed as between threads. */
-const sameThread: StartThread = (file, onReply) => {
+export const sameThread: StartThread = (file, onReply) => {
   let keeper: Keeper | undefined = new Keeper(file, (reply) => void setImmediate(onReply, structuredClone(reply)))
   return {
     post: (request) => void setImmediate((copy) => keeper?.take(copy), structuredClone(request)),
     /** The binding lets go of the file when its statements are collected. */
     async stop() {
+      // A thread's timers end with it.
+      clearTimeout(keeper?.['timer'])
       keeper = undefined
       collectGarbage()
       await nextTurn()
     },
   }
+}
+
+/** Every commit fails at its end, until the returned function is called. */
+export function fillDisk(): () => void {
+  const { commit } = Disk.prototype
+  const spy = vi.spyOn(Disk.prototype, 'commit').mockImplementation(function (this: Disk, work) {
+    return commit.call(this, (db) => {
+      work(db)
+      throw new Error('database or disk is full')
+    })
+  })
+  const free = () => spy.mockRestore()
+  onTestFinished(free)
+  return free
 }
 
 export function temporaryHome(config?: object): string {
@@ -54,6 +71,8 @@ export function setClock(time: number | string): number {
 
 export const instanceInfo = (id = 'dsh'): InstanceInfo => ({ id, pid: 1, startedAt: Date.now(), pluginVersion: '0' })
 
+const NO_SPOOL = { exists: () => false, async *read() {} }
+
 const methods = { ...activityApi, ...historyApi }
 
 /** The real activity and history on a real file. */
@@ -64,6 +83,12 @@ export async function openRig(home = temporaryHome(), startThread = sameThread) 
   const handlers: any = { ...activity.handlers, ...history.handlers }
   const sent = new Map<string, number>()
   let closed: Promise<void> | undefined
+
+  const storedThrough = (id: string) =>
+    history.storage.ask('instance', id).then(
+      (instance) => instance?.through ?? 0,
+      () => 0,
+    )
 
   function close() {
     context.settings.close()
@@ -81,10 +106,13 @@ export async function openRig(home = temporaryHome(), startThread = sameThread) 
     wake: context.clock.wake,
     /** Sends the next batch of an instance. */
     async send(events: PluginEvent[], id = 'dsh') {
-      const first = (sent.get(id) ?? (await activity.storedThrough(id))) + 1
+      const first = (sent.get(id) ?? (await storedThrough(id))) + 1
       sent.set(id, first + events.length - 1)
-      return activity.ingest(instanceInfo(id), { first, events })
+      return activity.journal.take(instanceInfo(id), { first, events })
     },
+    storedThrough,
+    /** Says that the instance's process has ended, and left no spool. */
+    end: (id: string, endedAt: number) => activity.journal.drain(instanceInfo(id), NO_SPOOL, { endedAt, old: false }),
     async ask<Name extends keyof typeof methods>(
       name: Name,
       params: Params<Name>,

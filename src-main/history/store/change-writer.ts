@@ -1,0 +1,133 @@
+import type { ControlState } from '#shared/wire/control-events'
+import type { EventOf } from '#shared/wire/events'
+import { boundedName, entryOf } from '../../model/bounded-names'
+import type { Change, Fold } from '../../model/change'
+import { Ledger } from '../../model/ledger'
+import { MAX_MODELS } from '../../model/pricing'
+import { sessionIdOf } from '../../model/records'
+import type { SessionRecord } from '../../model/records'
+import { ceilTo, floorTo, MINUTE, SECONDS_KEPT_MS } from '../time'
+import type { Database } from './database'
+import { addUsage, ALL, loadSession, saveInstance, saveSession } from './records'
+import { RESET_MINUTE, SINCE_RESET, TallyWriter, TIERS } from './tallies'
+
+/** A session that could not be read back was folded from nothing, which must not wipe what is stored of it. */
+function overStored(stored: SessionRecord, folded: SessionRecord, calls: EventOf<'call'>[]): SessionRecord {
+  const { cwd, title, model, sandboxMode, parent, subagent } = folded.cwd ? folded : stored
+  const outcomes = { ...stored.outcomes }
+  for (const { session, outcome } of calls) if (session === folded.id) outcomes[outcome]++
+  const control = folded.control ?? stored.control
+  const startedAt = Math.min(stored.startedAt, folded.startedAt)
+  return { ...folded, cwd, title, model, sandboxMode, parent, subagent, outcomes, startedAt, control }
+}
+
+/** Writes the changes of one transaction. It holds nothing past `finish`, so a rollback leaves nothing behind. */
+export class ChangeWriter {
+  private readonly tallies = new TallyWriter()
+  private readonly ledgers = new Map<number, Ledger>()
+  private readonly control = new Map<string, [scope: number, step: number, t: number, state: ControlState]>()
+  private resetAt: number | null
+  private lastCall?: number
+
+  constructor(
+    private readonly db: Database,
+    private readonly now: number,
+  ) {
+    this.resetAt = db.meta<number>('resetAt') ?? null
+  }
+
+  /** A change that is stored already is skipped, since a thread can die between its commit and its answer. */
+  write(change: Change): void {
+    if ('resetAt' in change) return this.reset(change.resetAt)
+    const { info, through, gone } = change.instance
+    const sql = 'SELECT 1 FROM instances WHERE id = ? AND (through, gone) >= (?, ?)'
+    if (!this.db.value(sql, info.id, through, Number(gone))) this.writeFold(change)
+  }
+
+  finish(): void {
+    const { db } = this
+    this.tallies.write(db)
+    this.writeUsage()
+    for (const [scope, step, t, state] of this.control.values())
+      db.run('INSERT OR REPLACE INTO control VALUES (?, ?, ?, ?)', scope, step, t, JSON.stringify(state))
+    if (this.lastCall) db.setMeta('lastCall', this.lastCall)
+  }
+
+  private reset(at: number) {
+    if (at === this.resetAt) return
+    this.finish()
+    this.db.run(`DELETE FROM tallies WHERE step IN (${SINCE_RESET}, ${RESET_MINUTE})`)
+    this.db.run(`DELETE FROM usage WHERE scope = ${ALL}`)
+    this.db.setMeta('models', [])
+    this.db.setMeta('resetAt', (this.resetAt = at))
+  }
+
+  private writeFold({ instance, sessions, tallies, usage, calls, control, moments }: Fold) {
+    const { db, resetAt } = this
+    saveInstance(db, instance, this.now)
+    const scopes = new Map<string | undefined, number>([[undefined, ALL]])
+    for (const folded of sessions) {
+      const stored = loadSession(db, folded.id)?.record
+      scopes.set(folded.id, saveSession(db, stored ? overStored(stored, folded, calls) : folded))
+    }
+
+    for (const call of calls) this.writeCall(scopes.get(call.session)!, call)
+    for (const event of moments) {
+      const sql = 'INSERT INTO moments (t, scope, type, event) VALUES (?, ?, ?, ?)'
+      db.run(sql, event.at, scopes.get(sessionIdOf(event))!, event.type, JSON.stringify(event))
+    }
+    for (const { session, at, state } of control)
+      for (const step of this.tiersAt(at)) {
+        const [scope, t] = [scopes.get(session)!, floorTo(at, step)]
+        this.control.set(`${scope} ${step} ${t}`, [scope, step, t, state])
+      }
+    for (const { session, counted, usage: used } of usage)
+      for (const scope of counted ? [scopes.get(session)!, ALL] : [scopes.get(session)!])
+        entryOf(this.ledgers, scope, () => new Ledger()).add(used)
+    for (const { session, counted, at, tally } of tallies) {
+      const atReset = counted && resetAt !== null && at >= floorTo(resetAt, MINUTE) && at < ceilTo(resetAt, MINUTE)
+      for (const scope of new Set([scopes.get(session)!, ALL])) {
+        for (const step of this.tiersAt(at)) this.tallies.add(scope, step, at, tally)
+        if (atReset) this.tallies.add(scope, RESET_MINUTE, at, tally)
+      }
+      if (counted) this.tallies.add(ALL, SINCE_RESET, at, tally)
+    }
+  }
+
+  private tiersAt(at: number): readonly number[] {
+    return at > this.now - SECONDS_KEPT_MS ? TIERS : TIERS.slice(1)
+  }
+
+  private writeCall(scope: number, call: EventOf<'call'>) {
+    const { at, tool, outcome, latencyMs = null, bytesIn, bytesOut, code = null, summary, error = null } = call
+    const id = (this.lastCall = (this.lastCall ?? this.db.meta<number>('lastCall') ?? 0) + 1)
+    const row = [
+      at,
+      id,
+      scope,
+      tool,
+      outcome,
+      latencyMs,
+      bytesIn,
+      bytesOut,
+      call.inferred ? 1 : 0,
+      code,
+      summary,
+      error,
+    ]
+    this.db.run('INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row)
+  }
+
+  private writeUsage() {
+    if (!this.ledgers.size) return
+    // Usage since the reset is never pruned, so its model names need a limit of their own.
+    const models = new Set(this.db.meta<string[]>('models'))
+    for (const [scope, ledger] of this.ledgers)
+      for (const usage of ledger.entries()) {
+        if (scope === ALL) models.add((usage.model = boundedName(models, usage.model, MAX_MODELS)))
+        addUsage(this.db, scope, usage)
+      }
+    this.db.setMeta('models', [...models])
+    this.ledgers.clear()
+  }
+}

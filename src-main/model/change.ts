@@ -1,0 +1,57 @@
+import type { EventOf, PluginEvent } from '#shared/wire/events'
+import { entryOf } from './bounded-names'
+import type { Usage } from './pricing'
+import { packInstance } from './records'
+import type { ActivityEvent, InstanceRecord, PackedInstance, SessionRecord } from './records'
+import { addEvent, emptyTally, isTallied, packTally } from './tally'
+import type { PackedTally, Tally } from './tally'
+
+/** Whose figures these are, and whether they count towards the totals since the last reset. */
+interface Share {
+  session: string | undefined
+  counted: boolean
+}
+
+/** What folding some events of one instance has produced. The history stores this, and folds nothing itself. */
+export interface Fold {
+  /** The records as they now are. The instance has the mark. */
+  instance: PackedInstance
+  sessions: SessionRecord[]
+  /** What to add, for each second. */
+  tallies: (Share & { at: number; tally: PackedTally })[]
+  usage: (Share & { usage: Usage })[]
+  /** The events that are kept one by one. */
+  calls: EventOf<'call'>[]
+  control: EventOf<'control'>[]
+  moments: ActivityEvent[]
+}
+
+export type Change = Fold | { resetAt: number }
+
+const MOMENTS = new Set(['gear', 'verdict', 'rule-hit', 'notice', 'agent-error', 'retry', 'hold', 'session-lost'])
+const isMoment = (event: ActivityEvent) =>
+  MOMENTS.has(event.type) || (event.type === 'turn-end' && (event.reason === 'error' || event.error !== undefined))
+
+/** Gathers a `Fold`, one event at a time. */
+export class FoldBuilder {
+  readonly sessions = new Set<SessionRecord>()
+  readonly usage: Fold['usage'] = []
+  private readonly seconds = new Map<string, Share & { at: number; tally: Tally }>()
+  private readonly kept: Pick<Fold, 'calls' | 'control' | 'moments'> = { calls: [], control: [], moments: [] }
+
+  add(event: ActivityEvent, { session, counted }: Share): void {
+    if (event.type === 'call') this.kept.calls.push(event)
+    else if (event.type === 'control') this.kept.control.push(event)
+    else if (isMoment(event)) this.kept.moments.push(event)
+    if (!isTallied(event)) return
+    const at = event.at - (event.at % 1000)
+    const key = `${at} ${counted} ${session === undefined ? '' : `:${session}`}`
+    const { tally } = entryOf(this.seconds, key, () => ({ session, counted, at, tally: emptyTally() }))
+    addEvent(tally, event as PluginEvent)
+  }
+
+  finish(instance: InstanceRecord): Fold {
+    const tallies = Array.from(this.seconds.values(), (second) => ({ ...second, tally: packTally(second.tally) }))
+    return { instance: packInstance(instance), sessions: [...this.sessions], tallies, usage: this.usage, ...this.kept }
+  }
+}
