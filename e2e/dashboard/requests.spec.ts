@@ -50,3 +50,34 @@ test('parts of a page share a request, and a hidden page catches up only when sh
   await expect(row('wheel')).toBeVisible()
   expect(doubled).toEqual([])
 })
+
+test('a search goes on through empty pages, and a refusal stays while it is asked again', async ({ belfry, page }) => {
+  await belfry.serve()
+  const cursors: (string | undefined)[] = []
+  const held: (() => void)[] = []
+  let change = () => {}
+  await page.routeWebSocket(/./, (socket) => {
+    const hub = socket.connectToServer()
+    const send = (frame: object) => socket.send(JSON.stringify(frame))
+    change = () => send({ type: 'changed', topics: ['alerts'] })
+    socket.onMessage((text) => {
+      const { id, method, params } = JSON.parse(String(text))
+      if (method !== 'history.alerts') return hub.send(text)
+      const asked = cursors.push(params.cursor)
+      if (asked <= 3) send({ type: 'reply', id, result: { items: [], next: asked < 3 ? `page ${asked}` : null } })
+      else held.push(() => send({ type: 'reply', id, error: 'History is not available' }))
+    })
+  })
+
+  await page.goto(`${await belfry.signInUrl()}&page=alerts`)
+  await expect.poll(() => cursors).toEqual([undefined, 'page 1', 'page 2'])
+
+  await page.getByRole('button', { name: 'Show latest' }).click()
+  await expect.poll(() => held.length).toBe(1)
+  held[0]!()
+  await expect(page.getByRole('alert')).toHaveText(/History is not available/)
+  change()
+  await expect.poll(() => held.length).toBe(2)
+  expect(await page.getByRole('alert').innerText()).toContain('History is not available')
+  expect(cursors.slice(3)).toEqual([undefined, undefined])
+})
