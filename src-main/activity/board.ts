@@ -5,7 +5,7 @@ import type { LiveState } from '../model/live-state'
 const MAX_IN_FLIGHT = 100
 
 export function processLoad(state: LiveState, now: number): ProcessLoad | null {
-  const load = state.loads.total(now)
+  const load = state.load(now)
   return load.processes ? { ...load, cores: availableParallelism() } : null
 }
 

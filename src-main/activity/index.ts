@@ -1,9 +1,7 @@
-import type { activityApi, ActivityTotals, Board, ProcessLoad, SessionView, Spending } from '#shared/api/activity'
+import type { activityApi, ActivityTotals } from '#shared/api/activity'
 import type { Handlers } from '#shared/api/method'
 import { historyMessages } from '#shared/messages/history'
 import { finishedCalls } from '#shared/outcome'
-import type { Subscribe } from '#shared/signal'
-import type { InstanceInfo, PluginEvent } from '#shared/wire/events'
 import type { CoreContext } from '../kernel/context'
 import type { History } from '../history'
 import type { RangeQuery } from '../history/queries/range-stats'
@@ -12,34 +10,10 @@ import { Journal } from './journal'
 import { LiveState } from '../model/live-state'
 import { priceList } from '../model/pricing'
 import { outcomesOf, tokensOf } from '../model/tally'
-import type { Tally } from '../model/tally'
 
-export interface Activity {
-  /** The way in for events. */
-  journal: Pick<Journal, 'take' | 'drain'>
-  /** Those that have not been declared gone, across restarts. */
-  openInstances(): InstanceInfo[]
-  /** The instance that runs the session, until either ends. */
-  instanceOf(session: string): string | undefined
-  /** The new events of each batch, once each, after the sessions reflect the whole batch. */
-  onEvents: Subscribe<PluginEvent[]>
-  /** A session's DSH went away during a turn. */
-  onSessionLost: Subscribe<{ session: SessionView; at: number }>
-  /** Live and recent ones, latest first. */
-  sessions(): SessionView[]
-  session(id: string): SessionView | undefined
-  totals(): ActivityTotals
-  /** Since local midnight. A reset does not touch it. */
-  today(): Spending
-  board(query: RangeQuery): Promise<Board>
-  /** The raw figures, for the routes that present them in other programs' formats. */
-  counters(): { sinceStart: Tally; sinceReset: Tally; inFlight: number; process: ProcessLoad | null }
-  problems(): string[]
-  handlers: Handlers<typeof activityApi>
-  close(): void
-}
+export type Activity = Awaited<ReturnType<typeof startActivity>>
 
-export async function startActivity(context: CoreContext, history: History): Promise<Activity> {
+export async function startActivity(context: CoreContext, history: History) {
   const { settings, clock } = context
   const state = new LiveState(priceList(settings.current.prices))
   const journal = new Journal(context, history.storage, state)
@@ -75,14 +49,19 @@ export async function startActivity(context: CoreContext, history: History): Pro
   return {
     journal,
     openInstances: () => state.running().map(({ info }) => info),
-    instanceOf: (id) => state.instanceOf(id),
+    instanceOf: (id: string) => state.instanceOf(id),
+    /** The new events of each batch, once each, after the sessions reflect the whole batch. */
     onEvents: journal.events.on,
+    /** A session's DSH went away during a turn. */
     onSessionLost: journal.lost.on,
+    /** Live and recent ones, latest first. */
     sessions,
     session,
     totals,
+    /** Since local midnight. A reset does not touch it. */
     today,
     board,
+    /** The raw figures, for the routes that present them in other programs' formats. */
     counters: () => ({
       sinceStart: state.sinceStart,
       sinceReset: state.sinceReset,
@@ -106,6 +85,6 @@ export async function startActivity(context: CoreContext, history: History): Pro
         return settings.current.board
       },
       'activity.reset': async () => ({ resetAt: await journal.reset() }),
-    },
+    } satisfies Handlers<typeof activityApi>,
   }
 }

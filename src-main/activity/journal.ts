@@ -61,7 +61,11 @@ export class Journal {
   drain(info: InstanceInfo, spool: Spool, { endedAt, old }: { endedAt?: number; old: boolean }): Promise<void> {
     return this.commit(async () => {
       const instance = await this.instance(info)
-      await this.foldSpool(instance, spool, { final: endedAt !== undefined, old })
+      await this.foldSpool(instance, spool, { final: endedAt !== undefined, old }).catch(async (error: unknown) => {
+        // The person must hear at once of a DSH that died at work, even if its last events have to wait.
+        if (endedAt !== undefined && !old) await this.close(instance, endedAt)
+        throw error
+      })
       if (endedAt !== undefined) await this.close(instance, endedAt)
     })
   }

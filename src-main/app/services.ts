@@ -13,7 +13,7 @@ export type Services = Awaited<ReturnType<typeof startServices>>
 
 /** Starts the parts of the core and joins them up. */
 export async function startServices(context: CoreContext) {
-  const history = await openHistory(context)
+  const history = openHistory(context)
   const activity = await startActivity(context, history)
   const checks = startChecks(context)
   const link = startLinkServer(context, activity, {

@@ -107,7 +107,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
   }
   const routes = {
     '/sandbox-monitor/api': lazyRoute(async () =>
-      (await import('../activity/monitor-routes')).monitorRoute(context, services.activity),
+      (await import('../activity/monitor/route')).monitorRoute(context, services.activity),
     ),
     '/metrics': lazyRoute(async () => (await import('../metrics')).metricsRoute(context, services)),
   }

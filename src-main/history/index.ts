@@ -16,22 +16,7 @@ const TICK_MS = 10_000
 const TELL_OF_CHECKS_MS = 1000
 const EXPORT_PAGE_CALLS = 1000
 
-export interface History {
-  /** Batched and never throwing, like `recordAlert`. */
-  recordCheck(result: CheckStatus): void
-  /** Adds the alert or updates it. */
-  recordAlert(alert: AlertView): void
-  /** Ends those that the alert engine has forgotten, as when its file was lost. Nothing else would. */
-  closeAlertsBut(ids: string[]): void
-  /** Marks a past span as watched, so that its charts show quiet instead of a gap. */
-  noteWatched(from: number, to: number): void
-  storage: Storage
-  /** Lists of sessions show the live view of each that has one. */
-  showLive(find: (id: string) => SessionView | undefined): void
-  problems(): string[]
-  handlers: Handlers<typeof historyApi>
-  close(): Promise<void>
-}
+export type History = ReturnType<typeof openHistory>
 
 /** Reads on until there are `least` items. Between two reads the worker is free, and the caller may cancel. */
 async function gather<Item>(
@@ -48,7 +33,7 @@ async function gather<Item>(
   }
 }
 
-export async function openHistory(context: CoreContext, startThread = startWorker): Promise<History> {
+export function openHistory(context: CoreContext, startThread = startWorker) {
   const { settings, paths, clock } = context
   const storage = new Storage(context, startThread)
   const buffer = new CheckBuffer()
@@ -80,17 +65,22 @@ export async function openHistory(context: CoreContext, startThread = startWorke
     })
 
   return {
-    recordCheck(result) {
+    /** Batched and never throwing, like `recordAlert`. */
+    recordCheck(result: CheckStatus) {
       if (buffer.add(result, clock.now())) telling ??= setTimeout(tellOfChecks, TELL_OF_CHECKS_MS).unref()
     },
-    recordAlert(alert) {
+    /** Adds the alert or updates it. */
+    recordAlert(alert: AlertView) {
       storage.write({ kind: 'alert', alert })
       context.changed('history')
     },
-    closeAlertsBut: (ids) => storage.write({ kind: 'open-alerts', ids, at: clock.now() }),
-    noteWatched: (from, to) => storage.write({ kind: 'awake', from, to }),
+    /** Ends those that the alert engine has forgotten, as when its file was lost. Nothing else would. */
+    closeAlertsBut: (ids: string[]) => storage.write({ kind: 'open-alerts', ids, at: clock.now() }),
+    /** Marks a past span as watched, so that its charts show quiet instead of a gap. */
+    noteWatched: (from: number, to: number) => storage.write({ kind: 'awake', from, to }),
     storage,
-    showLive: (find) => void (liveSession = find),
+    /** Lists of sessions show the live view of each that has one. */
+    showLive: (find: typeof liveSession) => void (liveSession = find),
     problems() {
       const { trouble, setAsideAs } = storage
       const text = historyMessages[settings.language]
@@ -123,7 +113,7 @@ export async function openHistory(context: CoreContext, startThread = startWorke
         file: paths.history,
         builtInPrices: BUILT_IN_PRICES,
       }),
-    },
+    } satisfies Handlers<typeof historyApi>,
     async close() {
       clearInterval(timer)
       tick()

@@ -5,7 +5,6 @@ import { FoldBuilder } from './change'
 import type { Change, Fold } from './change'
 import { Ledger, usageOf } from './ledger'
 import type { PriceList, Usage } from './pricing'
-import { ProcessLoads } from './process-loads'
 import {
   applyToInstance,
   applyToSession,
@@ -22,6 +21,8 @@ import { emptyTally, mergeTally } from './tally'
 import type { PackedTally } from './tally'
 
 const MAX_INSTANCES = 200
+/** How long a DSH process's sample of its own load counts for. */
+export const LOAD_HOLD_MS = 20_000
 
 /** What the history gives back at start-up. */
 export interface Restored {
@@ -37,7 +38,6 @@ export interface Restored {
 export class LiveState {
   readonly sessions = new SessionTable()
   readonly instances = new Map<string, InstanceRecord>()
-  readonly loads = new ProcessLoads()
   readonly sinceStart = emptyTally()
   sinceReset = emptyTally()
   resetAt: number | null = null
@@ -86,9 +86,8 @@ export class LiveState {
         applyToSession(session, instance.info.id, event)
         built.sessions.add(session)
       }
-      if (event.type === 'process') this.loads.note(instance.info.id, event)
       // Charts show the load of all processes together.
-      built.add(event.type === 'process' ? { ...event, ...this.loads.total(event.at) } : event, share)
+      built.add(event.type === 'process' ? { ...event, ...this.load(event.at) } : event, share)
       if (event.type !== 'usage') continue
       const usage = usageOf(event, session!.model)
       built.usage.push({ ...share, usage })
@@ -108,7 +107,6 @@ export class LiveState {
   end(instance: InstanceRecord, at: number, now: number): { events: ActivityEvent[]; fold: Fold } {
     const events = closingEvents(instance, this.sessions.records(), at)
     instance.gone = true
-    this.loads.forget(instance.info.id)
     return { events, fold: this.apply(instance, events, now) }
   }
 
@@ -135,6 +133,18 @@ export class LiveState {
 
   running(): InstanceRecord[] {
     return [...this.instances.values()].filter(({ gone }) => !gone)
+  }
+
+  /** Of all the processes that reported around that time. */
+  load(at: number) {
+    const samples = this.running().flatMap(({ load }) => (load && Math.abs(at - load.at) <= LOAD_HOLD_MS ? load : []))
+    const sum = (field: 'cpuPercent' | 'rssBytes' | 'heapBytes') => samples.reduce((all, one) => all + one[field], 0)
+    return {
+      cpuPercent: sum('cpuPercent'),
+      rssBytes: sum('rssBytes'),
+      heapBytes: sum('heapBytes'),
+      processes: samples.length,
+    }
   }
 
   openCalls(): OpenCall[] {

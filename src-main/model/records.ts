@@ -1,7 +1,7 @@
 /** What is known of each DSH process and session, and how an event changes it. */
 import type { RunningCall, SessionStatus, SessionView, Spending } from '#shared/api/activity'
 import { noOutcomes } from '#shared/outcome'
-import type { InstanceInfo, PluginEvent } from '#shared/wire/events'
+import type { EventOf, InstanceInfo, PluginEvent } from '#shared/wire/events'
 
 const MAX_OPEN_CALLS = 1000
 const MAX_WAITS = 50
@@ -18,6 +18,7 @@ export interface InstanceRecord {
   gone: boolean
   calls: Map<number, OpenCall>
   problems: { settings?: string[]; rules?: string[] }
+  load?: EventOf<'process'>
 }
 
 /** As JSON can hold it. */
@@ -63,8 +64,10 @@ export const newSession = (id: string, instance: string, at: number): SessionRec
 export const sessionIdOf = (event: ActivityEvent): string | undefined =>
   'session' in event ? event.session : undefined
 
-export function applyToInstance({ calls, problems }: InstanceRecord, event: ActivityEvent): void {
+export function applyToInstance(instance: InstanceRecord, event: ActivityEvent): void {
+  const { calls, problems } = instance
   if (event.type === 'call' || event.type === 'call-delegated') calls.delete(event.call)
+  else if (event.type === 'process') instance.load = event
   else if (event.type === 'problems') problems[event.source] = event.messages
   else if (event.type === 'call-start' && calls.size < MAX_OPEN_CALLS) {
     const { session = null, tool, summary, at, deadlineMs } = event

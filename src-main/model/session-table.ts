@@ -33,10 +33,7 @@ export class SessionTable {
   }
 
   ensure(id: string, instance: string, at: number): HeldSession {
-    return (
-      this.held.get(id) ??
-      entryOf(this.held, id, () => ({ record: newSession(id, instance, at), ledger: new Ledger() }))
-    )
+    return entryOf(this.held, id, () => ({ record: newSession(id, instance, at), ledger: new Ledger() }))
   }
 
   restore(sessions: StoredSession[]): void {

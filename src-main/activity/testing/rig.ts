@@ -78,7 +78,7 @@ const methods = { ...activityApi, ...historyApi }
 /** The real activity and history on a real file. */
 export async function openRig(home = temporaryHome(), startThread = sameThread) {
   const context = testContext(home)
-  const history = await openHistory(context, startThread)
+  const history = openHistory(context, startThread)
   const activity = await startActivity(context, history)
   const handlers: any = { ...activity.handlers, ...history.handlers }
   const sent = new Map<string, number>()

@@ -1,6 +1,6 @@
 import type { BoardSeries, Frame, RangeStats, Series, TimeRange } from '#shared/api/activity'
 import { errorRate, finishedCalls, lossRate, lostCalls } from '#shared/outcome'
-import { LOAD_HOLD_MS } from '../../model/process-loads'
+import { LOAD_HOLD_MS } from '../../model/live-state'
 import { latencyOf } from '../../model/sketch'
 import { codesOf, emptyTally, mergeTally, outcomesOf, tokenCount, tokensOf, toolsOf } from '../../model/tally'
 import type { Tally } from '../../model/tally'

@@ -22,20 +22,10 @@ const MAX_INSTANCES = 4096
 /** A refused plugin tries again within this time for as long as it runs. */
 const MISMATCH_SHOWN_MS = 60_000
 
-/** The hub's end of the plugins' connections, and the drain of the spools that dead ones left. */
-export interface LinkServer {
-  /** Takes a WebSocket upgrade whose host, origin and link token the hub has checked. */
-  accept(request: IncomingMessage, socket: Duplex, head: Buffer, sign: (challenge: string) => string): void
-  /** Resolves once DSH has confirmed; rejects with the reason otherwise. */
-  command(action: AgentAction, session: string): Promise<void>
-  /** Resolves when the spools found at start-up are stored. */
-  drained: Promise<void>
-  problems(): string[]
-  handlers: Handlers<typeof agentsApi>
-  close(): Promise<void>
-}
+export type LinkServer = ReturnType<typeof startLinkServer>
 
-export function startLinkServer(context: CoreContext, activity: EventSink, checks: CheckSource): LinkServer {
+/** The hub's end of the plugins' connections, and the drain of the spools that dead ones left. */
+export function startLinkServer(context: CoreContext, activity: EventSink, checks: CheckSource) {
   const server = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES })
   const roster = startRoster(context, activity)
   const peers = new Map<string, Peer>()
@@ -68,6 +58,7 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
     return peer.receive
   }
 
+  /** Resolves once DSH has confirmed; rejects with the reason otherwise. */
   async function command(action: AgentAction, session: string) {
     const peer = peers.get(activity.instanceOf(session) ?? '')
     const result = (await peer?.command(action, session)) ?? 'notConnected'
@@ -76,7 +67,8 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
   }
 
   return {
-    accept(request, socket, head, sign) {
+    /** Takes a WebSocket upgrade whose host, origin and link token the hub has checked. */
+    accept(request: IncomingMessage, socket: Duplex, head: Buffer, sign: (challenge: string) => string) {
       if (server.clients.size >= MAX_CONNECTIONS || roster.size() >= MAX_INSTANCES) {
         return void socket.end('HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\n', () => socket.destroy())
       }
@@ -89,17 +81,13 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
     problems: () => [
       ...new Set([
         ...[...mismatches].map(([advice, { version }]) => t()[advice](version, VERSION)),
-        ...roster.newerPlugins().map((version) => t().updateApp(version, VERSION)),
-        ...roster
-          .failures()
-          .slice(0, 1)
-          .map(({ file, failure }) => t().spoolUnreadable(file, failure)),
+        ...roster.problems(),
       ]),
     ],
     handlers: {
       'agents.connections': () => [...peers.values()].map(({ instance }) => instance),
       'agents.command': ({ action, session }) => command(action, session),
-    },
+    } satisfies Handlers<typeof agentsApi>,
     async close() {
       const closing = roster.close()
       for (const { expiry } of mismatches.values()) clearTimeout(expiry)

@@ -1,3 +1,4 @@
+import { mkdirSync, rmSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { PROTOCOL_VERSION } from '#shared/version'
@@ -55,6 +56,21 @@ it('shows at once that a DSH ended on a full disk, and stores what it sent when 
   expect(store.numbers()).toEqual([1, 2, 3])
   for (const decided of ['has connected', 'has disconnected', 'is gone, with 1 turns', 'Nothing can be saved'])
     expect(log.lines.filter((line) => line.includes(decided))).toHaveLength(1)
+})
+
+it('shows at once that a DSH died although its spool cannot be read', async () => {
+  const { serve, activity, writeSpool } = await createRig()
+  const plugin = newPlugin(NO_SUCH_PID)
+  const { connect, link } = await serve()
+  const client = await connect(plugin)
+  client.send(lineOf(1))
+  await client.next('ack')
+  const file = writeSpool(plugin, [])
+  rmSync(file)
+  mkdirSync(file)
+  client.socket.close()
+  await eventually(() => expect(link.problems()).toEqual([expect.stringContaining(file)]))
+  expect(activity.session('s')?.status).toBe('lost')
 })
 
 it('lets nobody with the link token alone pose as an instance or report on its session', async () => {

@@ -23,15 +23,10 @@ const timeout = { ms: CONFIRM_SECONDS * 1000, error: () => new Error('No answer'
 /** Resolves with the number of the instance's last committed event. */
 export type Take = (batch: EventBatch) => Promise<number>
 
-export interface Peer {
-  instance: InstanceInfo
-  socket: WebSocket
-  receive(text: string): void
-  command(action: AgentAction, session: string): Promise<CommandResult>
-}
+export type Peer = ReturnType<typeof servePeer>
 
 /** One plugin's connection, from its greeting on. */
-export function servePeer(socket: WebSocket, instance: InstanceInfo, take: Take, checks: CheckSource): Peer {
+export function servePeer(socket: WebSocket, instance: InstanceInfo, take: Take, checks: CheckSource) {
   const throttle = createThrottle(socket)
   const feed = startStatusFeed(checks, send)
   const commands = new PendingRequests<CommandResult, number>()
@@ -74,7 +69,7 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, take: Take,
   return {
     instance,
     socket,
-    receive(text) {
+    receive(text: string): void {
       throttle.count(text.length)
       const frame = parseFrame(pluginFrameSchema, text)
       switch (frame?.type) {
@@ -92,7 +87,7 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, take: Take,
           return socket.close(BAD_FRAME, 'Not a valid frame')
       }
     },
-    command(action, session) {
+    command(action: AgentAction, session: string): Promise<CommandResult> {
       function ask(id: number) {
         send({ type: 'command', id, action, session })
         return id

@@ -1,11 +1,12 @@
 import { rm, stat } from 'node:fs/promises'
 import { codeOf, messageOf } from '#shared/errors'
+import { linkMessages } from '#shared/messages/link'
 import { onFileChange } from '#shared/node/json-file'
 import { listSpools, spoolFile } from '#shared/node/spool'
 import { readSpoolHeader } from '#shared/node/spool-header'
 import type { SpoolHeader } from '#shared/node/spool-header'
 import { ownerState } from '#shared/node/spool-owner'
-import { PROTOCOL_VERSION } from '#shared/version'
+import { PROTOCOL_VERSION, VERSION } from '#shared/version'
 import type { EventBatch, InstanceInfo } from '#shared/wire/events'
 import type { CoreContext } from '../../kernel/context'
 import type { Spool } from '../../model/spool'
@@ -44,7 +45,7 @@ interface Member {
 }
 
 /** The instances that have not been declared gone. It stores the spools of those that are not connected. */
-export function startRoster({ paths, clock, log, changed }: CoreContext, sink: EventSink) {
+export function startRoster({ paths, settings, clock, log, changed }: CoreContext, sink: EventSink) {
   const folder = paths.spool
   const members = new Map<string, Member>()
   let timer: NodeJS.Timeout | undefined
@@ -146,10 +147,12 @@ export function startRoster({ paths, clock, log, changed }: CoreContext, sink: E
       Object.assign(memberOf(id), { connected: false, leftAt: clock.now() })
       if (!closed) void look()
     },
-    /** The versions of newer plugins whose spools are waiting. */
-    newerPlugins: () => [...members.values()].filter(isFromNewerPlugin).map(({ info }) => info?.pluginVersion ?? ''),
-    failures: () =>
-      [...members.values()].flatMap(({ spool, failure }) => (failure ? [{ file: spool.file, failure }] : [])),
+    problems() {
+      const [t, all] = [linkMessages[settings.language], [...members.values()]]
+      const newer = all.filter(isFromNewerPlugin).map(({ info }) => t.updateApp(info?.pluginVersion ?? '', VERSION))
+      const failed = all.find(({ failure }) => failure)
+      return failed ? [...newer, t.spoolUnreadable(failed.spool.file, failed.failure!)] : newer
+    },
     async close() {
       closed = true
       stopWatching()

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { call, openRig, session, setClock, times, usage } from './testing/rig'
-import { monitorRoute } from './monitor-routes'
+import { call, openRig, session, setClock, times, usage } from '../testing/rig'
+import { monitorRoute } from './route'
 
 async function openRoutes() {
   const rig = await openRig()
