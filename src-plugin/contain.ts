@@ -27,8 +27,13 @@ export function attempt<T>(where: string, work: () => T): T | undefined {
 /** A listener or timer callback that cannot throw. */
 export const contained =
   <Args extends unknown[]>(where: string, listener: (...args: Args) => void) =>
-  (...args: Args): void =>
-    attempt(where, () => listener(...args))
+  (...args: Args): void => {
+    try {
+      listener(...args)
+    } catch (error) {
+      reportCaught(where, error)
+    }
+  }
 
 /** For work that is expected to fail at times, such as parsing someone else's file. Nothing is counted. */
 export function ifPossible<T>(work: () => T): T | undefined {

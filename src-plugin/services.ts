@@ -5,7 +5,7 @@ import type { HomePaths } from '#shared/node/paths'
 import type { PlainCall } from '#shared/plain-call'
 import type { Dispose, Subscribe } from '#shared/signal'
 import type { EventOf, PluginEvent } from '#shared/wire/events'
-import type { HostAgent, HostCall, HostContext, HostTool } from './host'
+import type { HostAgent, HostContext, HostTool } from './host'
 
 export interface LiveSettings {
   /** `config.json`'s `plugin`, overridden key by key by this profile's row. */
@@ -45,6 +45,8 @@ export interface Link {
 /** A leaf call that reached its outcome. */
 export interface FinishedCall {
   call: PlainCall
+  /** The object that DSH's hooks were given, to know the call by. */
+  identity: object
   /** As reported: outcome, code, redacted summary and error, latency. */
   event: EventOf<'call'>
   /** A person refused or cancelled it, which is no evidence about the agent. */
@@ -83,8 +85,6 @@ export interface Observer {
   /** Offers a tool to every agent, now and later, until disposed. A name that another plugin holds stops nothing. */
   offerTool(tool: HostTool): Dispose
   cwdOf(agent: HostAgent): string
-  /** The same object each time for one call, and in its `FinishedCall`. */
-  plainCall(call: HostCall): PlainCall
   isSubagent(agent: HostAgent): boolean
 }
 

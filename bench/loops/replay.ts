@@ -48,6 +48,7 @@ export function replay(steps: z.output<typeof stepSchema>[]): Flags {
     loop.observe(
       {
         call: { tool, args: { argsHash }, folder: '/' },
+        identity: {},
         event: { type: 'call', at: 0, call: index, tool, summary: '', outcome, latencyMs: 0, bytesIn: 0, bytesOut: 0 },
         byPerson: false,
         resultTexts: [asText(resultNormHash ?? resultHash ?? '')],

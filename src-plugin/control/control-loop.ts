@@ -1,7 +1,6 @@
 import { valueAt } from '#shared/input/json-path'
 import { controlModelMessages } from '#shared/messages/control-model'
 import type { Gear } from '#shared/control'
-import type { PlainCall } from '#shared/plain-call'
 import { atMost, contained } from '../contain'
 import type { HostAgent } from '../host'
 import type { FinishedCall, PluginServices } from '../services'
@@ -28,7 +27,7 @@ export class ControlLoop {
   readonly #loops = new Map<string, SessionLoop>()
   readonly #changed = new Set<string>()
   /** The valve's own refusals are not failures, or it would hold itself shut. */
-  readonly #throttled = new WeakSet<PlainCall>()
+  readonly #throttled = new WeakSet<object>()
 
   constructor(services: PluginServices, log: StateLog) {
     this.#services = services
@@ -55,12 +54,12 @@ export class ControlLoop {
   }
 
   /** Counts a call against the valve, and returns the reason if the valve refuses it. */
-  admit(session: string, call: PlainCall, mustPass: (call: PlainCall) => boolean): string | undefined {
+  admit(session: string, tool: string, identity: object, mustPass: () => boolean): string | undefined {
     const loop = this.#loops.get(session)
     if (!loop) return undefined
     const { stability, watchOnly, language } = this.#services.settings.current
-    const limit = loop.valve.count(call.tool, stability)
-    if (limit === undefined || watchOnly || mustPass(call)) return undefined
+    const limit = loop.valve.count(tool, stability)
+    if (limit === undefined || watchOnly || mustPass()) return undefined
 
     const { calls: turn, gear: mode } = loop.valve
     const blocked = stability.enforce
@@ -68,7 +67,7 @@ export class ControlLoop {
       ts: Date.now(),
       event: 'stability-warn',
       sid: session,
-      tool: call.tool,
+      tool,
       turn,
       max: limit,
       mode,
@@ -78,7 +77,7 @@ export class ControlLoop {
       loop.excess ??= { limit, told: false }
       return undefined
     }
-    this.#throttled.add(call)
+    this.#throttled.add(identity)
     return controlModelMessages[language].valveRefusal(limit)
   }
 
@@ -88,7 +87,7 @@ export class ControlLoop {
     const loop = sid === undefined ? undefined : this.#loops.get(sid)
     if (sid === undefined || !loop) return
     this.#changed.add(sid)
-    if (event.outcome === 'blocked' && this.#throttled.has(finished.call)) return
+    if (event.outcome === 'blocked' && this.#throttled.has(finished.identity)) return
 
     const before = loop.feedback
     const wasStuck = loop.progress.stuck

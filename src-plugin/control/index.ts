@@ -1,6 +1,5 @@
 import { resolve } from 'node:path'
 import { expandHome } from '#shared/node/paths'
-import type { PlainCall } from '#shared/plain-call'
 import type { Dispose } from '#shared/signal'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
 import { attempt, contained, ignore } from '../contain'
@@ -24,7 +23,6 @@ export const startControl: StartPart = (services) => {
   const grace = new Grace(link)
   const advice = new Advice()
   const gate = new Gate(services, { book, grace, advice, log })
-  const isStop = (call: PlainCall) => gate.isInterlockException(call)
   const agents = new Map<string, HostAgent>()
   let control: ControlLoop | undefined
   let tools: { key: string; withdraw: Dispose[] } = { key: '', withdraw: [] }
@@ -77,7 +75,9 @@ export const startControl: StartPart = (services) => {
 
   /** A code-mode program is one call, however many it makes. */
   const throttle = (call: HostCall) =>
-    call.agent && !call.parent ? control?.admit(call.agent.id, observer.plainCall(call), isStop) : undefined
+    call.agent && !call.parent
+      ? control?.admit(call.agent.id, call.name, call, () => gate.isInterlockException(call))
+      : undefined
 
   // The rules are hooked in first, so that no fault further down can leave a call unguarded.
   const subscriptions = [

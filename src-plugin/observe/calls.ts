@@ -2,10 +2,10 @@ import { isRecord } from '#shared/records'
 import { createSignal } from '#shared/signal'
 import type { EventOf } from '#shared/wire/events'
 import { attempt } from '../contain'
-import type { HostCall, HostContext, HostResult, LogEntries } from '../host'
+import type { HostAgent, HostCall, HostContext, HostResult, LogEntries } from '../host'
 import type { FinishedCall, Link } from '../services'
 import { classify, isQuestion, isShell, startsJob } from './classify'
-import { bytesOf, plainCalls, summaryOf, textsOf } from './describe-call'
+import { bytesOf, plainCall, summaryOf, textsOf } from './describe-call'
 import { nameOf } from './sessions'
 import type { Sessions, TrackedSession } from './sessions'
 import { openTurnLog } from './turn-log'
@@ -54,9 +54,9 @@ export function trackCalls({ host, link, sessions, waits, now }: Needs) {
   /** Calls that were given their outcome before DSH published one. */
   const settledEarly = new WeakSet<HostCall>()
   const finished = createSignal<FinishedCall>()
-  const plainCall = plainCalls((agent) => sessions.cwdOf(agent.session))
   let count = 0
 
+  const cwdOf = (agent: HostAgent) => sessions.cwdOf(agent.session)
   const sessionOf = ({ agent }: HostCall) => agent && sessions.track(agent.session, agent)
   const flightsOf = (session: TrackedSession) => [...flights.values()].filter((flight) => flight.session === session)
 
@@ -165,7 +165,7 @@ export function trackCalls({ host, link, sessions, waits, now }: Needs) {
     }
     link.report(event)
     const { byPerson = false, exitCode } = verdict
-    finished.emit({ call: plainCall(call), event, byPerson, exitCode, resultTexts })
+    finished.emit({ call: plainCall(call, cwdOf), identity: call, event, byPerson, exitCode, resultTexts })
   }
 
   function settleEarly(flight: Flight) {
@@ -182,7 +182,6 @@ export function trackCalls({ host, link, sessions, waits, now }: Needs) {
   return {
     onCall: finished.on,
     isBusy: () => flights.size > 0,
-    plainCall,
     finish,
     askerOf,
     /** Starts a call's clock, and returns the way to stop it. */

@@ -25,17 +25,12 @@ function subjectOf(args: Record<string, unknown>): string | undefined {
   )
 }
 
-/** Gives the way to put DSH's calls in the form that the rules and the control loop read. */
-export function plainCalls(cwdOf: (agent: HostAgent) => string): (call: HostCall) => PlainCall {
-  const known = new WeakMap<HostCall, PlainCall>()
-  return (call) => {
-    let plain = known.get(call)
-    if (plain) return plain
-    plain = { tool: call.name, args: call.arguments, folder: call.agent ? cwdOf(call.agent) : process.cwd() }
-    known.set(call, plain)
-    return plain
-  }
-}
+/** DSH's call in the form that the rules and the control loop read. */
+export const plainCall = (call: HostCall, cwdOf: (agent: HostAgent) => string): PlainCall => ({
+  tool: call.name,
+  args: call.arguments,
+  folder: call.agent ? cwdOf(call.agent) : process.cwd(),
+})
 
 /** A call's command, path or pattern: one short, redacted line. */
 export function summaryOf({ arguments: args }: Pick<HostCall, 'arguments'>): string {

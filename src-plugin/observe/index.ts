@@ -209,7 +209,6 @@ export function createWatch(
         beforeStep: steps.add,
         offerTool: agents.offerTool,
         cwdOf: (agent) => sessions.cwdOf(agent.session),
-        plainCall: calls.plainCall,
         isSubagent: (agent) => isSubagentSession(agent.session),
       },
       detach() {

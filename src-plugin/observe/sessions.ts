@@ -55,7 +55,9 @@ export function trackSessions({ host, link, settings, now }: Needs) {
   let workingDirectory: HostServices['workingDirectory'] | undefined
 
   const cwdOf = (session: HostSession): string =>
-    attempt('reading a folder', () => workingDirectory?.get(session)) ?? session.header.cwd ?? process.cwd()
+    (workingDirectory && attempt('reading a folder', () => workingDirectory?.get(session))) ??
+    session.header.cwd ??
+    process.cwd()
 
   function changingFacts(session: HostSession) {
     workingDirectory = attempt('reading a folder', () => host().get('workingDirectory'))

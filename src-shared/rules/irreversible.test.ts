@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { thisMachine } from '../node/this-machine'
 import { invocationsOf } from '../shell/invocations'
-import { findHazards } from './irreversible'
+import { findHazards, hasRiskyWord } from './irreversible'
 
 const LINUX = { workspace: '/home/user/robot', home: '/home/user', temp: '/tmp', env: { DATA: '/srv/data' } }
 const WINDOWS = {
@@ -14,7 +14,9 @@ const WINDOWS = {
 
 function hazardsOf(command: string, dialect: 'bash' | 'pwsh', workdir?: string) {
   const around = { ...thisMachine(), ...(dialect === 'bash' ? LINUX : WINDOWS) }
-  return findHazards(invocationsOf({ command, dialect }), around, workdir).map(({ kind }) => kind)
+  const kinds = findHazards(invocationsOf({ command, dialect }), around, workdir).map(({ kind }) => kind)
+  if (kinds.length > 0) expect(hasRiskyWord(command), command).toBe(true)
+  return kinds
 }
 
 /** One command a line. `⏎` stands for a line break. */
@@ -174,4 +176,33 @@ test('any text is read to its end, and quoted text is never a command', () => {
     expect(hazardsOf(quoted, 'bash')).toEqual(['gitClean'])
   })
   fc.assert(holds, { seed: 1, numRuns: 1500 })
+})
+
+test('no quoting of a word hides it from the quick look', () => {
+  const quotings = [
+    (c: string) => c,
+    (c: string) => `'${c}'`,
+    (c: string) => `"${c}"`,
+    (c: string) => `$'${c}'`,
+    (c: string) => `\\${c}`,
+    (c: string) => `${c}\\\r\n`,
+  ]
+  const nestings = [
+    (line: string) => line,
+    (line: string) => `ls\nsudo /bin/${line}`,
+    (line: string) => `ssh a '${line.replaceAll("'", "'\\''")}'`,
+  ]
+  const holds = fc.property(
+    fc.constantFrom(['git ', 'reset', '--hard'], ['', 'rm', '-r /srv'], ['', 'find', '/srv -delete']),
+    fc.array(fc.constantFrom(...quotings), { minLength: 5, maxLength: 5 }),
+    fc.constantFrom(...nestings),
+    ([before, word, rest], quote, nest) => {
+      const name = word.split('').map((letter, index) => quote[index]!(letter))
+      expect(hazardsOf(nest(`${before}${name.join('')} ${rest}`), 'bash')).toHaveLength(1)
+    },
+  )
+  fc.assert(holds, { seed: 1, numRuns: 500 })
+  expect(hazardsOf(String.raw`bash -c $'ls\nrm -r /srv'`, 'bash')).toHaveLength(1)
+  expect(hazardsOf('R`emove-Item -Recurse C:\\x', 'pwsh')).toHaveLength(1)
+  expect(hasRiskyWord('armctl format --digits 3')).toBe(false)
 })

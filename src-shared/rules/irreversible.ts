@@ -12,6 +12,17 @@ const PWSH_DELETERS = new Set(['remove-item', 'ri', 'rm', 'rmdir', 'rd', 'del', 
 const PWSH_LISTERS = new Set(['get-childitem', 'gci', 'ls', 'dir', 'get-item', 'gi'])
 const PWSH_OPTION_WITH_VALUE = /^-(?:inc|exc|fil(?:t|$)|err|ea$|cred|stream|depth)[a-z]*$/i
 
+/** What a shell drops from the middle of a word. */
+const QUOTING = String.raw`['"\\\x60$\r\n]*`
+/** Every hazard has one of these as its program, or as Git's subcommand. A new kind of hazard adds its own. */
+const RISKY_WORDS = ['push', 'reset', 'clean', 'find', ...PWSH_DELETERS]
+const quotedAnyhow = (word: string) => word.split('').join(QUOTING)
+/** An `n` may come just before, as the end of a `\n`. */
+const RISKY_WORD = RegExp(`(?<![a-mo-z])(?:${RISKY_WORDS.map(quotedAnyhow).join('|')})(?![a-z])`, 'i')
+
+/** Whether a command needs parsing, which costs more than half as much as all else that the plugin does for a call. */
+export const hasRiskyWord = (command: string): boolean => RISKY_WORD.test(command)
+
 function splitOptions(words: string[]): { has(short: RegExp | undefined, long: string): boolean; operands: string[] } {
   const end = words.includes('--') ? words.indexOf('--') : words.length
   const options = words.slice(0, end).filter((word) => word.startsWith('-'))

@@ -12,7 +12,7 @@ import type { EventOf } from '#shared/wire/events'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
 import { attempt, caughtIn } from '../../contain'
 import type { HostCall, ToolDecision } from '../../host'
-import { summaryOf } from '../../observe/describe-call'
+import { plainCall, summaryOf } from '../../observe/describe-call'
 import { nameOf } from '../../observe/sessions'
 import { quoted } from '../../quote'
 import type { PluginServices } from '../../services'
@@ -26,8 +26,7 @@ import type { Grace } from './interlock'
 import type { RuleBook } from './rule-book'
 
 interface Case {
-  /** Undefined when the call sets nothing off. */
-  findings: Findings | undefined
+  findings: Findings
   answer?: Answer
 }
 
@@ -47,7 +46,8 @@ interface Parts {
 export class Gate {
   readonly #services: PluginServices
   readonly #parts: Parts
-  readonly #cases = new WeakMap<HostCall, Case>()
+  /** Undefined for a call that was tried, and set nothing off. */
+  readonly #cases = new WeakMap<HostCall, Case | undefined>()
   readonly #machine = thisMachine()
 
   constructor(services: PluginServices, parts: Parts) {
@@ -61,14 +61,16 @@ export class Gate {
 
   beforeCall(call: HostCall, next: () => Promise<ToolDecision>): Promise<ToolDecision> {
     // After a fault the guard tries again, and refuses if it has to.
-    const findings = attempt('trying the rules', () => this.#caseOf(call).findings)
-    return findings ? this.#prepare(call, findings, next) : next()
+    const found = attempt('trying the rules', () => this.#open(call))
+    return found ? this.#prepare(call, found, next) : next()
   }
 
   guard(call: HostCall): string | undefined {
     try {
-      const { findings, answer } = this.#caseOf(call)
-      return findings && this.#rule(call, this.#verdict(call, findings), answer)
+      // The built-in rule alone never refuses a call that it has not asked about.
+      const found =
+        this.#cases.has(call) || this.#parts.book.rules.length === 0 ? this.#cases.get(call) : this.#open(call)
+      return found && this.#rule(call, this.#verdict(call, found.findings), found.answer)
     } catch (error) {
       reportCaught('the guard', error)
       const restricted = this.#parts.book.rules.some(({ action }) => action === 'deny' || action === 'ask')
@@ -77,51 +79,47 @@ export class Gate {
   }
 
   /** Such a call is how a device is stopped, so nothing else of Belfry's may hold it back. */
-  isInterlockException(call: PlainCall): boolean {
-    return isInterlockException(this.#parts.book.rules, new Subject(call), this.#machine.timeLimit)
+  isInterlockException(call: HostCall): boolean {
+    return isInterlockException(this.#parts.book.rules, new Subject(this.#plain(call)), this.#machine.timeLimit)
   }
 
-  #caseOf(call: HostCall): Case {
-    const known = this.#cases.get(call)
-    if (known) return known
-    const { settings, observer } = this.#services
+  #open(call: HostCall): Case | undefined {
     const { book } = this.#parts
-    const opened = {
-      findings: examine(policyOf(settings.current, book.rules), observer.plainCall(call), this.#machine),
-    }
-    for (const { rule, timedOut } of opened.findings?.matches ?? []) if (timedOut) book.noteSlow(rule)
-    this.#cases.set(call, opened)
-    return opened
+    const findings = examine(policyOf(this.#services.settings.current, book.rules), this.#plain(call), this.#machine)
+    for (const { rule, timedOut } of findings?.matches ?? []) if (timedOut) book.noteSlow(rule)
+    const found = findings && { findings }
+    if (found || book.rules.length > 0) this.#cases.set(call, found)
+    return found
   }
 
-  #folderOf(call: HostCall): string {
-    return this.#services.observer.plainCall(call).folder
+  #plain(call: HostCall): PlainCall {
+    return plainCall(call, this.#services.observer.cwdOf)
   }
 
   #verdict(call: HostCall, findings: Findings): Verdict {
-    return decide(findings, this.#parts.grace.statesIn(this.#folderOf(call), Date.now()))
+    return decide(findings, this.#parts.grace.statesIn(this.#plain(call).folder, Date.now()))
   }
 
   #details(call: HostCall, { rule, check, timedOut }: Binding): string {
     return sentences(
       check !== undefined &&
-        explainCheck(this.#services.link, this.#folderOf(call), check, this.#services.settings.current.language),
+        explainCheck(this.#services.link, this.#plain(call).folder, check, this.#services.settings.current.language),
       timedOut && this.#t.tooSlow,
       rule.message && excerpt(rule.message, 300),
     )
   }
 
-  async #prepare(call: HostCall, findings: Findings, next: () => Promise<ToolDecision>): Promise<ToolDecision> {
-    if (findings.matches.some(({ rule }) => rule.unless.length > 0)) await this.#services.link.settled()
+  async #prepare(call: HostCall, found: Case, next: () => Promise<ToolDecision>): Promise<ToolDecision> {
+    if (found.findings.matches.some(({ rule }) => rule.unless.length > 0)) await this.#services.link.settled()
     const decision = await next()
     if (decision?.kind === 'allow' || decision?.kind === 'ask')
-      await this.#ask(call, findings).catch(caughtIn('asking a person'))
+      await this.#ask(call, found).catch(caughtIn('asking a person'))
     return decision
   }
 
-  async #ask(call: HostCall, findings: Findings): Promise<void> {
+  async #ask(call: HostCall, found: Case): Promise<void> {
     const t = this.#t
-    const { action, asking, hazard } = this.#verdict(call, findings)
+    const { action, asking, hazard } = this.#verdict(call, found.findings)
     if (action !== 'ask') return
 
     const summary = summaryOf(call)
@@ -131,7 +129,7 @@ export class Gate {
       hazard && t.askBuiltIn(t.hazard[hazard.kind], quoted(hazard.invocation?.source ?? summary, DETAIL_CHARS)),
     )
     const answer = await askPerson(this.#services, call, question)
-    this.#caseOf(call).answer = answer
+    found.answer = answer
     const rule = asking?.rule.id ?? BUILT_IN_RULE
     if (answer !== 'nobody') {
       this.#record(call, { rule, effect: 'asked', interlock: asking?.check, reason: t[answer] })

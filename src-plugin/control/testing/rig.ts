@@ -7,7 +7,7 @@ import { homePaths } from '#shared/node/paths'
 import { createSignal } from '#shared/signal'
 import { pluginEventSchema } from '#shared/wire/events'
 import { startControl } from '..'
-import { plainCalls, summaryOf } from '../../observe/describe-call'
+import { plainCall, summaryOf } from '../../observe/describe-call'
 import { openSettings } from '../../settings'
 import { watchCaught } from '../../testing/caught'
 
@@ -71,7 +71,6 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
     effectivePolicy: () => world.policy,
     request: async ({ reason }: any) => (world.questions.push(reason), world.whileAsking(), world.answer),
   }
-  const plainCall = plainCalls(() => WORKSPACE)
   const stop = startControl({
     paths,
     settings,
@@ -86,7 +85,6 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
       beforeStep: hook('step'),
       offerTool: (tool: any) => (tools.set(tool.name, tool), () => tools.delete(tool.name)),
       cwdOf: () => WORKSPACE,
-      plainCall,
       isSubagent: (agent: any) => agent.session.header.origin === 'subagent',
     },
   } as any)
@@ -120,7 +118,8 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
         ...more,
       }
       signals.onCall.emit({
-        call: plainCall(call),
+        call: plainCall(call as any, () => WORKSPACE),
+        identity: call,
         event: { ...event, outcome: refusal ? 'blocked' : outcome },
         byPerson,
         resultTexts: [refusal ?? text],
