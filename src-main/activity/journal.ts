@@ -80,10 +80,10 @@ export class Journal {
     return resetAt
   }
 
-  /** The next step starts without waiting for this one's commit. */
+  /** The next step does not wait for this one's commit. */
   private async commit<T>(step: () => Promise<T>): Promise<T> {
     const turn = this.queue.then(step)
-    this.queue = turn.catch(() => {})
+    this.queue = turn.catch(ignore)
     const result = await turn
     await this.storage.save()
     return result

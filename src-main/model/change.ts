@@ -26,6 +26,8 @@ export interface Fold {
   moments: ActivityEvent[]
 }
 
+type Second = Share & { at: number; tally: Tally }
+
 export type Change = Fold | { resetAt: number }
 
 const MOMENTS = new Set(['gear', 'verdict', 'rule-hit', 'notice', 'agent-error', 'retry', 'hold', 'session-lost'])
@@ -36,7 +38,8 @@ const isMoment = (event: ActivityEvent) =>
 export class FoldBuilder {
   readonly sessions = new Set<SessionRecord>()
   readonly usage: Fold['usage'] = []
-  private readonly seconds = new Map<string, Share & { at: number; tally: Tally }>()
+  private readonly seconds = new Map<string, Second>()
+  private last?: Second
   private readonly kept: Pick<Fold, 'calls' | 'control' | 'moments'> = { calls: [], control: [], moments: [] }
 
   add(event: ActivityEvent, { session, counted }: Share): void {
@@ -45,9 +48,12 @@ export class FoldBuilder {
     else if (isMoment(event)) this.kept.moments.push(event)
     if (!isTallied(event)) return
     const at = event.at - (event.at % 1000)
-    const key = `${at} ${counted} ${session === undefined ? '' : `:${session}`}`
-    const { tally } = entryOf(this.seconds, key, () => ({ session, counted, at, tally: emptyTally() }))
-    addEvent(tally, event as PluginEvent)
+    // Neighbours mostly share their second, and looking it up costs more than counting.
+    if (this.last?.at !== at || this.last.session !== session || this.last.counted !== counted) {
+      const key = JSON.stringify([at, counted, session])
+      this.last = entryOf(this.seconds, key, () => ({ session, counted, at, tally: emptyTally() }))
+    }
+    addEvent(this.last.tally, event as PluginEvent)
   }
 
   finish(instance: InstanceRecord): Fold {
