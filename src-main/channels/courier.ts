@@ -4,7 +4,10 @@ import { expandEnv } from '#shared/input/env'
 import type { Language } from '#shared/messages/define'
 import type { HttpClient } from '../net/http/types'
 import type { ChannelMessage } from './adapters'
-import type { Attempt } from '../alerts/engine/delivery'
+
+export type Attempt =
+  | { ok: true; gapMs: number }
+  | { ok: false; error: string; permanent: boolean; retryAfterMs?: number }
 
 /** Carries messages off this computer. Nothing that does so is loaded before the first one. */
 export interface Courier {

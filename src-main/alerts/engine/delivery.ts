@@ -1,3 +1,4 @@
+import type { Attempt } from '../../channels/courier'
 import { end, openAlerts, raise } from './lifecycle'
 import { audiencesOf, markTold, newHearing, owedTo, TOAST } from './routing'
 import type { Audience, Notice } from './routing'
@@ -17,10 +18,6 @@ export interface Send {
   audience: string
   notices: Notice[]
 }
-
-export type Attempt =
-  | { ok: true; gapMs: number }
-  | { ok: false; error: string; permanent: boolean; retryAfterMs?: number }
 
 const healthOf = ({ state }: Step, audience: string): AudienceHealth =>
   (state.audiences[audience] ??= {

@@ -1,4 +1,4 @@
-import { isLoopback } from '../loopback'
+import { isLoopback } from '../../net/loopback'
 import { MINUTE } from './state'
 import type { Alert, Steady } from './state'
 import type { Step } from './step'

@@ -3,7 +3,7 @@ import { getProxyForUrl } from 'proxy-from-env'
 import type { ChannelConfig } from '#shared/config/channels'
 import { hostOf } from '../../net/connect'
 import { errorCode } from '../../net/errors'
-import { isLoopback } from '../../alerts/loopback'
+import { isLoopback } from '../../net/loopback'
 import { DeliveryError } from './errors'
 
 export const SEND_TIMEOUT_MS = 20_000
