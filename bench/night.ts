@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util'
-import { judge } from './night/judge'
-import { replayBelfry, replayPerCheck } from './night/replay'
+import { replayBaseline } from './night/baseline'
+import { judge, replayBelfry } from './night/replay'
 import { nightOf } from './night/scenario'
 import { formatTable, printResults } from './support/table'
 
@@ -12,59 +12,39 @@ if (!Number.isInteger(firstSeed) || !Number.isInteger(count) || count < 1) {
   throw new Error('Usage: npm run bench -- night [--seed N] [--nights N]')
 }
 
-const POLICIES = {
-  Belfry: replayBelfry,
-  '3 to raise, 2 to clear, per check': (night) => replayPerCheck(night, 3, 2),
-  'Notify on every change': (night) => replayPerCheck(night, 1, 1),
-} satisfies Record<string, typeof replayBelfry>
+const BASELINE = 'By host, with Alertmanager’s timings'
+const MEASURES = ['messages', 'reminders', 'missed', 'late'] as const
 
 const nights = Array.from({ length: count }, (_, index) => nightOf(firstSeed + index))
-const verdicts = Object.values(POLICIES).map((replay) => nights.map((night) => judge(night.incidents, replay(night))))
-type Verdicts = (typeof verdicts)[number]
-const [belfry, perCheck] = verdicts as [Verdicts, Verdicts]
 
-const MEASURES = ['sent', 'reminders', 'missed', 'neverResolved', 'repeated', 'unfounded'] as const
-const total = (all: Verdicts, measure: (typeof MEASURES)[number]) => all.reduce((sum, night) => sum + night[measure], 0)
+function measure(replay: typeof replayBelfry) {
+  const verdicts = nights.map((night) => {
+    const heard = replay(night)
+    return { ...heard, ...judge(night, heard) }
+  })
+  const total = (name: (typeof MEASURES)[number]) => verdicts.reduce((sum, verdict) => sum + verdict[name], 0)
+  return { total, failedSeeds: verdicts.flatMap(({ missed, late }, index) => (missed + late ? firstSeed + index : [])) }
+}
 
-console.log(`The night of seed ${firstSeed}: raises + resolves that reach a phone\n`)
+const [belfry, baseline] = [measure(replayBelfry), measure(replayBaseline)]
+console.log(`What reaches a phone in a night, over ${count} from seed ${firstSeed} on\n`)
 console.log(
   formatTable(
-    ['Incident', 'Belfry tells after', ...Object.keys(POLICIES)],
-    belfry[0]!.rows.map(({ incident, delayMs }, row) => [
-      incident.name,
-      Number.isFinite(delayMs) ? `${Math.round(delayMs / 1000)} s` : 'never',
-      ...verdicts.map(([first]) => `${first!.rows[row]!.raised} + ${first!.rows[row]!.resolved}`),
-    ]),
-  ),
-)
-
-console.log(`\nPer night, over ${count} from that seed on, with five incidents each\n`)
-console.log(
-  formatTable(
-    ['Policy', 'Notifications', 'Reminders', 'Missed', 'Never resolved', 'Repeats', 'Without an incident'],
-    Object.keys(POLICIES).map((name, policy) => [
+    ['Policy', 'Messages', 'Of them reminders', 'Failures missed', 'Failures told late'],
+    Object.entries({ Belfry: belfry, [BASELINE]: baseline }).map(([name, { total }]) => [
       name,
-      ...MEASURES.map((measure) => (total(verdicts[policy]!, measure) / count).toFixed(2)),
+      ...MEASURES.map((one) => (total(one) / count).toFixed(2)),
     ]),
   ),
   '\n',
 )
 
-const targets = {
-  missed: 'Incidents missed',
-  neverResolved: 'Incidents never said to be over',
-  repeated: 'Raises and resolves beyond one each',
-  unfounded: 'Notifications without an incident',
-} as const
-const failedSeeds = belfry.flatMap((night, index) =>
-  Object.keys(targets).some((measure) => night[measure as keyof typeof targets]) ? [firstSeed + index] : [],
-)
-printResults(
-  Object.entries(targets).map(([measure, name]) => ({
-    name: `${name}, in all`,
-    value: total(belfry, measure as keyof typeof targets),
-    baseline: { name: '3 and 2 per check', value: total(perCheck, measure as keyof typeof targets) },
-    target: { atMost: 0 },
-  })),
-)
-if (failedSeeds.length) console.log(`\nSeeds that miss a target: ${failedSeeds.join(', ')}`)
+const row = (name: string, one: (typeof MEASURES)[number]) => {
+  return { name, value: belfry.total(one), baseline: { name: BASELINE, value: baseline.total(one) } }
+}
+printResults([
+  { ...row('Messages, in all', 'messages'), target: { atMost: 0.5, of: 'ratio' } },
+  { ...row('Failures missed, in all', 'missed'), target: { atMost: 0 } },
+  { ...row('Failures told late, in all', 'late'), target: { atMost: 0 } },
+])
+if (belfry.failedSeeds.length) console.log(`\nSeeds with a failure missed or late: ${belfry.failedSeeds.join(', ')}`)

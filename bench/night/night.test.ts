@@ -1,27 +1,25 @@
 import { expect, it } from 'vitest'
-import { judge } from './judge'
-import { replayBelfry } from './replay'
+import { MINUTE, SECOND } from '#shared/time'
+import { replayBaseline } from './baseline'
+import { judge, replayBelfry } from './replay'
 import { nightOf } from './scenario'
 
 const night = nightOf(1)
-const sent = replayBelfry(night)
-const clean = { missed: 0, neverResolved: 0, repeated: 0, unfounded: 0 }
 
-it('passes the shipped engine', () => expect(judge(night.incidents, sent)).toMatchObject({ ...clean, sent: 10 }))
-
-it.each([
-  [700057, 'a hiccup follows the bad Wi-Fi'],
-  [700161, 'the checks miss the drops for minutes'],
-])('passes it on the night of seed %i, when %s', (seed) => {
-  const hard = nightOf(seed)
-  expect(judge(hard.incidents, replayBelfry(hard))).toMatchObject(clean)
+it('passes the shipped engine, and counts what is missed or late', () => {
+  const heard = replayBelfry(night)
+  expect(judge(night, heard)).toEqual({ missed: 0, late: 0 })
+  expect(judge(night, { ...heard, agentToldAt: { stuck: night.agent.stuck.to } })).toEqual({ missed: 1, late: 1 })
 })
 
-it.each([
-  ['missed', sent.filter(({ about }) => about[0] !== 'battery')],
-  ['neverResolved', sent.filter(({ about, event }) => about[0] !== 'stuck' || event !== 'resolved')],
-  ['repeated', [...sent, sent[0]!]],
-  ['unfounded', [...sent, { at: night.sleep.to, event: 'raised' as const, about: ['hardware'] }]],
-])('counts what is %s', (fault, notifications) => {
-  expect(judge(night.incidents, notifications)).toMatchObject({ ...clean, [fault]: 1 })
+it('has a baseline that waits 30 s for a group, and tells of its changes every 5 minutes', () => {
+  const devices = ['a', 'b'].map((id) => ({ id, host: 'robot', intervalMs: SECOND, raiseAfter: 1 }))
+  const down = (id: string, from: number) => ({
+    failure: 'error' as const,
+    hits: [id],
+    spans: [{ from, to: 7 * MINUTE }],
+  })
+  const plot = { devices, incidents: [down('a', MINUTE), down('b', 2 * MINUTE)], sleeps: [], agent: {} as never }
+  const { said, messages } = replayBaseline({ ...night, ...plot })
+  expect([messages, ...new Set(said.map(({ at }) => at / SECOND))]).toEqual([3, 90, 390, 690])
 })

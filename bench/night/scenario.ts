@@ -1,107 +1,72 @@
-import { HOUR, MINUTE, SECOND } from '../../src-main/alerts/engine/state'
+import { HOUR, MINUTE, SECOND } from '#shared/time'
+import { randomOf } from '../../src-main/alerts/testing/fleet'
+import type { Device, Failure, Incident, Plot, Span } from '../../src-main/alerts/testing/fleet'
 
-export const NIGHT = 8 * HOUR
+const NIGHT = 8 * HOUR
 
-/** Milliseconds from the start of the night. */
-export interface Span {
-  from: number
-  to: number
-}
-
-export interface Device {
-  id: string
-  host?: string
-  intervalMs: number
-}
-
-/** Something that the person should hear of once. It is written down here, before any alert code runs. */
-export interface Incident extends Span {
-  name: string
-  /** The checks that it makes fail, or the kind of agent alert that tells of it. */
-  about: string[]
-}
-
-export interface Night {
-  checks: Device[]
-  incidents: Incident[]
-  /** The computer's link is down: no remote check passes and no message leaves. */
-  drops: Span[]
-  sleep: Span
-  outage: Span
-  lowBattery: Span
-  stuck: Span
-  approval: Span
+/** What goes wrong in one night. It is written down here, before any alert code runs. */
+export interface Night extends Plot {
+  /** The agent's two calls for help, by their kind of alert. */
+  agent: Record<'stuck' | 'waiting', Span>
   /** When an approval is asked for and refused by policy at once. */
   refusals: number[]
 }
 
-/** Mulberry32. */
-function randomOf(seed: number) {
-  return (low: number, high: number) => {
-    seed = (seed + 0x6d2b79f5) | 0
-    let bits = Math.imul(seed ^ (seed >>> 15), seed | 1)
-    bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61)
-    return Math.round(low + (((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32) * (high - low))
-  }
-}
-
-export const within = ({ from, to }: Span, at: number): boolean => at >= from && at < to
-
 export function nightOf(seed: number): Night {
   const random = randomOf(seed)
-  const every = (...choices: number[]) => choices[random(0, choices.length - 1)]! * SECOND
-  const jetson = Array.from({ length: 10 }, (_, index) => {
-    return { id: `jetson-${index}`, host: 'jetson', intervalMs: every(5, 10, 15, 30, 60, 300) }
-  })
-  const remote = [
-    ...jetson,
-    { id: 'robot-battery', host: 'robot', intervalMs: every(10, 30, 60) },
-    { id: 'robot-arm', host: 'robot', intervalMs: every(5, 10) },
-  ]
+  const device = (id: string, host: string | undefined, ...seconds: number[]): Device => {
+    return { id, host, intervalMs: seconds[random(0, seconds.length - 1)]! * SECOND, raiseAfter: 3 }
+  }
+  const jetson = Array.from({ length: 10 }, (_, index) => device(`jetson-${index}`, 'jetson', 5, 10, 15, 30, 60, 300))
+  const robot = [device('robot-battery', 'robot', 10, 30, 60), device('robot-arm', 'robot', 5, 10)]
+  const remote = [...jetson, ...robot, device('nas-share', 'nas', 10, 30)]
+  const ids = (devices: Device[]) => devices.map(({ id }) => id)
 
-  // Flaky Wi-Fi, the sleep and the outage each get a third of the night. The rest fall where they may, if awake.
-  const thirds = [0, 1, 2].map((third) => ({ third, rank: random(0, 1e6) })).sort((a, b) => a.rank - b.rank)
-  const [flaky, sleep, outage] = thirds.map(({ third }, index): Span => {
-    const from = (third * NIGHT) / 3 + random(15 * MINUTE, 50 * MINUTE)
-    return { from, to: from + random(index === 2 ? 10 * MINUTE : 30 * MINUTE, 70 * MINUTE) }
-  }) as [Span, Span, Span]
-  const taken = [sleep]
-  function awake(shortest: number, longest: number, avoid = taken): Span {
+  const asleepFrom = random(HOUR, NIGHT - 2 * HOUR)
+  const sleep = { from: asleepFrom, to: asleepFrom + random(30, 70) * MINUTE }
+  /** Anywhere in the night but the sleep, whatever else is going on then. */
+  function awake(shortest: number, longest: number, avoid = [sleep]): Span {
     for (;;) {
-      const from = random(10 * MINUTE, NIGHT - HOUR)
+      const from = random(10 * MINUTE, NIGHT - 90 * MINUTE)
       const span = { from, to: from + random(shortest, longest) }
       if (!avoid.some((other) => span.from < other.to + 5 * MINUTE && other.from < span.to + 5 * MINUTE)) return span
     }
   }
-  const lowBattery = awake(15 * MINUTE, 40 * MINUTE)
-  const stuck = awake(5 * MINUTE, 20 * MINUTE)
-  taken.push(stuck)
-  const approval = awake(10 * MINUTE, 40 * MINUTE)
-  taken.push(approval)
-
-  const drops = [{ from: sleep.to, to: sleep.to + 20 * SECOND }]
-  for (let from = flaky.from; from < flaky.to; from = drops.at(-1)!.to + random(15 * SECOND, 90 * SECOND)) {
-    drops.push({ from, to: from + random(3 * SECOND, 30 * SECOND) })
+  function onAndOff({ from, to }: Span, down: [number, number], up: [number, number]): Span[] {
+    const spans = []
+    for (let at = from; at < to; at = spans.at(-1)!.to + random(...up) * SECOND) {
+      spans.push({ from: at, to: at + random(...down) * SECOND })
+    }
+    return spans
   }
-  // Hiccups that nobody should be woken for.
-  for (let count = 0; count < 12; count++) drops.push(awake(SECOND, 8 * SECOND, [sleep, ...drops]))
+  const lasting = (failure: Failure, hits: string[], most: number): Incident => {
+    return { failure, hits, spans: [awake(10 * MINUTE, most * MINUTE)] }
+  }
 
-  const ids = (checks: Device[]) => checks.map(({ id }) => id)
+  const wifi = onAndOff(awake(30 * MINUTE, 70 * MINUTE), [3, 30], [15, 90])
+  // Nobody should be woken for these, nor for the network's return after the sleep.
+  const hiccups = Array.from({ length: 12 }, () => awake(SECOND, 8 * SECOND))
+  const stuck = awake(5 * MINUTE, 20 * MINUTE)
   return {
-    checks: [...remote, { id: 'hardware', intervalMs: 10 * SECOND }],
+    lengthMs: NIGHT,
+    sleeps: [sleep],
+    devices: [...remote, device('hardware', undefined, 10)],
     incidents: [
-      { name: 'Flaky Wi-Fi', ...flaky, about: ids(remote) },
-      { name: 'A host with ten checks is down', ...outage, about: ids(jetson) },
-      { name: 'Low battery', ...lowBattery, about: ['battery'] },
-      { name: 'Stuck agent', ...stuck, about: ['stuck'] },
-      { name: 'Pending approval', ...approval, about: ['waiting'] },
+      {
+        failure: 'no answer',
+        hits: ids(remote),
+        spans: [...wifi, ...hiccups, { from: sleep.to, to: sleep.to + 20 * SECOND }],
+      },
+      {
+        failure: 'no answer',
+        hits: ['nas-share'],
+        spans: onAndOff(awake(30 * MINUTE, 70 * MINUTE), [40, 100], [20, 200]),
+      },
+      lasting('no answer', ids(jetson), 70),
+      lasting('low battery', ['robot-battery'], 40),
+      lasting('too hot', ['robot-arm'], 40),
     ],
-    drops,
-    sleep,
-    outage,
-    lowBattery,
-    stuck,
-    approval,
+    agent: { stuck, waiting: awake(10 * MINUTE, 40 * MINUTE, [sleep, stuck]) },
     refusals: Array.from({ length: 5 }, () => awake(0, 0).from),
   }
 }

@@ -2,17 +2,20 @@ import type { AwaySummary } from '#shared/api/alerts'
 import { formatElapsed } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
-import type { ChannelMessage } from '../channels/adapters'
+import type { ChannelMessage } from '../channels'
 import { describe, listed } from './describe'
-import type { Notice } from './engine/routing'
-import type { AlertState } from './engine/state'
+import type { Notice } from './pipeline/route'
+import type { AlertState } from './state'
+
+const MOST_DETAILED = 10
+const DIGEST_LINES = 3
 
 const clockTime = (at: number, language: Language) =>
   new Date(at).toLocaleTimeString(language, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
 
-function single({ alert, event }: Notice, language: Language, computer: string): ChannelMessage {
+function single({ alert, event, told }: Notice, language: Language, computer: string): ChannelMessage {
   const t = alertMessages[language]
-  const { place, ...view } = describe(alert, language, computer)
+  const { place, ...view } = describe(alert, language, computer, told)
   const where = place ? [t.session(place.session), t.project(place.project), t.computer(computer)] : []
   const details = [...view.lines, ...where]
   const message = { event, severity: view.severity, alert: { ...view, lines: details, computer } }
@@ -36,12 +39,17 @@ export function compose(notices: Notice[], language: Language, computer: string)
   const resolved = messages.filter(({ event }) => event === 'resolved')
   const first = (open[0] ?? resolved[0]) as ChannelMessage
   if (messages.length === 1) return first
-  const titles = [...open, ...resolved].map(({ title }) => title)
+  // A title alone may not name every check, nor the call that waits.
+  const details = (lines: string[]) => (messages.length > MOST_DETAILED ? [] : lines.slice(0, DIGEST_LINES))
+  const lines = [...open, ...resolved].flatMap((message) => [
+    message.title,
+    ...details(message.lines.slice(message.event === 'resolved' ? 2 : 0)).map((line) => `· ${line}`),
+  ])
   return {
     ...first,
     severity: open.find(({ severity }) => severity === 'critical')?.severity ?? first.severity,
     title: alertMessages[language].digest(open.length, resolved.length),
-    lines: listed(titles, language),
+    lines: listed(lines, language),
   }
 }
 
@@ -61,7 +69,7 @@ export function testMessage(language: Language, computer: string, now: number): 
 export function awaySummary(state: AlertState, language: Language, computer: string): AwaySummary | null {
   const { away } = state
   if (!away?.to) return null
-  const alerts = [...Object.values(state.open), ...state.closed]
+  const alerts = state.alerts
     .filter(({ id }) => away.alerts.includes(id))
     .map((alert) => describe(alert, language, computer))
   return alerts.length ? { from: away.from, to: away.to, alerts, more: away.more } : null
@@ -79,6 +87,6 @@ export function toastText(
   if (!alerts) return undefined
   const t = alertMessages[language]
   const open = alerts.filter(({ resolvedAt }) => resolvedAt === null).length
-  const titles = alerts.map(({ title, resolvedAt }) => (resolvedAt === null ? title : t.endings.recovered(title)))
+  const titles = alerts.map(({ title, ending }) => (ending ? t.endings[ending](title) : title))
   return { title: t.away(open, alerts.length - open), lines: listed(titles, language) }
 }

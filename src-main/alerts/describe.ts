@@ -4,12 +4,14 @@ import type { AlertKind } from '#shared/config/alerts'
 import { formatElapsed, formatMoney } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
-import { causesOf, OVERFLOW } from './engine/lifecycle'
-import { agentOf } from './engine/sessions'
-import { isRemote } from './engine/shaky-link'
-import type { Alert, Cause, CheckFacts, Facts, Trouble } from './engine/state'
+import { byUrgency, membersOf } from './alert'
+import type { Alert, Member } from './alert'
+import { agentOf, checkOf } from './fault'
+import type { CheckFacts, Facts, Fault, Trouble } from './fault'
+import { isThisComputer } from './hosts'
+import { OVERFLOW } from './pipeline/group'
 
-const MAX_LISTED = 10
+const MAX_LISTED = 50
 /** Their call is only the latest that was made, and may have gone well. */
 const AFTER_A_CALL = new Set<AlertKind>(['finished', 'error', 'died', 'stalled'])
 
@@ -20,19 +22,24 @@ export function listed(lines: string[], language: Language): string[] {
 
 const baseName = (path: string) => win32.basename(path) || path
 
-/** One entry for each check, however many faults it has. */
-function checksOf(causes: Cause[]): CheckFacts[] {
-  const checks = causes.flatMap(({ facts }) => ('check' in facts ? [facts.check] : []))
-  return [...new Map(checks.map((check) => [check.key, check])).values()]
+/** One entry for each check, with the reasons of all its faults. */
+function checksOf(faults: Fault[]): CheckFacts[] {
+  const byKey = new Map<string, CheckFacts>()
+  for (const check of faults.flatMap((fault) => checkOf(fault) ?? [])) {
+    const reasons = new Set([...(byKey.get(check.key)?.reasons ?? []), ...check.reasons])
+    byKey.set(check.key, { ...check, reasons: [...reasons] })
+  }
+  return [...byKey.values()]
 }
 
 /** One line for all the checks that give the same reason. */
 function sharedReasons(checks: CheckFacts[], language: Language): string[] {
   const t = alertMessages[language]
-  const idsByReason = new Map<string | undefined, string[]>()
+  const idsByReason = new Map<string, string[]>()
   for (const { id, reasons } of checks) {
-    const ids = idsByReason.get(reasons[0]) ?? []
-    idsByReason.set(reasons[0], ids)
+    const reason = reasons.join(t.semicolon)
+    const ids = idsByReason.get(reason) ?? []
+    idsByReason.set(reason, ids)
     ids.push(id)
   }
   const byName = new Intl.Collator(language, { numeric: true }).compare
@@ -53,8 +60,9 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
   switch (facts.kind) {
     case 'check': {
       const { id, host } = facts.check
-      if (facts.offline) return [titles.offline, ...reasons]
-      if (!several) return [titles.failing(id), ...reasons, host && isRemote(host) ? t.host(host) : '']
+      if (facts.symptom === 'offline') return [titles.offline, ...sharedReasons(checks, language)]
+      const title = facts.symptom === 'lost' ? titles.lost(id) : titles.failing(id)
+      if (!several) return [title, ...reasons, host && !isThisComputer(host) ? t.host(host) : '']
       const oneHost = host !== undefined && checks.every((check) => check.host === host)
       return [oneHost ? titles.hostFailing(host, checks.length) : titles.failingWith(id, checks.length - 1), ...reasons]
     }
@@ -110,26 +118,42 @@ function troubleText({ what }: Trouble, language: Language): string {
   return what.type === 'retry' ? t.retried(what.error) : t.slept
 }
 
-export function describe(alert: Alert, language: Language, computer: string): AlertView {
+function adviceFor(fault: Fault, language: Language): string {
+  const { advice } = alertMessages[language]
+  const { facts } = fault
+  return facts.kind === 'check' ? advice.check[facts.symptom] : advice[facts.kind]
+}
+
+/** `told` is the edition that the reader has had. What has come and gone since then is named too. */
+export function describe(alert: Alert, language: Language, computer: string, told = Infinity): AlertView {
   const t = alertMessages[language]
-  const causes = causesOf(alert)
-  const lead = causes[0] as Cause
-  const checks = checksOf(causes)
+  const { count, resolved } = alert
+  const all = membersOf(alert).sort((a, b) => Number(Boolean(a.ending)) - Number(Boolean(b.ending)) || byUrgency(a, b))
+  const shown = resolved ? all.sort(byUrgency) : all.filter(({ ending, edition }) => !ending || edition > told)
+  const faults = shown.map(({ fault }) => fault)
+  // The latest news leads among faults of one urgency, so that a second agent's alert is about that agent.
+  const lead = (shown[0] as Member).fault
+  const checks = checksOf(faults)
+  const failing = new Set(shown.flatMap(({ fault, ending }) => (ending ? [] : checkOf(fault)?.key)))
+  const passing = checks.filter(({ key }) => !failing.has(key)).map(({ id }) => id)
+  const isTheEnd = resolved && told >= alert.news.edition
   const agent = agentOf(lead)
   const { kind } = lead.facts
-  const { pause, count, resolved } = alert
-  const advice: Partial<Record<AlertKind, string>> = t.advice
-  const titleOf = (cause: Cause) => headline(cause.facts, checksOf([cause]), language)[0]
-  const [title, ...details] =
-    alert.group === OVERFLOW
-      ? [t.titles.overflow(causes.length), ...causes.slice(0, MAX_LISTED).map(titleOf)]
-      : headline(lead.facts, checks, language)
+  const pause = faults.find((fault) => fault.pause)?.pause
+  const titleOf = (fault: Fault) => headline(fault.facts, checksOf([fault]), language)[0]
+  const [title, ...details] = alert.id.endsWith(OVERFLOW)
+    ? [t.titles.overflow(faults.length), ...faults.slice(0, MAX_LISTED).map(titleOf)]
+    : headline(lead.facts, checks, language)
   const lines = [
     ...details,
+    passing.length > 0 &&
+      !isTheEnd &&
+      resolved?.ending !== 'withdrawn' &&
+      t.passingAgain(listed(passing, language).join(t.comma)),
     agent?.call && (AFTER_A_CALL.has(kind) ? t.lastCall : t.call)(agent.call),
     count > 1 && t.times(count),
     pause && !resolved && (pause.state === 'failed' ? t.pause.failed(pause.error) : t.pause[pause.state]),
-    !resolved && advice[kind],
+    !resolved && adviceFor(lead, language),
   ]
   return {
     id: alert.id,
@@ -142,6 +166,7 @@ export function describe(alert: Alert, language: Language, computer: string): Al
     waitingOnPerson: alert.waitingOnPerson,
     raisedAt: alert.raisedAt,
     resolvedAt: resolved && Math.max(resolved.at, alert.raisedAt),
+    ending: resolved?.ending ?? null,
     acknowledgedAt: alert.acknowledgedAt,
     snoozedUntil: alert.snoozedUntil,
     muted: alert.muted,

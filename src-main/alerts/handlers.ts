@@ -1,49 +1,40 @@
-import type { alertsApi, AlertView, ChannelTest, ChannelView, Delivery } from '#shared/api/alerts'
+import type { alertsApi, AlertView, ChannelTest, ChannelView } from '#shared/api/alerts'
 import type { Handlers } from '#shared/api/method'
 import type { ChannelConfig } from '#shared/config/channels'
 import { alertMessages } from '#shared/messages/alerts'
-import type { CoreContext } from '../kernel/context'
+import type { Channels } from '../channels'
 import { readDraft, removeChannel, saveChannel, savedChannel, withoutSecrets } from '../channels/editor'
+import type { CoreContext } from '../kernel/context'
+import type { Action } from './actions'
 import { awaySummary, signed, testMessage } from './compose'
-import type { Courier } from '../channels/courier'
-import { act } from './engine/actions'
-import type { Action } from './engine/actions'
-import { endAbsence } from './engine/away'
-import { quietUntil } from './engine/quiet-hours'
-import { channelAudience } from './engine/routing'
-import { beginStep } from './engine/step'
-import type { World } from './engine/step'
+import type { Engine } from './engine'
+import { quietUntil } from './pipeline/quiet-hours'
+import { keyOfChannel, newRecipient } from './recipients'
 import type { Runner } from './runner'
-import type { AlertStore } from './store'
 
 interface Parts {
-  store: AlertStore
-  world: World
+  engine: Engine
   runner: Runner
-  courier: Courier
+  channels: Channels
   computer: string
   open(): AlertView[]
-  heartbeat(): Delivery['heartbeat']
 }
 
 export function alertHandlers(context: CoreContext, parts: Parts): Handlers<typeof alertsApi> {
-  const { settings } = context
-  const { store, world, runner, courier, computer } = parts
-  const { state } = store
+  const { settings, clock } = context
+  const { engine, runner, channels, computer } = parts
 
   function choose(action: Action, id?: string) {
-    const step = beginStep(state, world, runner.now())
-    const count = act(step, action, id)
+    const count = runner.act(action, id)
     if (id !== undefined && count === 0) throw new Error(alertMessages[settings.language].noSuchAlert(id))
-    runner.settle(step.effects)
-    store.flush()
     return { count }
   }
 
   function channelView(channel: ChannelConfig): ChannelView {
-    const audience = channelAudience(channel.id)
-    const { failures = 0, error = null, deliveredAt = null } = state.audiences[audience] ?? {}
-    const working = failures ? (audience in state.groupOf ? 'dead' : 'retrying') : deliveredAt ? 'ok' : 'unused'
+    const { recipients } = engine.state
+    const key = keyOfChannel(recipients, channel.id) ?? ''
+    const { failures, dead, error, deliveredAt } = recipients[key] ?? newRecipient()
+    const working = dead ? 'dead' : failures ? 'retrying' : deliveredAt ? 'ok' : 'unused'
     return {
       id: channel.id,
       kind: channel.kind,
@@ -51,18 +42,20 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
       health: channel.enabled ? working : 'disabled',
       lastDeliveredAt: deliveredAt,
       lastError: error,
-      queued: runner.queued(audience),
+      queued: engine.queued.get(key) ?? 0,
     }
   }
 
   async function test(channel: ChannelConfig, isSaved: boolean): Promise<ChannelTest> {
     const { language } = settings
-    const message = signed(testMessage(language, computer, Date.now()), language, computer)
-    const attempt = await courier.send(channel, message, language)
-    if (isSaved && attempt.ok) {
-      runner.feed({ type: 'attempt', send: { audience: channelAudience(channel.id), notices: [] }, attempt })
-      store.saveSoon()
-      context.changed('alerts')
+    const attempt = await channels.send(
+      channel,
+      signed(testMessage(language, computer, clock.now()), language, computer),
+    )
+    const key = isSaved ? keyOfChannel(engine.state.recipients, channel.id) : undefined
+    if (key && attempt.ok) {
+      engine.tested(key, attempt)
+      runner.commit()
     }
     return { id: channel.id, error: attempt.ok ? null : attempt.error }
   }
@@ -75,18 +68,17 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
     'alerts.unmute': ({ id }) => choose({ type: 'unmute' }, id),
     'alerts.away'() {
       // With no desktop, opening the page is the only sign of a return.
-      if (!context.desktop) endAbsence(state, Date.now(), false)
-      return awaySummary(state, settings.language, computer)
+      if (!context.desktop) engine.endAbsence()
+      return awaySummary(engine.state, settings.language, computer)
     },
     'alerts.dismissAway'() {
-      state.away = null
-      store.saveSoon()
-      context.changed('alerts')
+      engine.state.away = null
+      runner.commit()
     },
     'alerts.delivery': () => ({
-      channels: world.channels().map(({ id }) => channelView(savedChannel(context, id))),
-      heartbeat: parts.heartbeat(),
-      quietUntil: quietUntil(settings.current.alerts, Date.now()),
+      channels: channels.list().map(({ id }) => channelView(savedChannel(context, id))),
+      heartbeat: channels.heartbeat(),
+      quietUntil: quietUntil(settings.current.alerts, clock.now()),
     }),
     'alerts.saveChannel': (draft) => saveChannel(context, draft),
     'alerts.removeChannel': ({ id }) => removeChannel(context, id),
@@ -95,9 +87,9 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
       return { mistakes, error: channel ? (await test(channel, false)).error : null }
     },
     'alerts.testChannel'({ id }) {
-      const channels =
+      const chosen =
         id === undefined ? settings.current.channels.filter(({ enabled }) => enabled) : [savedChannel(context, id)]
-      return Promise.all(channels.map((channel) => test(channel, true)))
+      return Promise.all(chosen.map((channel) => test(channel, true)))
     },
   }
 }

@@ -3,18 +3,16 @@ import { join } from 'node:path'
 import type { alertsApi, AlertView } from '#shared/api/alerts'
 import type { Handlers } from '#shared/api/method'
 import { messageOf } from '#shared/errors'
-import { formatProblem } from '#shared/input/problem'
+import type { Attempt } from '../channels'
+import { savedChannel } from '../channels/editor'
 import type { CoreContext } from '../kernel/context'
-import { channelProblems } from '../channels/problems'
+import { openAlerts } from './alert'
+import type { Alert } from './alert'
 import { compose, signed, toastText } from './compose'
-import { createCourier } from '../channels/courier'
 import { describe } from './describe'
-import type { Attempt } from '../channels/courier'
-import type { Send } from './engine/delivery'
-import { openAlerts } from './engine/lifecycle'
-import { channelAudience } from './engine/routing'
+import { Engine } from './engine'
 import { alertHandlers } from './handlers'
-import { startHeartbeat } from '../channels/heartbeat'
+import type { Send } from './pipeline/deliver'
 import { createRunner } from './runner'
 import { openStore } from './store'
 import { worldOf } from './world'
@@ -31,48 +29,54 @@ export interface Alerts {
 }
 
 export function startAlerts(context: CoreContext, sources: AlertSources): Alerts {
-  const { settings, desktop } = context
-  const { activity, checks, history, link } = sources
+  const { settings, desktop, clock } = context
+  const { activity, checks, channels, history, link } = sources
   const computer = hostname()
   const world = worldOf(context, sources)
-  const store = openStore(join(context.paths.home, 'alerts.json'), () => context.changed('app'))
-  const courier = createCourier()
-  const heartbeat = startHeartbeat(context, courier)
-  const open = () => openAlerts(store.state).map((alert) => describe(alert, settings.language, computer))
+  const store = openStore(join(context.paths.home, 'alerts.json'), world, {
+    current: () => engine.state,
+    onProblem: () => context.changed('app'),
+  })
+  const steadyAtStart = store.loaded.steady - clock.awake()
+  let lastSleep = clock.sleeps().at(-1)
+  const engine: Engine = new Engine(store.loaded, () => {
+    // Whoever hears of a wake first may tell of its effects before the clock has told everyone.
+    const sleep = clock.sleeps().at(-1)
+    if (sleep && sleep !== lastSleep) {
+      lastSleep = sleep
+      runner.feed({ type: 'wake', sleptMs: sleep.to - sleep.from })
+    }
+    return { world, settings: world.settings(), now: clock.now(), steady: steadyAtStart + clock.awake() }
+  })
+  const view = (alert: Alert) => describe(alert, settings.language, computer)
+  const open = () => openAlerts(engine.state.alerts).map(view)
 
-  async function send({ audience, notices }: Send): Promise<Attempt> {
-    const { language } = settings
-    const channel = settings.current.channels.find(({ id }) => channelAudience(id) === audience)
-    if (channel)
-      return courier.send(channel, signed(compose(notices, language, computer), language, computer), language)
-
-    const message = toastText(store.state, notices, language, computer)
+  async function toast({ notices }: Send): Promise<Attempt> {
+    const message = toastText(engine.state, notices, settings.language, computer)
     const urgent = notices.some(({ alert, event }) => event !== 'resolved' && alert.severity === 'critical')
     try {
-      if (message) {
-        const body = message.lines.slice(0, TOAST_LINES).join('\n')
-        await desktop?.toast({ title: message.title, body, urgent, page: 'alerts' })
-      }
+      const body = message?.lines.slice(0, TOAST_LINES).join('\n') ?? ''
+      if (message) await desktop?.toast({ title: message.title, body, urgent, page: 'alerts' })
       return { ok: true, gapMs: 0 }
     } catch (error) {
       return { ok: false, error: messageOf(error), permanent: false }
     }
   }
 
-  const runner = createRunner(context, store, world, {
-    send,
+  const runner = createRunner(context, engine, store, {
+    async send(send) {
+      const { language } = settings
+      const id = engine.state.recipients[send.audience]?.channel?.id
+      if (id === undefined) return toast(send)
+      return channels.send(
+        savedChannel(context, id),
+        signed(compose(send.notices, language, computer), language, computer),
+      )
+    },
     pause: (session) => link.command('pause', session),
-    record: (alert) => history.recordAlert(describe(alert, settings.language, computer)),
+    record: (alert) => history.recordAlert(view(alert)),
+    titleOf: (alert) => describe(alert, 'en', computer).title,
   })
-
-  let channels = settings.current.channels
-  function onSettings() {
-    const kept = new Set(settings.current.channels.map((channel) => JSON.stringify(channel)))
-    const editedChannels = channels.filter((channel) => !kept.has(JSON.stringify(channel))).map(({ id }) => id)
-    channels = settings.current.channels
-    runner.feed({ type: 'settings', editedChannels })
-    context.changed('alerts')
-  }
 
   runner.feed({ type: 'start' })
   const subscriptions = [
@@ -82,23 +86,20 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
     checks.onProblems(() => runner.feed({ type: 'problems' })),
     activity.onEvents((events) => runner.feed({ type: 'events', events })),
     activity.onSessionLost((loss) => runner.feed({ type: 'lost', ...loss })),
-    context.clock.onWake(runner.now),
-    settings.onChange(onSettings),
+    clock.onWake(engine.moment),
+    settings.onChange(() => {
+      runner.feed({ type: 'settings' })
+      context.changed('alerts')
+    }),
   ]
 
   return {
     open,
-    problems: () => [
-      ...store.problems(settings.language),
-      ...heartbeat.problems(),
-      ...channelProblems(context).map(formatProblem),
-    ],
-    handlers: alertHandlers(context, { store, world, runner, courier, computer, open, heartbeat: heartbeat.status }),
+    problems: () => store.problems(settings.language),
+    handlers: alertHandlers(context, { engine, runner, channels, computer, open }),
     async close() {
       for (const unsubscribe of subscriptions) unsubscribe()
-      heartbeat.close()
       await runner.close()
-      courier.close()
     },
   }
 }

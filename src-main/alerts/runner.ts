@@ -1,123 +1,139 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
+import { onTheBeat } from '#shared/node/on-the-beat'
+import { callGuarded } from '#shared/signal'
+import type { Dispose } from '#shared/signal'
+import { SECOND } from '#shared/time'
+import type { Attempt } from '../channels'
 import type { CoreContext } from '../kernel/context'
-import { apply, plan } from './engine'
-import type { Input } from './engine'
-import type { Attempt } from '../channels/courier'
-import type { Send } from './engine/delivery'
-import { HOUR } from './engine/state'
-import type { Alert } from './engine/state'
-import type { Effects, World } from './engine/step'
+import type { Action } from './actions'
+import type { Alert } from './alert'
+import type { Engine } from './engine'
+import type { Input } from './faults/observe'
+import type { Send } from './pipeline/deliver'
 import type { AlertStore } from './store'
 
 /** How long a quit waits for messages on their way, which would otherwise be sent again. */
 const CLOSING_MS = 1500
+/** However much news comes, deciding takes no more than this share of the time. */
+const MOST_OF_THE_TIME = 1 / 20
+const LEAST_GAP_MS = 20
 
 export interface Outlets {
   send(send: Send): Promise<Attempt>
   pause(session: string): Promise<void>
   record(alert: Alert): void
+  titleOf(alert: Alert): string
 }
 
 export interface Runner {
-  /** The time, once the engine has heard of the last sleep. */
-  now(): number
   feed(input: Input): void
-  /** Carries out the effects of a step that was taken elsewhere. */
-  settle(effects: Effects): void
-  /** Does what is due now. */
-  run(): void
-  queued(audience: string): number
+  /** Applies a person's choice, and returns how many alerts it changed. */
+  act(action: Action, id?: string): number
+  /** Decides now, and saves. For a change that was made to the engine directly. */
+  commit(): void
   close(): Promise<void>
 }
 
-/** Gives the engine its clock and carries out what it decides. It holds one timer, for the next due moment. */
-export function createRunner(context: CoreContext, store: AlertStore, world: World, outlets: Outlets): Runner {
-  const inFlight = new Map<string, Promise<void>>()
-  const unrecorded = new Set<Alert>()
-  let queued = new Map<string, number>()
-  let timer: NodeJS.Timeout | undefined
-  let soon = false
+/** Has the engine decide after each piece of news, and each second while anything is going on, and carries that out. */
+export function createRunner(context: CoreContext, engine: Engine, store: AlertStore, outlets: Outlets): Runner {
+  const inFlight = new Set<Promise<void>>()
+  let soon: NodeJS.Timeout | undefined
+  let stopBeat: Dispose | undefined
+  let notBefore = 0
   let closed = false
-  let lastSleep = context.clock.sleeps().at(-1)
 
-  function schedule(ms: number) {
-    if (closed || soon) return
-    clearTimeout(timer)
-    soon = ms === 0
-    // Timers do not follow the wall clock, which quiet hours and snoozes go by.
-    if (ms !== Infinity) timer = setTimeout(run, Math.min(ms, HOUR)).unref()
-  }
+  const log = (alert: Alert, text: string) =>
+    context.log.write('alert', `${alert.id} "${outlets.titleOf(alert)}": ${text}`)
 
-  function carryOut({ touched, reworded, pauses }: Effects) {
-    for (const alert of touched) unrecorded.add(alert)
-    if (touched.size || pauses.length) store.saveSoon()
-    if (touched.size || reworded) context.changed('alerts')
-    for (const { session, group } of pauses) {
-      outlets.pause(session).then(
-        () => feed({ type: 'paused', group, outcome: { state: 'confirmed' } }),
-        (error) => feed({ type: 'paused', group, outcome: { state: 'failed', error: messageOf(error) } }),
-      )
-    }
-  }
-
-  function settle(effects: Effects) {
-    carryOut(effects)
-    if (effects.replan) schedule(0)
-  }
-
-  function now() {
-    const sleep = context.clock.sleeps().at(-1)
-    if (sleep && sleep !== lastSleep) {
-      lastSleep = sleep
-      feed({ type: 'wake', ...sleep })
-    }
-    return context.clock.now()
-  }
-
-  function feed(input: Input) {
-    settle(apply(store.state, world, input, now()))
-  }
-
-  function record() {
-    for (const alert of unrecorded) outlets.record(alert)
-    if (unrecorded.size) context.changed('app')
-    unrecorded.clear()
-  }
-
-  async function deliver(send: Send) {
-    const attempt = await outlets.send(send)
-    inFlight.delete(send.audience)
-    feed({ type: 'attempt', send, attempt })
+  function note(alert: Alert, said: string[]) {
+    log(alert, said.join('; '))
+    if (alert.edition) outlets.record(alert)
     store.saveSoon()
-    // Saved before anything else can happen, so that a crash does not repeat it. A backlog is saved in batches.
-    if (attempt.ok && (queued.get(send.audience) ?? 0) <= 1) store.flush()
     context.changed('alerts')
   }
 
+  function runSoon() {
+    const guarded = () => callGuarded('deciding on alerts', run, undefined)
+    soon ??= setTimeout(guarded, Math.max(0, notBefore - performance.now())).unref()
+  }
+
+  function feed(input: Input) {
+    const { matters, pauses = [] } = engine.observe(input)
+    for (const { session, fault } of pauses) {
+      outlets.pause(session).then(
+        () => feed({ type: 'paused', fault, pause: { state: 'confirmed' } }),
+        (error) => feed({ type: 'paused', fault, pause: { state: 'failed', error: messageOf(error) } }),
+      )
+    }
+    if (matters === 'lasting' || pauses.length) store.saveSoon()
+    if (!matters) return
+    runSoon()
+    // The wording of an open alert follows its readings.
+    if (engine.state.alerts.length && input.type !== 'events') context.changed('alerts')
+  }
+
+  async function carry(send: Send) {
+    // A fault in wording one message must not end all messages to that audience.
+    const attempt = await outlets.send(send).catch((error: unknown): Attempt => {
+      context.log.caught('sending an alert', error)
+      return { ok: false, error: messageOf(error), permanent: false }
+    })
+    const name = engine.state.recipients[send.audience]?.channel?.id ?? send.audience
+    const outcome = attempt.ok
+      ? `sent to ${name}`
+      : `${attempt.permanent ? 'refused by' : 'not delivered to'} ${name}: ${attempt.error}`
+    for (const { alert, event } of send.notices) log(alert, `"${event}" ${outcome}`)
+    engine.attempted(send, attempt)
+    store.saveSoon()
+    // Saved before anything else can happen, so that a crash does not repeat it. A backlog is saved in batches.
+    if (attempt.ok && (engine.queued.get(send.audience) ?? 0) <= 1) store.flush()
+    context.changed('alerts')
+    runSoon()
+  }
+
   function run() {
+    clearTimeout(soon)
+    soon = undefined
     if (closed) return
-    const at = now()
-    soon = false
-    const next = plan(store.state, world, at, new Set(inFlight.keys()))
-    queued = next.queued
-    carryOut(next.effects)
-    record()
-    for (const send of next.sends) inFlight.set(send.audience, deliver(send))
-    schedule(next.waitMs)
+    // Set first, so that a decision that throws is tried again.
+    stopBeat ??= onTheBeat(SECOND, () => performance.now() >= notBefore && run())
+    const startedAt = performance.now()
+    const { away } = engine.state
+    const { sends, changes, isAtRest } = engine.decide()
+    notBefore = startedAt + Math.max(LEAST_GAP_MS, (performance.now() - startedAt) / MOST_OF_THE_TIME)
+    for (const send of sends) {
+      const carrying = carry(send).finally(() => inFlight.delete(carrying))
+      inFlight.add(carrying)
+    }
+    for (const { alert, said } of changes) note(alert, said)
+    if (away !== engine.state.away) context.changed('alerts')
+    if (!isAtRest) return
+    stopBeat()
+    stopBeat = undefined
+  }
+
+  function commit() {
+    run()
+    store.saveSoon()
+    store.flush()
+    context.changed('alerts')
   }
 
   return {
-    now,
     feed,
-    settle,
-    run,
-    queued: (audience) => queued.get(audience) ?? 0,
+    commit,
+    act(action, id) {
+      const changed = engine.act(action, id)
+      for (const alert of changed) note(alert, [`the person chose ${action.type}`])
+      commit()
+      return changed.length
+    },
     async close() {
       closed = true
-      clearTimeout(timer)
-      await Promise.race([Promise.all(inFlight.values()), delay(CLOSING_MS, undefined, { ref: false })])
-      record()
+      clearTimeout(soon)
+      stopBeat?.()
+      await Promise.race([Promise.all(inFlight), delay(CLOSING_MS, undefined, { ref: false })])
       store.saveSoon()
       store.flush()
     },

@@ -4,15 +4,18 @@ import { codeOf, messageOf } from '#shared/errors'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
 import { writePrivateFile } from '#shared/node/write-file'
-import { emptyState } from './engine/state'
-import type { AlertState } from './engine/state'
+import { fromVersion1 } from './migrate'
+import type { World } from './moment'
+import { emptyState } from './state'
+import type { AlertState } from './state'
 
-const VERSION = 1
+const VERSION = 2
 const SAVE_DELAY_MS = 250
 const RETRY_DELAY_MS = 30_000
 
 export interface AlertStore {
-  state: AlertState
+  /** As it was when the app last ran. */
+  loaded: AlertState
   saveSoon(): void
   /** Saves now, if anything waits to be saved. */
   flush(): void
@@ -22,20 +25,27 @@ export interface AlertStore {
 // Only Belfry writes this file, so a checksum proves its shape.
 const checksum = (json: string) => createHash('sha1').update(json).digest('hex')
 
-function read(file: string): AlertState {
+function read(file: string, world: World): AlertState {
   const { version, sha1, state } = JSON.parse(readFileSync(file, 'utf8'))
-  if (version !== VERSION || sha1 !== checksum(JSON.stringify(state))) throw new Error('not a file of this version')
+  if (sha1 !== checksum(JSON.stringify(state))) throw new Error('not as it was written')
+  if (version === 1) return fromVersion1(state, world)
+  if (version !== VERSION) throw new Error('written by a newer version')
   return state
 }
 
+interface Owner {
+  current(): AlertState
+  onProblem(): void
+}
+
 /** Never throws: alerts go on from memory when their file is corrupt or the disk is full. */
-export function openStore(file: string, onProblem: () => void): AlertStore {
-  let state = emptyState(Date.now())
+export function openStore(file: string, world: World, { current, onProblem }: Owner): AlertStore {
+  let loaded = emptyState()
   let setAside: string | undefined
   let failure: string | undefined
   let timer: NodeJS.Timeout | undefined
   try {
-    state = read(file)
+    loaded = read(file, world)
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') moveAside()
   }
@@ -55,7 +65,7 @@ export function openStore(file: string, onProblem: () => void): AlertStore {
     timer = undefined
     const before = failure
     try {
-      const json = JSON.stringify(state)
+      const json = JSON.stringify(current())
       writePrivateFile(file, `{"version":${VERSION},"sha1":"${checksum(json)}","state":${json}}\n`)
       failure = undefined
     } catch (error) {
@@ -66,7 +76,7 @@ export function openStore(file: string, onProblem: () => void): AlertStore {
   }
 
   return {
-    state,
+    loaded,
     saveSoon: () => void (timer ??= setTimeout(flush, SAVE_DELAY_MS).unref()),
     flush,
     problems(language) {

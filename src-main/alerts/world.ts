@@ -1,33 +1,35 @@
 import { networkInterfaces } from 'node:os'
 import type { Activity } from '../activity'
+import type { Channels } from '../channels'
 import type { Checks } from '../checks'
-import type { CoreContext } from '../kernel/context'
 import type { History } from '../history'
 import type { LinkServer } from '../hub/link'
-import { channelProblems, isFirstOfItsId } from '../channels/problems'
-import type { World } from './engine/step'
+import type { CoreContext } from '../kernel/context'
+import type { World } from './moment'
 
 const NETWORK_FRESH_MS = 2000
 
 export interface AlertSources {
   activity: Pick<Activity, 'onEvents' | 'onSessionLost' | 'sessions' | 'session' | 'today'>
   checks: Pick<Checks, 'list' | 'problems' | 'onResult' | 'onChange' | 'onRemoved' | 'onProblems'>
+  channels: Channels
   history: Pick<History, 'recordAlert'>
   link: Pick<LinkServer, 'command'>
 }
 
-export function worldOf(context: CoreContext, { activity, checks }: AlertSources): World {
+export function worldOf(context: CoreContext, { activity, checks, channels }: AlertSources): World {
   const { settings, desktop, isWatched } = context
   let network = { at: -Infinity, online: true }
   return {
     settings: () => settings.current.alerts,
-    channels: () => settings.current.channels.filter(isFirstOfItsId),
+    channels: () => channels.list(),
+    hasDesktop: desktop !== undefined,
     presence: () => ({
       watching: isWatched(),
       desktop: desktop ? { idleMs: desktop.idleSeconds() * 1000, locked: desktop.isLocked() } : null,
     }),
     checks: () => checks.list(),
-    problems: () => [...settings.problems, ...channelProblems(context), ...checks.problems()],
+    problems: () => [...settings.problems, ...channels.mistakes(), ...checks.problems()],
     sessions: () => activity.sessions(),
     session: (id) => activity.session(id),
     today: () => activity.today(),

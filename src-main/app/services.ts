@@ -1,6 +1,7 @@
 import { formatProblem } from '#shared/input/problem'
 import { startActivity } from '../activity'
 import { startAlerts } from '../alerts'
+import { startChannels } from '../channels'
 import { startChecks } from '../checks'
 import { placeOf } from '../checks/workspaces/review'
 import { openHistory } from '../history'
@@ -23,7 +24,8 @@ export async function startServices(context: CoreContext) {
       return placeOf(folder, checksFile).folder
     },
   })
-  const alerts = startAlerts(context, { activity, checks, history, link })
+  const channels = startChannels(context)
+  const alerts = startAlerts(context, { activity, checks, channels, history, link })
 
   history.closeAlertsBut(alerts.open().map(({ id }) => id))
   recordChecks(checks, history)
@@ -40,10 +42,11 @@ export async function startServices(context: CoreContext) {
     pluginErrors: logPluginErrors(activity, context.log),
     problems: (): string[] => [
       ...[...context.settings.problems, ...checks.problems()].map(formatProblem),
-      ...[history, activity, link, alerts].flatMap((part) => part.problems()),
+      ...[history, activity, link, alerts, channels].flatMap((part) => part.problems()),
     ],
     async close() {
       await alerts.close()
+      channels.close()
       await Promise.all([link.close(), checks.close()])
       activity.close()
       await history.close()

@@ -5,6 +5,7 @@ import type { Language } from '#shared/messages/define'
 import type { HttpClient } from '../net/http/types'
 import type { ChannelMessage } from './adapters'
 
+/** `gapMs` is the time to leave before the next message. */
 export type Attempt =
   | { ok: true; gapMs: number }
   | { ok: false; error: string; permanent: boolean; retryAfterMs?: number }

@@ -24,6 +24,8 @@ export interface Reading {
    * judged, and the check is `unknown` unless something else fails.
    */
   unavailable?: Record<string, string>
+  /** The keys that `unavailable` could have had. One that used to be read and no longer is raises an alert. */
+  sensors?: string[]
   question?: CheckQuestion
   /** The round trip, when the run's duration would not be it. */
   latencyMs?: number

@@ -19,9 +19,11 @@ export interface AlertView {
   waitingOnPerson: boolean
   raisedAt: number
   resolvedAt: number | null
+  /** How it ended: `withdrawn` is no longer watched, and `expired` is old news. Absent in records of version 0.1.0. */
+  ending?: 'recovered' | 'withdrawn' | 'expired' | null
   acknowledgedAt: number | null
   snoozedUntil: number | null
-  /** Silent until it recovers, even if it gets worse. */
+  /** Silent until it recovers or another fault joins it. */
   muted: boolean
   /** How often its cause has recurred. */
   count: number

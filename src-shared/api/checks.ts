@@ -9,6 +9,7 @@ export interface CheckAlertPolicy {
   enabled: boolean
   severity: Severity
   raiseAfter: number
+  afterSeconds: number
   clearAfter: number
   onlyWhileAgentRuns: boolean
 }
@@ -17,6 +18,8 @@ export interface CheckAlertPolicy {
 export interface CheckView extends CheckStatus {
   /** The remote host that it reaches, by which alerts are grouped. */
   host?: string
+  /** Whether each sensor that the last run asked gave a reading. */
+  sensors?: Record<string, boolean>
   /** Keys of the checks whose failure explains this one's. */
   dependsOn: string[]
   alert: CheckAlertPolicy

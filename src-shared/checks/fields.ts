@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { flag, integerBetween, section } from '../config/fields'
+import { flag, integerBetween, numberBetween, section } from '../config/fields'
 import { SEVERITIES } from '../severity'
 
 /** Adds the text that editors show for a key, through the JSON Schema. */
@@ -32,6 +32,7 @@ export const alertSchema = section({
   enabled: flag(true),
   severity: z._default(z.enum(SEVERITIES), 'critical'),
   raiseAfter: described('Failing runs in a row that raise the alert.', integerBetween(1, 100, 3)),
+  afterSeconds: described('It must also have been failing for this long.', numberBetween(0, 86_400, 0)),
   clearAfter: described('Passing runs in a row that clear it.', integerBetween(1, 100, 2)),
   onlyWhileAgentRuns: flag(false),
 })

@@ -38,9 +38,11 @@ export function afterRun(before: Stability, passing: boolean): Stability {
 export function nextRunInMs(
   { passing, streak, everFailed }: Stability,
   intervalMs: number,
-  alert: { raiseAfter: number; clearAfter: number },
+  alert: { raiseAfter: number; clearAfter: number; afterSeconds: number },
 ): number {
   if (!everFailed) return intervalMs
-  if (streak < (passing ? alert.clearAfter : alert.raiseAfter)) return Math.min(intervalMs, CONFIRM_MS)
+  const confirmMs = Math.min(intervalMs, CONFIRM_MS)
+  const toRaise = Math.max(alert.raiseAfter, 1 + (alert.afterSeconds * 1000) / confirmMs)
+  if (streak < (passing ? alert.clearAfter : toRaise)) return confirmMs
   return passing ? intervalMs : Math.min(intervalMs, FAILING_RETRY_MS)
 }

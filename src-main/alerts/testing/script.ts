@@ -1,16 +1,18 @@
 import { checkView, Simulation } from './simulation'
 
-export { HOUR, MINUTE, SECOND } from '../engine/state'
+export { HOUR, MINUTE, SECOND } from '#shared/time'
 
 const FAULTS = {
   x: { faults: ['unreachable'], reasons: ['connection refused'] },
+  e: { faults: ['status'], reasons: ['HTTP 503'] },
+  h: { faults: ['heat:max'], reasons: ['heat is 91, above 80'] },
   b: { faults: ['battery:min'], reasons: ['battery is 12, below 20'] },
   B: { faults: ['battery:min', 'heat:max'], reasons: ['battery is 12, below 20', 'heat is 91, above 80'] },
 }
 
 /** A simulation with short words for what tests do most. */
 export class Script extends Simulation {
-  /** One run: `.` ok, `x` unreachable, `b` a low battery, `B` that and too hot. */
+  /** One run: `.` ok, `x` unreachable, `e` an error, `b` a low battery, `h` too hot, `B` both. */
   run(id: string, mark: string, more: any = {}) {
     this.result(checkView(id, { ...(mark in FAULTS && { state: 'failing', ...FAULTS[mark] }), ...more }))
   }
@@ -20,6 +22,17 @@ export class Script extends Simulation {
     for (const mark of marks) {
       this.run(id, mark, more)
       this.pass(10_000)
+    }
+  }
+
+  /** Runs each check every second, as its function of the second says. */
+  watch(seconds: number, checks: Record<string, (second: number) => [mark: string, more?: any]>) {
+    for (let second = 0; second < seconds; second++) {
+      for (const [id, runAt] of Object.entries(checks)) {
+        const [mark, more] = runAt(second)
+        if (mark) this.run(id, mark, { intervalMs: 1000, ...more })
+      }
+      this.pass(1000)
     }
   }
 
@@ -36,7 +49,7 @@ export class Script extends Simulation {
   }
 
   use(output: number, session = 's1') {
-    this.events({ type: 'usage', session, input: 0, cacheRead: 0, cacheWrite: 0, output })
+    this.events({ type: 'usage', session, model: 'model', input: 0, cacheRead: 0, cacheWrite: 0, output })
   }
 
   /** The titles that one audience has been sent. */

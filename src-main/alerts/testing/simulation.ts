@@ -1,27 +1,28 @@
 import * as z from 'zod/mini'
-import type { Cost, SessionView, Tokens } from '#shared/api/activity'
 import type { AlertView } from '#shared/api/alerts'
 import type { CheckView } from '#shared/api/checks'
 import { alertsSchema } from '#shared/config/alerts'
 import type { Problem } from '#shared/input/problem'
-import { noOutcomes } from '#shared/outcome'
+import { SECOND } from '#shared/time'
 import type { PluginEvent } from '#shared/wire/events'
+import type { Attempt, ChannelEntry } from '../../channels'
+import { LiveState } from '../../model/live-state'
+import { priceList } from '../../model/pricing'
+import type { Action } from '../actions'
+import { openAlerts } from '../alert'
 import { toastText } from '../compose'
 import { describe } from '../describe'
-import { apply, plan } from '../engine'
-import type { Input } from '../engine'
-import { act } from '../engine/actions'
-import type { Action } from '../engine/actions'
-import type { Attempt } from '../../channels/courier'
-import type { Send } from '../engine/delivery'
-import { openAlerts } from '../engine/lifecycle'
-import { emptyState } from '../engine/state'
-import type { AlertState } from '../engine/state'
-import { beginStep } from '../engine/step'
-import type { Effects, World } from '../engine/step'
+import { Engine } from '../engine'
+import type { Input } from '../faults/observe'
+import type { World } from '../moment'
+import type { Send } from '../pipeline/deliver'
+import { emptyState } from '../state'
 
 const COMPUTER = 'lab-pc'
-const MOST_PLANS_AT_ONCE = 5000
+const MOST_DECISIONS_AT_ONCE = 5000
+const DSH = { id: 'dsh', pid: 1, startedAt: 0, pluginVersion: '0' }
+/** A million tokens of output cost 28. */
+const PRICES = priceList({ currency: 'CNY', table: [{ model: 'model', cacheHit: 0, cacheMiss: 0, output: 28 }] })
 
 export interface Delivered {
   /** `toast`, or a channel's id. */
@@ -51,150 +52,177 @@ export const checkView = (id: string, more: Partial<CheckView> = {}) =>
       enabled: true,
       severity: 'critical',
       raiseAfter: 3,
+      afterSeconds: 0,
       clearAfter: 2,
       onlyWhileAgentRuns: false,
       ...more.alert,
     },
   }) as CheckView
 
-const noSpending = (): { tokens: Tokens; cost: Cost } => ({
-  tokens: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 },
-  cost: { amount: null, currency: 'CNY', unpricedModels: [] },
-})
+export const channel = (id: string, more: Partial<ChannelEntry> = {}): ChannelEntry => {
+  return { id, kind: 'ntfy', enabled: true, minSeverity: 'info', address: id, setup: id, ...more }
+}
 
-/** The alert engine on a clock that a test or a benchmark moves, with the world around it kept in plain fields. */
+/** The alert engine and the app's own model of sessions, on a clock that a test or a benchmark moves. */
 export class Simulation {
   now: number
-  state: AlertState
   settings: z.output<typeof alertsSchema>
-  channels: ReturnType<World['channels']> = [{ id: 'ops', kind: 'webhook', enabled: true, minSeverity: 'info' }]
   /** Null is `belfry serve`. With no `leftAt`, the idle time reads 0. */
   desktop: { leftAt?: number; locked?: boolean } | null = null
   watching = false
   online = true
   checks = new Map<string, CheckView>()
-  sessions = new Map<string, SessionView>()
-  problems: (Problem & { workspace?: string })[] = []
-  today = noSpending()
+  problems: Problem[] = []
   /** How each attempt ends. */
   answer: (to: string) => Attempt = () => ({ ok: true, gapMs: 0 })
 
+  engine: Engine
   delivered: Delivered[] = []
+  log: string[] = []
   attempts = 0
   paused: string[] = []
+  /** When the app would decide next. Infinity at rest. */
   dueAt = Infinity
 
-  private readonly world: World = {
-    settings: () => this.settings,
-    channels: () => this.channels,
-    presence: () => ({
-      watching: this.watching,
-      desktop: this.desktop && { idleMs: this.now - (this.desktop.leftAt ?? this.now), locked: !!this.desktop.locked },
-    }),
-    checks: () => [...this.checks.values()],
-    problems: () => this.problems,
-    sessions: () => [...this.sessions.values()],
-    session: (id) => this.sessions.get(id),
-    today: () => this.today,
-    isOnline: () => this.online,
-  }
+  private steady = 0
+  private eventfulAt = 0
+  private entries = [channel('ops', { kind: 'webhook' })]
+  private readonly model = new LiveState(PRICES)
+  readonly world: World
 
   constructor(settings: z.input<typeof alertsSchema> = {}, start = new Date(2027, 0, 5, 12).getTime()) {
+    const { model } = this
+    const world = {
+      settings: () => this.settings,
+      channels: () => this.entries,
+      presence: () => ({
+        watching: this.watching,
+        desktop: this.desktop && {
+          idleMs: this.now - (this.desktop.leftAt ?? this.now),
+          locked: !!this.desktop.locked,
+        },
+      }),
+      checks: () => [...this.checks.values()],
+      problems: () => this.problems,
+      sessions: () => model.sessions.listed(this.now).map((held) => model.view(held)),
+      session: (id: string) => model.sessions.get(id) && model.view(model.sessions.get(id)!),
+      today: () => model.today(this.now),
+      isOnline: () => this.online,
+    }
+    this.world = Object.defineProperty(world, 'hasDesktop', { get: () => this.desktop !== null }) as World
     this.now = start
-    this.state = emptyState(start)
     this.settings = z.parse(alertsSchema, settings)
+    this.engine = this.start(emptyState())
+  }
+
+  start(state: Engine['state']): Engine {
+    this.steady = state.steady
+    const moment = () => ({ world: this.world, settings: this.settings, now: this.now, steady: this.steady })
+    this.engine = new Engine(state, moment)
     this.feed({ type: 'start' })
+    return this.engine
+  }
+
+  get channels(): ChannelEntry[] {
+    return this.entries
+  }
+
+  set channels(entries: ChannelEntry[]) {
+    this.entries = entries
+    this.feed({ type: 'settings' })
   }
 
   feed(input: Input): void {
-    this.settle(apply(this.state, this.world, input, this.now))
+    const { matters, pauses = [] } = this.engine.observe(input)
+    this.paused.push(...pauses.map(({ session }) => session))
+    if (matters) this.dueAt = this.eventfulAt = this.now
   }
 
-  /** Plans only when the engine said to, as the app does, so that a timer that it forgot shows as a lost message. */
-  private settle(effects: Effects): void {
-    this.paused.push(...effects.pauses.map(({ session }) => session))
-    if (effects.replan) this.dueAt = this.now
-  }
-
+  /** Decides only when the app would, so that coming to rest too early shows as a lost message. */
   pass(ms: number): void {
     const until = this.now + ms
     for (let spins = 0; this.dueAt <= until; spins++) {
-      if (this.dueAt > this.now) [this.now, spins] = [this.dueAt, 0]
-      if (spins > MOST_PLANS_AT_ONCE) throw new Error('The engine never comes to rest')
-      const { sends, waitMs } = plan(this.state, this.world, this.now, new Set())
-      this.dueAt = this.now + waitMs
+      if (this.dueAt > this.now) spins = 0
+      if (spins > MOST_DECISIONS_AT_ONCE) throw new Error('The engine never stops sending')
+      this.moveTo(Math.max(this.now, this.dueAt))
+      const { sends, changes, isAtRest } = this.engine.decide()
+      this.log.push(...changes.flatMap(({ said }) => said))
+      if (changes.length || sends.length) this.eventfulAt = this.now
+      this.dueAt = sends.length ? this.now : isAtRest ? Infinity : this.nextBeat(until)
       for (const send of sends) this.deliver(send)
     }
-    this.now = until
+    this.moveTo(until)
+  }
+
+  /** The app decides every second. Hours in which nothing happens are skimmed, to keep the tests quick. */
+  private nextBeat(until: number): number {
+    const beatMs = SECOND * Math.min(600, Math.max(1, Math.floor((this.now - this.eventfulAt) / (20 * SECOND))))
+    return Math.min(this.now + beatMs, Math.max(until, this.now + SECOND))
+  }
+
+  private moveTo(time: number): void {
+    this.steady += time - this.now
+    this.now = time
   }
 
   private deliver(send: Send): void {
-    const to = send.audience.replace('channel:', '')
+    const { state } = this.engine
+    const to = state.recipients[send.audience]?.channel?.id ?? send.audience
     const attempt = this.answer(to)
     this.attempts++
-    const message = toastText(this.state, send.notices, 'en', COMPUTER)
+    const message = toastText(state, send.notices, 'en', COMPUTER)
     if (attempt.ok && message) {
-      const notices = send.notices.map(({ event, alert }) => ({ event, alert: describe(alert, 'en', COMPUTER) }))
+      const notices = send.notices.map(({ event, alert, told }) => ({
+        event,
+        alert: describe(alert, 'en', COMPUTER, told),
+      }))
       this.delivered.push({ to, at: this.now, title: message.title, lines: message.lines, notices })
     }
-    this.feed({ type: 'attempt', send, attempt })
+    this.engine.attempted(send, attempt)
   }
 
   sleep(ms: number): void {
     this.now += ms
-    this.feed({ type: 'wake', from: this.now - ms, to: this.now })
+    this.feed({ type: 'wake', sleptMs: ms })
   }
 
   restart(downMs = 5000): void {
-    this.state = JSON.parse(JSON.stringify(this.state))
+    this.pass(0)
     this.now += downMs
-    this.feed({ type: 'start' })
+    this.start(JSON.parse(JSON.stringify({ ...this.engine.state, steady: this.steady })))
   }
 
   act(action: Action, id?: string): void {
-    const step = beginStep(this.state, this.world, this.now)
-    act(step, action, id)
-    this.settle(step.effects)
+    this.pass(0)
+    this.engine.act(action, id)
+    this.dueAt = this.now
   }
 
-  open = (): AlertView[] => openAlerts(this.state).map((alert) => describe(alert, 'en', COMPUTER))
+  open(): AlertView[] {
+    this.pass(0)
+    return openAlerts(this.engine.state.alerts).map((alert) => describe(alert, 'en', COMPUTER))
+  }
 
   result(check: CheckView, type: 'result' | 'change' = 'result'): void {
     this.checks.set(check.key, check)
     this.feed({ type, check })
   }
 
-  /** Moves the sessions on as the activity tracker does, and then tells the engine. */
-  events(...loose: Loose<PluginEvent>[]): void {
+  /** Events that reach the history and never the alerts, as just before a crash. */
+  store(...loose: Loose<PluginEvent>[]): PluginEvent[] {
     const events = loose.map((event) => ({ at: this.now, ...event }) as PluginEvent)
-    for (const event of events) this.track(event)
-    this.feed({ type: 'events', events })
+    this.model.apply(this.model.instance(DSH), events, this.now)
+    return events
   }
 
-  lose(id: string): void {
-    const session = Object.assign(this.sessions.get(id) as SessionView, { status: 'lost', waiting: null, inFlight: [] })
-    this.feed({ type: 'lost', session, at: this.now })
+  events(...loose: Loose<PluginEvent>[]): void {
+    this.feed({ type: 'events', events: this.store(...loose) })
   }
 
-  private track(event: PluginEvent): void {
-    const { at } = event
-    if (event.type === 'session') {
-      const { session: id, cwd, title = null, parent = null, subagent } = event
-      const idle = { status: 'idle', startedAt: at, turnStartedAt: null, waiting: null, inFlight: [] }
-      const view = { id, cwd, title, parent, subagent, ...idle, ...noSpending(), outcomes: noOutcomes() }
-      this.sessions.set(id, view as unknown as SessionView)
+  killDsh(): void {
+    for (const event of this.model.end(this.model.instance(DSH), this.now, this.now).events) {
+      if (event.type !== 'session-lost') this.feed({ type: 'events', events: [event] })
+      else this.feed({ type: 'lost', session: this.world.session(event.session)!, at: this.now })
     }
-    const view = 'session' in event && this.sessions.get(event.session ?? '')
-    if (!view) return
-    view.lastActiveAt = at
-    if (event.type === 'turn-start' || event.type === 'wait-end')
-      Object.assign(view, { status: 'running', waiting: null })
-    if (event.type === 'turn-end') Object.assign(view, { status: 'idle', waiting: null, inFlight: [] })
-    if (event.type === 'session-end') view.status = 'ended'
-    if (event.type === 'hold') view.status = event.paused ? 'paused' : 'running'
-    if (event.type === 'wait-start') Object.assign(view, { status: 'waiting', waiting: { ...event, since: at } })
-    if (event.type === 'call-start') view.inFlight = [{ ...event, startedAt: at }]
-    if (event.type === 'call') view.inFlight = []
-    if (event.type === 'usage') for (const { tokens } of [view, this.today]) tokens.output += event.output
   }
 }

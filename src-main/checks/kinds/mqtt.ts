@@ -75,7 +75,7 @@ export const createDriver: CreateDriver<'mqtt'> = () => ({
           const latencyMs = await topic.listen(signal)
           if (waitedFor !== topic.heard.listeningSince) await waitUntilSettled(topic, definition, signal)
           waitedFor = topic.heard.listeningSince
-          return { ...(await readMessage(topic.heard, definition, run.language)), latencyMs }
+          return { ...(await readMessage(topic.heard, definition, run.language)), latencyMs, sensors: [''] }
         }),
       close: () => topic?.close(),
     }

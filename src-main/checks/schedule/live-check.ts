@@ -164,7 +164,7 @@ export class LiveCheck implements Job {
   }
 
   #record(result: RunResult): void {
-    const { state, observedAt, durationMs, latencyMs, data, reasons, faults, host } = result
+    const { state, observedAt, durationMs, latencyMs, data, reasons, faults, host, sensors } = result
     this.#last = result
     if (!this.plan.enabled) {
       this.view = { ...this.view, observedAt, durationMs, data, reasons }
@@ -174,7 +174,9 @@ export class LiveCheck implements Job {
     const now = this.#around.clock.awake()
     this.#freshUntil = now + freshForMs(this.plan)
     if (this.#recent.push({ at: observedAt, state, durationMs, latencyMs }) > RECENT_RUNS) this.#recent.shift()
-    if (state !== 'unknown') this.#stability = afterRun(this.#stability, state === 'ok')
+    // A reading that is lost is looked for again as soon as one that fails.
+    const counts = state !== 'unknown' || this.#stability.passing !== undefined
+    if (counts) this.#stability = afterRun(this.#stability, state === 'ok')
     const retryInMs = nextRunInMs(this.#stability, this.plan.intervalMs, this.plan.alert)
     if (retryInMs < this.plan.intervalMs && now + retryInMs < this.#nextDueAt) this.scheduleAt(now + retryInMs)
 
@@ -191,6 +193,7 @@ export class LiveCheck implements Job {
       unstable: this.#stability.unstable,
       link: host === undefined ? undefined : linkQuality(this.#recent),
       host,
+      sensors,
     }
     this.#around.onResult(this.view)
   }

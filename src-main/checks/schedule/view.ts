@@ -49,7 +49,13 @@ export function initialView(plan: Plan, reason: string, now: number): CheckView 
   }
 }
 
-export function toStatus({ host: _host, dependsOn: _dependsOn, alert: _alert, ...status }: CheckView): CheckStatus {
+export function toStatus({
+  host: _host,
+  dependsOn: _dependsOn,
+  alert: _alert,
+  sensors: _sensors,
+  ...status
+}: CheckView): CheckStatus {
   return status
 }
 

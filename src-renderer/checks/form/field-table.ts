@@ -98,7 +98,8 @@ export const COMMON_FIELDS = [
   field('dependsOn', 'lines', 3),
   flag('alert.enabled', true),
   flag('alert.onlyWhileAgentRuns'),
-  field('alert.severity', 'severity', 2),
-  number('alert.raiseAfter', 2, '3'),
-  number('alert.clearAfter', 2, '2'),
+  field('alert.severity', 'severity', 3),
+  number('alert.raiseAfter', 3, '3'),
+  number('alert.afterSeconds', 3, '0'),
+  number('alert.clearAfter', 3, '2'),
 ]

@@ -88,7 +88,8 @@ export const createDriver: CreateDriver<'hardware'> = ({ userEnvironment }) => {
           Object.fromEntries((await Promise.all(names.map(read))).flat())
         const [data, unshown] = await Promise.all([readEach(metrics), readEach(lists)])
         const errors = [...faults.map((fault) => fault.reason), ...Object.values(unavailable)]
-        return { data, unshown: { ...unshown, errors }, faults, unavailable }
+        const asked = [...metrics, ...lists].map((name) => DATA_KEYS[name as Metric] ?? name)
+        return { data, unshown: { ...unshown, errors }, faults, unavailable, sensors: asked }
       }
 
       return { read: (run) => readInTime(run, (signal) => readAll(signal, run.language)) }

@@ -89,6 +89,7 @@ export function createLinuxReader({ diskPaths, needsTemperature }: ReadingsReque
       faults: disk.flatMap((found, index) =>
         'totalBytes' in found ? [] : { id: `disk[${index}]`, reason: say.noDiskSize(found.path) },
       ),
+      ...(needsTemperature && { sensors: ['temperatureC'] }),
       ...(temperatureC === undefined && needsTemperature && { unavailable: { temperatureC: say.noTemperature } }),
     }
   }

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { HOUR, MINUTE, Script, SECOND } from '../testing/script'
+import { channel } from '../testing/simulation'
 
 const started = (settings = {}) => {
   const sim = new Script({ reminders: 0, ...settings })
@@ -58,11 +59,7 @@ describe('waits', () => {
     sim.begin('s2', { cwd: '/work/leg' })
     sim.events(wait())
     sim.pass(5 * SECOND)
-    sim.sessions.get('s1')!.waiting = null
-    Object.assign(sim.sessions.get('s2')!, {
-      status: 'waiting',
-      waiting: { ...call, kind: 'question', since: sim.now },
-    })
+    sim.store(answer, { ...wait('s2'), kind: 'question' })
     sim.restart()
     sim.pass(MINUTE)
     expect(sim.open().map(({ title }) => title)).toEqual(['leg: waiting for your answer'])
@@ -74,7 +71,7 @@ describe('the end of a turn', () => {
     [{}, [FINISHED]],
     [{ durationMs: 29_000 }, []],
     [{ reason: 'aborted' }, []],
-    [{ reason: 'max-tokens' }, ['arm: the agent stopped before it finished']],
+    [{ reason: 'unfinished' }, ['arm: the agent stopped before it finished']],
     [expiredKey, [ERROR]],
   ])('%j', (ending, heard) => {
     const sim = started()
@@ -84,11 +81,10 @@ describe('the end of a turn', () => {
 
   it('tells of each headless run with its cost, and keeps none for ever', () => {
     const sim = new Script()
-    sim.channels[0]!.kind = 'ntfy'
+    sim.channels = [channel('ops')]
     for (const session of ['s1', 's2']) {
       sim.begin(session)
       sim.use(1500, session)
-      sim.sessions.get(session)!.cost.amount = 0.042
       sim.endTurn(session)
       sim.events({ type: 'session-end', session })
       sim.pass(HOUR)
@@ -144,7 +140,7 @@ describe('the end of a turn', () => {
     const sim = started()
     sim.begin('s2', child)
     sim.events({ type: 'call-start', session: 's1', call: 1, ...call })
-    for (const session of ['s2', 's1']) sim.lose(session)
+    sim.killDsh()
     sim.pass(HOUR)
     expect(sim.heard()).toEqual(['arm: DSH died during a turn'])
     expect(sim.open()[0]?.lines[0]).toBe('Last call: bash: make flash')
@@ -232,14 +228,13 @@ describe('trouble during a turn', () => {
     expect([sim.heard(), sim.paused]).toEqual([['arm: the session is over its budget'], ['s1']])
     expect(sim.open()[0]?.lines[0]).toBe('Used 1,501 tokens of 1,000 tokens.')
     sim.settings.budgets.sessionTokens = 5000
-    sim.feed({ type: 'settings', editedChannels: [] })
+    sim.feed({ type: 'settings' })
     expect(sim.open()).toEqual([])
   })
 
   it("ends the day's budget at midnight", () => {
     const sim = started({ budgets: { dayCost: 10 } })
-    sim.today.cost.amount = 10.5
-    sim.use(1)
+    sim.use(375_000)
     sim.endTurn('s1', { durationMs: 1 })
     sim.pass(12 * HOUR - SECOND)
     expect(sim.open()[0]?.lines[0]).toBe('Used ¥10.50 of ¥10.00.')

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { atDesk, HOUR, MINUTE, Script, SECOND } from '../testing/script'
+import { channel } from '../testing/simulation'
 import { quietUntil } from './quiet-hours'
 
 const FAILED = 'robot is failing'
@@ -8,7 +9,7 @@ const OVER = `Resolved: ${FAILED}`
 const warning = { alert: { severity: 'warning' } }
 const ok = { ok: true, gapMs: 0 } as const
 const down = { ok: false, error: 'connection refused', permanent: false } as const
-const phone = { id: 'phone', kind: 'ntfy', enabled: true, minSeverity: 'info' } as const
+const phone = channel('phone')
 
 describe('who hears', () => {
   it('toasts at once, goes to the channels when unacknowledged, and tells both that it is over', () => {
@@ -69,7 +70,6 @@ describe('who hears', () => {
     sim.desktop = {}
     sim.pass(HOUR)
     expect(sim.heard('toast').slice(3)).toEqual(['While you were away: 1 still open, 1 resolved'])
-    expect(sim.dueAt).toBe(Infinity)
   })
 
   it('holds all but critical alerts in quiet hours, and drops what is over by the morning', () => {
@@ -148,7 +148,7 @@ describe('delivery', () => {
 
   it('tells of a fault that ended undelivered: in order to a program, in one message to a person', () => {
     const sim = Object.assign(new Script(), { answer: () => down as any })
-    sim.channels.push(phone)
+    sim.channels = [...sim.channels, phone]
     sim.runs('robot', 'xxx..')
     sim.answer = () => ok
     sim.pass(HOUR)
@@ -164,18 +164,18 @@ describe('delivery', () => {
 
   it('reports a dead channel through the others, and catches it up once it is mended', () => {
     const sim = new Script({ reminders: 0 })
-    sim.channels.push(phone)
+    sim.channels = [...sim.channels, phone]
     sim.answer = (to) => (to === 'phone' ? { ...down, permanent: true } : ok)
     sim.runs('robot', 'xxx')
     expect(sim.heard()).toEqual([FAILED, 'Channel phone is not delivering'])
     sim.answer = () => ok
-    sim.feed({ type: 'settings', editedChannels: ['phone'] })
+    sim.channels = [sim.channels[0]!, { ...phone, setup: 'mended' }]
     expect([sim.heard('phone'), sim.open().length]).toEqual([[FAILED], 1])
   })
 
   it('does not have channels report each other after an outage that took them all', () => {
     const sim = Object.assign(new Script({ reminders: 0 }), { answer: () => down as any })
-    sim.channels.push(phone)
+    sim.channels = [...sim.channels, phone]
     sim.runs('robot', 'xxx')
     sim.pass(HOUR)
     sim.answer = () => ok
@@ -185,10 +185,7 @@ describe('delivery', () => {
 
   it('follows enabled and minSeverity', () => {
     const sim = new Script()
-    sim.channels = [
-      { ...phone, minSeverity: 'critical' },
-      { ...phone, id: 'ops', enabled: false },
-    ]
+    sim.channels = [{ ...phone, minSeverity: 'critical' }, channel('ops', { enabled: false })]
     sim.runs('disk', 'xxx..', warning)
     sim.runs('robot', 'xxx')
     expect([sim.heard('phone'), sim.heard()]).toEqual([[FAILED], []])

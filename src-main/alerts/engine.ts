@@ -1,0 +1,92 @@
+import type { Attempt } from '../channels'
+import { act } from './actions'
+import type { Action } from './actions'
+import type { Alert } from './alert'
+import { changesOf } from './changes'
+import { observe, tidy } from './faults/observe'
+import type { Input, Observed } from './faults/observe'
+import { isAgentRunning } from './faults/sessions'
+import type { Moment } from './moment'
+import { decide } from './pipeline'
+import { endAbsence } from './pipeline/away'
+import { afterSend } from './pipeline/deliver'
+import type { Send } from './pipeline/deliver'
+import { afterAttempt, followChannels } from './recipients'
+import type { AlertState } from './state'
+
+export interface Decision {
+  sends: Send[]
+  /** The alerts that changed, and how. */
+  changes: { alert: Alert; said: string[] }[]
+  /** Nothing will need deciding until there is news. */
+  isAtRest: boolean
+}
+
+/** The state, and the few ways in which it changes. The app gives it the real time, and tests a simulated one. */
+export class Engine {
+  /** How many notices each audience is owed. */
+  queued = new Map<string, number>()
+  private readonly busy = new Set<string>()
+
+  constructor(
+    public state: AlertState,
+    readonly moment: () => Moment,
+  ) {}
+
+  observe(input: Input): Observed {
+    const moment = this.moment()
+    const { state } = this
+    if (input.type === 'start') for (const recipient of Object.values(state.recipients)) recipient.nextAt = 0
+    if (input.type === 'start' || input.type === 'settings') {
+      state.recipients = followChannels(state.recipients, moment.world.channels(), state.alerts)
+    }
+    return observe(state.memory, input, moment)
+  }
+
+  /** Report each send with `attempted`. Until then its audience is sent nothing else. */
+  decide(): Decision {
+    const moment = this.moment()
+    const before = new Map(this.state.alerts.map((alert) => [alert.id, alert]))
+    const { state, alerts, owed, sends } = decide(this.state, moment, this.busy)
+    this.state = state
+    this.queued = new Map(owed.map(({ audience, notices }) => [audience.key, notices.length]))
+    for (const { audience } of sends) this.busy.add(audience)
+    tidy(state.memory, moment)
+
+    const { checks, reported, withdrawn, reviewAt } = state.memory
+    const isPending = [state.firstSeen, checks, reported, withdrawn].some((table) => Object.keys(table).length)
+    const isLive = (alert: Alert) => !alert.resolved || Object.values(alert.heard).some(({ end }) => end !== 'done')
+    const awaitsReturn = state.away?.to === null && moment.world.hasDesktop
+    const isBusy = isPending || reviewAt !== null || awaitsReturn || state.alerts.some(isLive)
+    const changes = alerts.map((alert) => ({ alert, said: changesOf(before.get(alert.id), alert, moment) }))
+    return {
+      sends,
+      changes: changes.filter(({ said }) => said.length),
+      isAtRest: !isBusy && !isAgentRunning(moment.world),
+    }
+  }
+
+  attempted(send: Send, attempt: Attempt): void {
+    this.busy.delete(send.audience)
+    this.state.alerts = afterSend(this.state.alerts, send, attempt.ok, this.moment())
+    this.tested(send.audience, attempt)
+  }
+
+  /** An attempt that carried no alert. */
+  tested(audience: string, attempt: Attempt): void {
+    const { now, steady, world } = this.moment()
+    const isCutOff = steady < this.state.memory.graceUntil || !world.isOnline()
+    this.state.recipients = afterAttempt(this.state.recipients, audience, attempt, { now, steady, isCutOff })
+  }
+
+  /** Returns the alerts that it changed. */
+  act(action: Action, id?: string): Alert[] {
+    const before = new Set(this.state.alerts)
+    act(this.state, action, id, this.moment().now)
+    return this.state.alerts.filter((alert) => !before.has(alert))
+  }
+
+  endAbsence(): void {
+    this.state.away = endAbsence(this.state.away, this.moment())
+  }
+}

@@ -1,0 +1,35 @@
+import { checkOf } from '../fault'
+import type { Ending, Fault } from '../fault'
+import type { Moment } from '../moment'
+import type { AlertState } from '../state'
+import { checkEnding, checkFaults } from './checks'
+import { hasExpired } from './reported'
+import { isGone, sessionFaults } from './sessions'
+import { channelFaults, fileFaults } from './set-up'
+
+/** The first stage: everything that is wrong at this moment. `standing` has the faults that are in an alert. */
+export function findFaults(state: AlertState, standing: ReadonlyMap<string, Fault>, moment: Moment): Fault[] {
+  const { memory, recipients } = state
+  return [
+    ...checkFaults(memory, standing, moment),
+    ...sessionFaults(memory, standing, moment),
+    ...Object.values(memory.reported).filter((fault) => !hasExpired(fault, moment.now)),
+    ...fileFaults(moment),
+    ...channelFaults(recipients, moment),
+  ].filter(({ facts }) => !moment.settings.ignore.includes(facts.kind))
+}
+
+/** Why a fault is no longer there. */
+export function endingOf({ memory, recipients }: AlertState, fault: Fault, { settings, world }: Moment): Ending {
+  const { kind } = fault.facts
+  const check = checkOf(fault)
+  if (settings.ignore.includes(kind)) return 'withdrawn'
+  if (check) return checkEnding(memory, fault, check.key)
+  if (kind === 'channel') {
+    const { dead, deliveredAt } = recipients[fault.key] ?? {}
+    return deliveredAt && !dead ? 'recovered' : 'withdrawn'
+  }
+  if (kind === 'waiting' || kind === 'stalled')
+    return isGone(world.session(fault.source ?? '')) ? 'expired' : 'recovered'
+  return fault.key in memory.reported ? 'expired' : 'recovered'
+}

@@ -1,0 +1,79 @@
+import type { SessionView } from '#shared/api/activity'
+import { MINUTE, SECOND } from '#shared/time'
+import { rootOf } from '../../model/tree'
+import type { AgentFacts, Fault } from '../fault'
+import type { Moment, World } from '../moment'
+import { slot } from './memory'
+import type { Call, Memory } from './memory'
+
+/** An approval that a policy answers is over long before this. */
+const WAIT_DELAY = SECOND
+const LATE = MINUTE
+/** Time for the rest of a backlog to arrive and say whether it is over. */
+const LATE_DELAY = 3 * SECOND
+/** DSH ends a call at its deadline, and needs a moment to say so. */
+const DEADLINE_SLACK = MINUTE
+
+export const isWorking = ({ status }: SessionView): boolean => status === 'running' || status === 'waiting'
+export const isAgentRunning = (world: World): boolean => world.sessions().some(isWorking)
+
+export const isGone = (session: SessionView | undefined): boolean =>
+  session === undefined || session.status === 'ended' || session.status === 'lost'
+
+/** An event from while Belfry was closed or out of reach. */
+export const isLate = ({ startedAt }: Memory, { now }: Moment, at: number): boolean => at < startedAt || now - at > LATE
+export const lateDelay = (memory: Memory, moment: Moment, at: number): number =>
+  isLate(memory, moment, at) ? LATE_DELAY : 0
+
+export function agentFacts(world: World, session: SessionView, call?: Call): AgentFacts {
+  const { id, title, cwd } = rootOf(session, world.session)
+  return { session: id, title, cwd, call: call && [call.tool, call.summary].filter(Boolean).join(': ') }
+}
+
+export const waitKey = ({ id, waiting }: SessionView): string => `waiting:${id}:${waiting?.since}`
+
+function waitOf(memory: Memory, moment: Moment, session: SessionView): Fault[] {
+  if (!session.waiting) return []
+  const agent = agentFacts(moment.world, session, session.waiting)
+  return [
+    {
+      key: waitKey(session),
+      topic: `waiting:${agent.session}`,
+      severity: 'warning',
+      facts: { kind: 'waiting', agent, wants: session.waiting.kind },
+      source: session.id,
+      delayMs: Math.max(WAIT_DELAY, lateDelay(memory, moment, session.waiting.since)),
+    },
+  ]
+}
+
+/** A whole tree of sessions has been silent, with no call inside its deadline. */
+function stallOf(memory: Memory, moment: Moment, root: SessionView, tree: SessionView[], standing?: Fault): Fault[] {
+  const { now, steady, settings, world } = moment
+  if (root.status !== 'running' || tree.some(({ status }) => status === 'waiting' || status === 'paused')) return []
+  const calls = tree.flatMap(({ inFlight }) => inFlight)
+  if (calls.some(({ startedAt, deadlineMs }) => deadlineMs && now < startedAt + deadlineMs + DEADLINE_SLACK)) return []
+  // Time asleep or closed brings no stall nearer, and ends none.
+  const awakeMs = standing ? Infinity : steady - memory.wokeAt
+  const silentMs = Math.min(awakeMs, ...tree.map(({ lastActiveAt }) => now - lastActiveAt))
+  if (silentMs < settings.stalledAfterMinutes * MINUTE) return []
+  const agent = agentFacts(world, root, calls.at(-1) ?? memory.turns[slot(root.id)]?.call)
+  const facts = { kind: 'stalled', agent, silentMs } as const
+  const [key, topic] = [`stalled:${root.id}:`, `stalled:${root.cwd}:`]
+  return [standing ?? { key, topic, severity: 'warning', facts, source: root.id }]
+}
+
+/** What the sessions themselves show, so that no missed event can hide it. */
+export function sessionFaults(memory: Memory, standing: ReadonlyMap<string, Fault>, moment: Moment): Fault[] {
+  const { world } = moment
+  const sessions = world.sessions().filter((session) => !isGone(session))
+  const trees = new Map<SessionView, SessionView[]>()
+  for (const session of sessions) {
+    const root = rootOf(session, world.session)
+    trees.set(root, [...(trees.get(root) ?? []), session])
+  }
+  return [
+    ...sessions.flatMap((session) => waitOf(memory, moment, session)),
+    ...[...trees].flatMap(([root, tree]) => stallOf(memory, moment, root, tree, standing.get(`stalled:${root.id}:`))),
+  ]
+}

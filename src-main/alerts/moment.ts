@@ -1,0 +1,36 @@
+import type { SessionView, Spending } from '#shared/api/activity'
+import type { CheckView } from '#shared/api/checks'
+import type { AlertSettings } from '#shared/config/alerts'
+import type { Problem } from '#shared/input/problem'
+import type { ChannelEntry } from '../channels'
+import type { Steady } from './fault'
+
+export interface Presence {
+  watching: boolean
+  /** Null under `belfry serve`. */
+  desktop: { idleMs: number; locked: boolean } | null
+}
+
+/** All that a decision may read besides its own state. */
+export interface World {
+  settings(): AlertSettings
+  channels(): ChannelEntry[]
+  hasDesktop: boolean
+  presence(): Presence
+  checks(): CheckView[]
+  /** Mistakes in the files that the person has written or trusted. */
+  problems(): Problem[]
+  sessions(): SessionView[]
+  session: (id: string) => SessionView | undefined
+  today(): Spending
+  /** Whether this computer has any network. */
+  isOnline(): boolean
+}
+
+/** One moment of deciding. No decision reads a clock or does I/O, so the same moments give the same alerts. */
+export interface Moment {
+  world: World
+  settings: AlertSettings
+  now: number
+  steady: Steady
+}

@@ -1,0 +1,93 @@
+import { isAtLeast } from '#shared/severity'
+import { SECOND } from '#shared/time'
+import { activeIn, byUrgency, isPressing, isSilenced, membersOf, withMembers } from '../alert'
+import type { Alert, Member } from '../alert'
+import { agentOf, checkOf, hostOf, isUnread, rank, urgencyOf } from '../fault'
+import type { Fault } from '../fault'
+import { troublesBefore } from '../faults/memory'
+import type { Memory } from '../faults/memory'
+import type { Moment } from '../moment'
+import { sharesCause } from './belonging'
+import { topicsOf } from './group'
+import { isHostSilent } from './inhibit'
+
+/** Time for the other checks that an outage hits to notice it, so that one message names them. */
+const GATHER = 2 * SECOND
+/** The least time between two pieces of news about the checks of one alert. */
+const NEWS_GAP = 20 * SECOND
+
+const isHeldByWake = ({ excuse }: Member) => excuse?.why === 'this computer has just woken'
+const isWorse = (alert: Alert, member: Member) => !isHeldByWake(member) && rank(urgencyOf(member.fault)) > rank(alert)
+
+function isReady(alert: Alert, member: Member, { steady }: Moment): boolean {
+  const { fault, owedSince = steady } = member
+  const mayHaveCompany = isUnread(fault) && (hostOf(fault) !== undefined || Boolean(fault.runs?.needs.length))
+  if (mayHaveCompany && steady < owedSince + GATHER) return false
+  return alert.edition === 0 || !checkOf(fault) || steady >= alert.news.at + NEWS_GAP
+}
+
+/** Checks that have just begun to fail for what looks like the same reason are named at once, and not one by one. */
+function withSuspects(alert: Alert, suspects: Set<Fault>, moment: Moment): Alert {
+  const topics = new Set(topicsOf(alert, moment))
+  const next = { ...alert, members: { ...alert.members } }
+  const mayJoin = (fault: Fault) =>
+    isUnread(fault) && !fault.runs?.policy.afterSeconds && isAtLeast(alert.severity, fault.severity)
+  // Each that joins may bring the check that it depends on.
+  for (let left = Infinity; !alert.resolved && suspects.size < left;) {
+    left = suspects.size
+    for (const fault of suspects) {
+      if (!mayJoin(fault) || !(topics.has(fault.topic) || sharesCause(fault, next))) continue
+      next.members[fault.key] = { fault, edition: 0, owedSince: moment.steady, suspect: true }
+      suspects.delete(fault)
+    }
+  }
+  return next
+}
+
+function publish(before: Alert, suspects: Set<Fault>, memory: Memory, moment: Moment): Alert {
+  const { now, steady } = moment
+  const edition = before.edition + 1
+  const sayable = membersOf(before).filter((member) => !isHeldByWake(member))
+  const urgencies = [...sayable.map(({ fault }) => urgencyOf(fault)), ...(before.edition ? [before] : [])]
+  const { severity } = urgencies.reduce((a, b) => (rank(b) > rank(a) ? b : a))
+  const waitingOnPerson = urgencies.some((urgency) => urgency.waitingOnPerson)
+  const alert = withMembers(withSuspects({ ...before, severity }, suspects, moment), (member) => {
+    if (member.owedSince === undefined || isHeldByWake(member) || (member.ending && member.excuse)) return member
+    return { ...member, edition, owedSince: undefined, excuse: undefined, tellsOutage: isHostSilent(member.fault) }
+  })
+
+  // A mute is for the faults that the person knew of, also if they get worse.
+  const staysMuted = before.muted && !sayable.some((member) => isPressing(member) && !member.edition)
+  const news = { ...alert, waitingOnPerson, edition, news: { edition, at: steady }, remindAt: null }
+  if (staysMuted) return news
+  const { fault: lead } = sayable.sort(byUrgency)[0] as Member
+  return {
+    ...news,
+    ...(before.edition === 0 && { raisedAt: Math.min(now, before.resolved?.at ?? now) }),
+    ...((before.edition === 0 || isSilenced(before)) && { unansweredSince: steady }),
+    related: agentOf(lead) ? troublesBefore(memory, now, lead) : [],
+    acknowledgedAt: null,
+    snoozedUntil: null,
+    muted: false,
+  }
+}
+
+function remind(alert: Alert, { now, steady, settings }: Moment): Alert {
+  const again = { edition: alert.edition + 1, remindAt: null }
+  if (alert.resolved) return alert
+  if (alert.snoozedUntil !== null && alert.snoozedUntil <= now) return { ...alert, ...again, snoozedUntil: null }
+  const isWanted = alert.severity !== 'info' && alert.reminders < settings.reminders && !isSilenced(alert)
+  const isDue = isWanted && alert.remindAt !== null && alert.remindAt <= steady
+  return isDue ? { ...alert, ...again, reminders: alert.reminders + 1 } : alert
+}
+
+/** Brings out a new edition of each alert that has news or is due a reminder. News lifts what silenced the alert. */
+export function announce(alerts: Alert[], suspected: Fault[], memory: Memory, moment: Moment): Alert[] {
+  const suspects = new Set(suspected)
+  return alerts.map((alert) => {
+    const hasNews =
+      membersOf(alert).some((member) => isPressing(member) && isReady(alert, member, moment)) ||
+      (alert.edition > 0 && activeIn(alert).some((member) => isWorse(alert, member)))
+    return hasNews ? publish(alert, suspects, memory, moment) : remind(alert, moment)
+  })
+}

@@ -1,0 +1,141 @@
+import { MINUTE } from '#shared/time'
+import { activeIn, isPressing, isSilenced, membersOf } from '../alert'
+import type { Alert, Member } from '../alert'
+import { hostOf, rank, urgencyOf } from '../fault'
+import type { Ending, Fault } from '../fault'
+import type { Moment } from '../moment'
+import type { AlertState } from '../state'
+import { isDrop, sharesCause } from './belonging'
+import { calmTime, mayRecur, REPEAT_WINDOW } from './calm'
+import { hasLasted } from './debounce'
+
+/** Past this many, new faults share one alert. */
+export const MAX_OPEN = 200
+export const OVERFLOW = 'overflow'
+/** A host that has been well for this long, and for ten of its runs, no longer shares another's trouble. */
+const PARTED_AFTER = 10 * MINUTE
+
+interface Found {
+  confirmed: Fault[]
+  suspected: Fault[]
+  endingOf(fault: Fault): Ending
+}
+
+function newAlert(id: string, fault: Fault, { now, steady }: Moment): Alert {
+  const unsaid = { edition: 0, news: { edition: 0, at: steady }, related: [], heard: {}, count: 1 }
+  const untouched = { acknowledgedAt: null, snoozedUntil: null, muted: false, reminders: 0, remindAt: null }
+  const times = { raisedAt: now, openedAt: steady, unansweredSince: steady, calmAt: steady, resolved: null }
+  return { id, members: {}, ...urgencyOf(fault), ...unsaid, ...untouched, ...times }
+}
+
+/** Gives each member the latest of its fault, or ends it. What is no longer watched leaves an alert that goes on. */
+function follow(alert: Alert, current: Map<string, Fault>, { endingOf }: Found): Alert {
+  const members = membersOf(alert).map((member): Member => {
+    const fault = member.ending ? undefined : current.get(member.fault.key)
+    if (member.ending || fault) return fault && !fault.occurrence ? { ...member, fault } : member
+    const { runs } = member.fault
+    const longestMs = runs && Math.max(member.longestMs ?? 0, runs.seenAt - runs.since)
+    return { ...member, ending: endingOf(member.fault), longestMs }
+  })
+  const goesOn = members.some(({ ending }) => !ending)
+  const kept = members.filter(({ ending }) => !goesOn || ending !== 'withdrawn')
+  return { ...alert, members: Object.fromEntries(kept.map((member) => [member.fault.key, member])) }
+}
+
+/** Hosts that dropped together share an alert. Once one is plainly back it is told as over, and the rest start anew. */
+function part(alert: Alert, { steady }: Moment): Alert {
+  const members = membersOf(alert)
+  const isRecent = ({ fault: { runs }, ending }: Member) =>
+    !ending || !runs || steady - runs.seenAt < Math.max(PARTED_AFTER, 10 * runs.intervalMs)
+  const troubled = new Set(members.filter(isRecent).map(({ fault }) => hostOf(fault)))
+  const back = members.filter(({ fault }) => isDrop(fault) && !troubled.has(hostOf(fault)))
+  if (back.length === 0 || !activeIn(alert).some(({ fault }) => isDrop(fault) && fault.runs?.failed)) return alert
+  const wasDown = back.some(({ suspect }) => !suspect)
+  const kept = wasDown ? back : members.filter((member) => !back.includes(member))
+  const parted = { ...alert, members: Object.fromEntries(kept.map((member) => [member.fault.key, member])) }
+  return wasDown ? { ...parted, calmAt: steady } : parted
+}
+
+/** An agent's fault that has been told, happening again, only adds to the count, unless the agent has worked between. */
+function isRepeat(alert: Alert, fault: Fault, { steady }: Moment): boolean {
+  if (alert.edition === 0 || !mayRecur(fault) || (alert.resolved && alert.calmAt <= steady)) return false
+  if (fault.occurrence?.afterWork && (isSilenced(alert) || steady - alert.news.at > REPEAT_WINDOW)) return false
+  const isEarlier = (member: Member) => member.ending || member.fault.source === fault.source
+  return membersOf(alert).some((member) => isEarlier(member) && rank(urgencyOf(member.fault)) >= rank(urgencyOf(fault)))
+}
+
+/** Adds a fault to an alert that this stage has made or copied. */
+function join(alert: Alert, fault: Fault, moment: Moment): void {
+  const known = alert.members[fault.key]
+  const isNews = !isRepeat(alert, fault, moment)
+  if (mayRecur(fault)) {
+    const times = (fault.occurrence?.times ?? 1) - (known && !known.ending ? (known.fault.occurrence?.times ?? 0) : 0)
+    const isAgain = membersOf(alert).some((member) => member.fault.facts.kind === fault.facts.kind)
+    alert.count += Math.max(1, times) - Number(!isAgain)
+  }
+  // Sessions come and go without end, and only the latest is worth keeping.
+  if (fault.source) for (const member of membersOf(alert)) if (member.ending) delete alert.members[member.fault.key]
+  const { longestMs, owedSince } = known ?? {}
+  // A check that was expected back counts as named. Any other fault is new to the reader.
+  const edition = !isNews ? alert.edition : fault.runs && alert.calmAt > moment.steady ? (known?.edition ?? 0) : 0
+  alert.members[fault.key] = { fault, edition, longestMs, owedSince: owedSince ?? (isNews ? moment.steady : undefined) }
+}
+
+function settle(alert: Alert, before: Alert | undefined, { now, steady }: Moment): Alert {
+  const members = membersOf(alert)
+  if (members.some(({ ending }) => !ending)) return { ...alert, resolved: null }
+  if (alert.resolved) return alert
+  const last = members.filter(({ fault }) => !before?.members[fault.key]?.ending).map(({ ending }) => ending)
+  const ending = (['withdrawn', 'recovered'] as const).find((one) => last.includes(one)) ?? last[0] ?? 'recovered'
+  return { ...alert, resolved: { at: now, steady, ending }, calmAt: ending === 'recovered' ? alert.calmAt : steady }
+}
+
+/** The topics that an alert takes: of its faults, and of those that it expects back. */
+export function topicsOf(alert: Alert, { steady }: Moment): string[] {
+  const isRecent = !alert.resolved || steady - alert.resolved.steady < REPEAT_WINDOW
+  const isExpected = (member: Member) =>
+    !member.ending || alert.calmAt > steady || isPressing(member) || (isRecent && mayRecur(member.fault))
+  return membersOf(alert).flatMap((member) => (isExpected(member) ? member.fault.topic : []))
+}
+
+/** Puts each fault that counts into an alert: that of its host or topic, else one with the same cause, else a new one. */
+export function group(state: AlertState, found: Found, moment: Moment): Pick<AlertState, 'alerts' | 'serial'> {
+  const current = new Map(found.confirmed.map((fault) => [fault.key, fault]))
+  const stirring = new Map(found.suspected.map((fault) => [fault.topic, fault]))
+  const before = new Map(state.alerts.map((alert) => [alert.id, alert]))
+  const alerts = state.alerts.map((alert) => {
+    const followed = follow(alert, current, found)
+    return part({ ...followed, calmAt: calmTime(alert, followed, stirring, state, moment) }, moment)
+  })
+  const byTopic = new Map(alerts.flatMap((alert) => topicsOf(alert, moment).map((topic) => [topic, alert] as const)))
+  const byKey = new Map(alerts.flatMap((alert) => activeIn(alert).map(({ fault }) => [fault.key, alert] as const)))
+  const open = [...new Set(byKey.values())]
+  let { serial } = state
+
+  function homeFor(fault: Fault): Alert {
+    const home = byTopic.get(fault.topic) ?? open.findLast((alert) => sharesCause(fault, alert))
+    if (home) return home
+    const isFull = open.length >= MAX_OPEN
+    const overflow = isFull && open.find(({ id }) => id.endsWith(OVERFLOW))
+    if (overflow) return overflow
+    const alert = newAlert(`${moment.now.toString(36)}-${isFull ? OVERFLOW : (++serial).toString(36)}`, fault, moment)
+    alerts.push(alert)
+    open.push(alert)
+    return alert
+  }
+
+  for (const fault of found.confirmed) {
+    const holder = byKey.get(fault.key)
+    const member = holder?.members[fault.key]
+    if (!holder || !member) {
+      const home = homeFor(fault)
+      byTopic.set(fault.topic, home)
+      join(home, fault, moment)
+    } else if (fault.occurrence?.serial !== member.fault.occurrence?.serial) join(holder, fault, moment)
+    else {
+      const suspect = member.suspect && !(fault.runs && hasLasted(fault.runs, fault.runs, moment.steady))
+      holder.members[fault.key] = { ...member, fault, suspect }
+    }
+  }
+  return { serial, alerts: alerts.map((alert) => settle(alert, before.get(alert.id), moment)) }
+}

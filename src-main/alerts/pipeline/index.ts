@@ -1,0 +1,36 @@
+import { activeIn } from '../alert'
+import { endingOf, findFaults } from '../faults'
+import type { Moment } from '../moment'
+import type { AlertState } from '../state'
+import { announce } from './announce'
+import { followAbsence } from './away'
+import { debounce } from './debounce'
+import { deliver } from './deliver'
+import { group } from './group'
+import { inhibit } from './inhibit'
+import { isSpent, route } from './route'
+
+/** Past this many alerts that are over and still owed to someone, the oldest are dropped. */
+export const MAX_CLOSED = 400
+
+/**
+ * From what is wrong to what is sent. Each stage is a pure function, and all of them run each time, so no missed event
+ * or forgotten timer can lose a message. `busy` has the audiences with a message on its way.
+ */
+export function decide(state: AlertState, moment: Moment, busy: ReadonlySet<string>) {
+  const { memory, recipients } = state
+  const standing = new Map(state.alerts.flatMap(activeIn).map(({ fault }) => [fault.key, fault]))
+
+  const faults = findFaults(state, standing, moment)
+  const { confirmed, suspected, firstSeen } = debounce(faults, standing, state.firstSeen, moment)
+  const grouped = group(state, { confirmed, suspected, endingOf: (fault) => endingOf(state, fault, moment) }, moment)
+  const inhibited = grouped.alerts.map((alert) => inhibit(alert, memory, moment))
+  const announced = announce(inhibited, suspected, memory, moment)
+  const { alerts, owed } = route(announced, recipients, moment)
+  const { sends, away } = deliver(owed, followAbsence(state, alerts, moment), recipients, busy, moment)
+
+  const kept = alerts.filter((alert) => !isSpent(alert, moment) || away?.alerts.includes(alert.id))
+  const surplus = new Set(kept.filter(({ resolved }) => resolved).slice(0, -MAX_CLOSED))
+  const next = { steady: moment.steady, firstSeen, serial: grouped.serial, away }
+  return { state: { ...state, ...next, alerts: kept.filter((alert) => !surplus.has(alert)) }, alerts, owed, sends }
+}
