@@ -11,10 +11,16 @@ const REPEAT_INTERVAL = 4 * HOUR
 interface Group {
   flushAt: number
   firing: Set<string>
-  /** What its last message said was firing. */
-  told: Set<string>
+  resolved: Set<string>
+  /** What its last message said. */
+  told: Record<'firing' | 'resolved', string[]>
   toldAt: number
   serial: number
+}
+
+const newGroup = (at: number, serial: number): Group => {
+  const told = { firing: [], resolved: [] }
+  return { flushAt: at + GROUP_WAIT, firing: new Set(), resolved: new Set(), told, toldAt: at, serial }
 }
 
 /** When each check's alert starts and stops firing, with Belfry's own thresholds. */
@@ -37,7 +43,7 @@ function changesOf(night: Night) {
 
 /**
  * A model of Alertmanager, grouping by host and sending resolves. A group is looked at after its wait and then at each
- * interval, and sends one message if what is firing has changed. An alert that comes and goes in between is not told.
+ * interval. It sends one message if an alert is firing or resolved that its last message did not say was.
  */
 export function replayBaseline(night: Night): Heard {
   const heard: Heard = { messages: 0, reminders: 0, said: [], agentToldAt: {} }
@@ -45,29 +51,31 @@ export function replayBaseline(night: Night): Heard {
   const changes = changesOf(night)
 
   function flush(name: string, group: Group, at: number) {
-    const { firing, told } = group
-    const hasChanged = firing.size !== told.size || [...firing].some((alert) => !told.has(alert))
-    const isRepeat = !hasChanged && firing.size > 0 && at - group.toldAt >= REPEAT_INTERVAL
-    if (hasChanged || isRepeat) {
+    const { told } = group
+    const [firing, resolved] = [[...group.firing], [...group.resolved]]
+    const isNews = firing.length
+      ? firing.some((alert) => !told.firing.includes(alert)) || resolved.some((alert) => !told.resolved.includes(alert))
+      : told.firing.length > 0
+    if (isNews || (firing.length && at - group.toldAt >= REPEAT_INTERVAL)) {
       heard.messages++
-      heard.reminders += Number(isRepeat)
-      for (const alert of new Set([...firing, ...told])) {
-        heard.said.push({ at, alert: `${group.serial} ${alert}`, isOver: !firing.has(alert), names: [alert] })
+      heard.reminders += Number(!isNews)
+      for (const alert of [...firing, ...resolved]) {
+        heard.said.push({ at, alert: `${group.serial} ${alert}`, isOver: resolved.includes(alert), names: [alert] })
         if (name === 'agent') heard.agentToldAt[alert] ??= at
       }
-      Object.assign(group, { told: new Set(firing), toldAt: at })
+      Object.assign(group, { told: { firing, resolved }, toldAt: at })
     }
+    group.resolved.clear()
     group.flushAt = at + GROUP_INTERVAL
-    if (firing.size === 0) groups.delete(name)
+    if (firing.length === 0) groups.delete(name)
   }
 
   for (let at = 0, next = 0; at < night.lengthMs; at += SECOND) {
     for (let change = changes[next]; change && change.at <= at; change = changes[++next]) {
-      const fresh = { flushAt: change.at + GROUP_WAIT, firing: new Set<string>(), told: new Set<string>(), toldAt: 0 }
-      const group = groups.get(change.group) ?? { ...fresh, serial: next }
+      const group = groups.get(change.group) ?? newGroup(change.at, next)
       groups.set(change.group, group)
-      if (change.firing) group.firing.add(change.name)
-      else group.firing.delete(change.name)
+      group[change.firing ? 'firing' : 'resolved'].add(change.name)
+      group[change.firing ? 'resolved' : 'firing'].delete(change.name)
     }
     if (night.sleeps.some((sleep) => within(sleep, at))) continue
     for (const [name, group] of groups) if (group.flushAt <= at) flush(name, group, at)

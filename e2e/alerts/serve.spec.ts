@@ -29,7 +29,8 @@ test('a failing check reaches a webhook once, through an outage and restarts', a
   await expect(belfry.api('alerts.acknowledge', {}, 'link')).rejects.toThrow('403')
   expect((await belfry.cli(['snooze', alert.id, '--minutes', '5'])).stdout).toBe('Snoozed 1 alert for 5 minutes.\n')
   expect((await belfry.cli(['ack', 'nope'])).stderr).toBe('There is no open alert "nope".\n')
-  expect((await belfry.cli(['ack'])).stdout).toBe('Acknowledged 1 alert.\n')
+  expect((await belfry.cli(['ack'])).stdout).toBe('1 alert stays snoozed. Name one to acknowledge it.\n')
+  expect((await belfry.cli(['ack', alert.id])).stdout).toBe('Acknowledged 1 alert.\n')
 
   robot.state.battery = 80
   await expect.poll(hook.heard).toEqual(['raised check', 'resolved check'])

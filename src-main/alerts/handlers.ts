@@ -6,6 +6,7 @@ import type { Channels } from '../channels'
 import { readDraft, removeChannel, saveChannel, savedChannel, withoutSecrets } from '../channels/editor'
 import type { CoreContext } from '../kernel/context'
 import type { Action } from './actions'
+import { isOpen } from './alert'
 import { awaySummary, signed, testMessage } from './compose'
 import type { Engine } from './engine'
 import { quietUntil } from './pipeline/quiet-hours'
@@ -25,9 +26,10 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
   const { engine, runner, channels, computer } = parts
 
   function choose(action: Action, id?: string) {
+    const open = engine.state.alerts.filter(isOpen).length
     const count = runner.act(action, id)
     if (id !== undefined && count === 0) throw new Error(alertMessages[settings.language].noSuchAlert(id))
-    return { count }
+    return { count, left: id === undefined ? open - count : 0 }
   }
 
   function channelView(channel: ChannelConfig): ChannelView {

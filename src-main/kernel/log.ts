@@ -5,13 +5,13 @@ import { RotatingFile } from '#shared/node/rotating-file'
 import { excerpt } from '#shared/redact'
 import { catchWith } from '#shared/signal'
 import type { Dispose } from '#shared/signal'
+import { MINUTE } from '#shared/time'
 
 const ROTATE_BYTES = 2 * 2 ** 20
 const MAX_LINE_CHARS = 500
 const MAX_ERROR_CHARS = 2000
 /** Of each topic, so that a thousand failing checks cannot crowd out the alert about them. */
 const MAX_LINES_PER_MINUTE = 300
-const MINUTE = 60_000
 
 /** What was decided and why, in plain English. No method throws or waits for the disk. */
 export interface Log {

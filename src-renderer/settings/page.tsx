@@ -55,6 +55,7 @@ function Sections({ view }: { view: SettingsView }) {
             <div className="list">
               {SECTIONS[name]
                 .filter((row) => desktop || !row.desktopOnly)
+                .filter((row) => row.kind !== 'quietExceptions' || view.settings.alerts.quietHours)
                 .map((row) => (
                   <Setting key={row.path} row={row} settings={view.settings} />
                 ))}

@@ -14,6 +14,8 @@ type Settings = SettingsView['settings']
 type QuietHours = Settings['alerts']['quietHours']
 
 const NIGHT = { from: '22:00', to: '07:00' }
+/** The kinds of alert that leave an agent idle until the person comes. */
+const HELD_UP = ['waiting', 'error', 'stuck', 'died']
 const LANGUAGE_NAMES = { en: 'English', 'zh-CN': '简体中文' }
 
 interface DraftInputProps extends Omit<ComponentProps<typeof TextInput>, 'onChange'> {
@@ -80,6 +82,13 @@ export function Setting({ row, settings }: { row: Row; settings: Settings }) {
         return <Switch value={value === true} onChange={save.run} />
       case 'quietHours':
         return <QuietHoursControl hours={settings.alerts.quietHours} save={save.run} />
+      case 'quietExceptions':
+        return (
+          <Switch
+            value={Array.isArray(value) && value.length > 0}
+            onChange={(on) => save.run(on ? HELD_UP : undefined)}
+          />
+        )
       case 'choice': {
         const names: Record<string, string> = { system: m.system, ...m.themes, ...LANGUAGE_NAMES }
         const options = row.choices.map((choice) => ({ value: choice, label: names[choice] ?? String(choice) }))

@@ -68,6 +68,12 @@ export interface ChannelTest {
   error: string | null
 }
 
+/** How many alerts a choice changed. One for all of them leaves those that are snoozed or muted as they are. */
+interface Chosen {
+  count: number
+  left: number
+}
+
 export const MAX_SNOOZE_MINUTES = 7 * 24 * 60
 
 const nothing = z.object({})
@@ -86,14 +92,14 @@ export type ChannelDraft = z.output<typeof draft>
 export const alertsApi = {
   /** Most urgent first. */
   'alerts.open': method<AlertView[]>()('user', nothing),
-  'alerts.acknowledge': method<{ count: number }>()('user', z.object(target)),
-  'alerts.snooze': method<{ count: number }>()(
+  'alerts.acknowledge': method<Chosen>()('user', z.object(target)),
+  'alerts.snooze': method<Chosen>()(
     'user',
     z.object({ ...target, minutes: z.number().check(z.gt(0), z.lte(MAX_SNOOZE_MINUTES)) }),
   ),
-  'alerts.mute': method<{ count: number }>()('user', z.object(target)),
+  'alerts.mute': method<Chosen>()('user', z.object(target)),
   /** Ends a snooze or a mute. */
-  'alerts.unmute': method<{ count: number }>()('user', z.object(target)),
+  'alerts.unmute': method<Chosen>()('user', z.object(target)),
   'alerts.away': method<AwaySummary | null>()('user', nothing),
   'alerts.dismissAway': method()('user', nothing),
   'alerts.delivery': method<Delivery>()('user', nothing),

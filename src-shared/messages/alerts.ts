@@ -112,6 +112,9 @@ export const alertMessages = defineMessages(
     idTaken: 'is the name of another channel',
     acknowledged: (count: number) => `Acknowledged ${plural(count, 'alert')}.`,
     snoozed: (count: number, minutes: number) => `Snoozed ${plural(count, 'alert')} for ${plural(minutes, 'minute')}.`,
+    staySnoozed: (count: number) =>
+      `${plural(count, 'alert')} ${count === 1 ? 'stays' : 'stay'} snoozed. Name one to acknowledge it.`,
+    stayMuted: (count: number) => `${plural(count, 'alert')} ${count === 1 ? 'stays' : 'stay'} muted.`,
     noneOpen: 'No alert is open.',
     badMinutes: (most: number) => `--minutes takes a number above 0 and up to ${most}.`,
     noChannels: 'No channel is enabled. Add one on the Alerts page, or under "channels" in config.json.',
@@ -227,6 +230,8 @@ export const alertMessages = defineMessages(
     idTaken: '与另一个渠道重名',
     acknowledged: (count) => `已确认 ${count} 条告警。`,
     snoozed: (count, minutes) => `${count} 条告警将在 ${minutes} 分钟后再提醒。`,
+    staySnoozed: (count) => `${count} 条告警仍会稍后提醒；如要确认，请指定其编号。`,
+    stayMuted: (count) => `${count} 条告警保持静音。`,
     noneOpen: '没有未解决的告警。',
     badMinutes: (most) => `--minutes 应为大于 0 且不超过 ${most} 的数字。`,
     noChannels: '没有已启用的通知渠道。请在“告警”页面或 config.json 的 "channels" 中添加。',
