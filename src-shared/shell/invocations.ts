@@ -140,11 +140,24 @@ function expand(script: Script, setting: Setting, depth: number): Invocations {
   return script.map((command) => {
     if (Array.isArray(command)) return expand(command, setting, depth + 1)
     const { words, assignments } = (setting.dialect === 'pwsh' && pwshAssignment(command)) || bashCommand(command)
-    const { source, input, piped } = command
+    const { source, input, piped, joint, outputs } = command
     const { dialect, place, via } = setting
     const wrappers = [...setting.wrappers, ...command.words.slice(0, -words.length).map(programOf)]
     const program = programOf(words[0])
-    const invocation = { words, source, input, piped, program, assignments, dialect, place, via, wrappers }
+    const invocation = {
+      words,
+      source,
+      input,
+      piped,
+      joint,
+      outputs,
+      program,
+      assignments,
+      dialect,
+      place,
+      via,
+      wrappers,
+    }
     const nested = nestedScript(invocation)
     if (!nested?.text) return invocation
     const inner = {
@@ -153,7 +166,7 @@ function expand(script: Script, setting: Setting, depth: number): Invocations {
       via: `${via}${words.slice(0, nested.from).join(' ')} `,
       wrappers: [...wrappers, program],
     }
-    return expand(parseScript(nested.text, nested.dialect, depth + 1), inner, depth + 1)
+    return expand(parseScript(nested.text, nested.dialect, depth + 1, joint), inner, depth + 1)
   })
 }
 

@@ -9,7 +9,13 @@ export interface Command {
   input?: string
   /** It reads the output of the command before it. */
   piped: boolean
+  /** What joins it to the command before: `&&`, `||`, `|` or `;`. The first of a substitution has `$(`. */
+  joint: Joint
+  /** The files that its standard output is redirected to. */
+  outputs?: string[]
 }
+
+export type Joint = '&&' | '||' | '|' | ';' | '$('
 
 /** A nested list runs in a subshell: parentheses or a substitution. */
 export type Script = (Command | Script)[]
@@ -44,6 +50,9 @@ const BRACED_VARIABLE = /\$\{[\w:]*\}/y
 const ARITHMETIC = /\$?\(\([^()]*\)\)/y
 const SPACES = /[ \t]+/y
 
+const JOINTS: Record<string, Joint> = { '&&': '&&', '||': '||', '|': '|', '|&': '|' }
+const TO_FILE = /^[1&*]?>[>|]?$/
+
 /** Finds the commands in a script. It takes any text, and goes over each character once per level of nesting. */
 class Parser {
   #at = 0
@@ -60,10 +69,10 @@ class Parser {
     this.#depth = depth
   }
 
-  script(closer?: string): Script {
+  script(closer?: string, joint: Joint = '$('): Script {
     if (++this.#depth > MAX_NESTING) throw new TooDeepError()
     const script: Script = []
-    let command: Command = { words: [], source: '', piped: false }
+    let command: Command = { words: [], source: '', piped: false, joint }
     let start = -1
     let end = 0
     /** For each open PowerShell block, whether a pipe feeds it. */
@@ -73,7 +82,7 @@ class Parser {
       if (start < 0) return void (command.piped ||= piped)
       command.source = this.#text.slice(start, end)
       script.push(command)
-      command = { words: [], source: '', piped }
+      command = { words: [], source: '', piped, joint: ';' }
       start = -1
     }
 
@@ -93,13 +102,15 @@ class Parser {
           if (separator === '{') blocks.push(command.piped)
           if (separator === '}' && blocks.pop() && start < 0) command.piped = false
           finish(separator === '|' || separator === '|&')
+          command.joint = JOINTS[separator] ?? command.joint
           if (separator === '\n') this.#readHeredocs(script)
           continue
         }
         if (this.#bash && char === '(' && !this.#take(ARITHMETIC)) {
           finish(false)
           this.#at++
-          script.push(this.script(')'))
+          script.push(this.script(')', command.joint))
+          command.joint = ';'
           continue
         }
         if (this.#at === from) command.words.push(this.#word(script, closer))
@@ -126,7 +137,8 @@ class Parser {
     this.#take(SPACES)
     const from = this.#at
     const target = this.#word(script)
-    if (operator.endsWith('<<<')) command.input = target
+    if (TO_FILE.test(operator)) (command.outputs ??= []).push(target)
+    else if (operator.endsWith('<<<')) command.input = target
     else if (operator.includes('<<')) {
       this.#heredocs.push({ command, end: target, expands: this.#at - from === target.length })
     }
@@ -215,5 +227,5 @@ class Parser {
 }
 
 /** Throws `TooDeepError` past `MAX_NESTING` levels, counted on from `depth`. */
-export const parseScript = (text: string, dialect: Dialect, depth: number): Script =>
-  new Parser(text, dialect, depth).script()
+export const parseScript = (text: string, dialect: Dialect, depth: number, joint: Joint = ';'): Script =>
+  new Parser(text, dialect, depth).script(undefined, joint)
