@@ -51,9 +51,11 @@ export function openSettings(path: string, systemLanguage: Language): SettingsSt
   function refuseNewMistakes(text: string) {
     const document = parseJson(path, text, store.language)
     if (document.kind === 'broken') throw new Error(document.problem.message)
-    const known = new Set(store.problems.map((problem) => problem.message))
+    // Removing an item moves the mistakes of those after it.
+    const anywhere = (message: string) => message.replace(/\[\d+\]/, '[]')
+    const known = new Set(store.problems.map((problem) => anywhere(problem.message)))
     const mistakes = resolve(document.value, store.language).issues.map(formatIssue)
-    const fresh = mistakes.filter((message) => !known.has(message))
+    const fresh = mistakes.filter((message) => !known.has(anywhere(message)))
     if (fresh.length) throw new Error(fresh.join('\n'))
   }
 

@@ -8,7 +8,7 @@ import { inputMessages } from '../messages/input'
 import type { Dispose } from '../signal'
 import { onTheBeat } from './on-the-beat'
 
-const MAX_FILE_BYTES = 4 * 2 ** 20
+export const MAX_FILE_BYTES = 4 * 2 ** 20
 const WATCH_INTERVAL_MS = 500
 
 export type JsonFile = JsonDocument | { kind: 'missing' }
