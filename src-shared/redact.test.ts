@@ -47,7 +47,7 @@ const MASKED = [
   ['redis-cli -a % ping', 'redis-cli -a *** ping'],
   ['plink -pw % pi@robot', 'plink -pw *** pi@robot'],
   ['echo % | sudo -S reboot', 'echo *** | sudo -S reboot'],
-  ['echo start; echo "%" | sudo -S ls', 'echo start; echo *** | sudo -S ls'],
+  ['echo start; echo "%" | sudo -S ls', 'echo start; echo "***" | sudo -S ls'],
   ['nmcli dev wifi connect lab password %', 'nmcli dev wifi connect lab password ***'],
   ['aws configure set aws_secret_access_key %', 'aws configure set aws_secret_access_key ***'],
   ['{"user":"me","password":"%\\" x","n":1}', '{"user":"me","password":"***","n":1}'],

@@ -1,6 +1,6 @@
 import type { ContextMessages } from '#shared/messages/context-model'
 import { isRecord } from '#shared/records'
-import { isSecretName } from '#shared/redact'
+import { holdsSecret } from '#shared/redact/names'
 import { named, quoted } from '../quote'
 import { spanOf } from './wording'
 
@@ -35,7 +35,7 @@ function* fieldsOf(entries: [string, unknown][], chars: number): Generator<strin
   const queue = entries.map(([key, value]) => ({ key, path: key, value, depth: 1 }))
   for (const { key, path, value, depth } of queue) {
     const field = (text: string) => `${named(path)}=${text}`
-    if (isSecretName(key)) yield field('***')
+    if (holdsSecret(key, value)) yield field('***')
     else if (typeof value === 'string') yield field(quoted(value, chars))
     else if (typeof value !== 'object' || value === null) yield field(String(value))
     else {

@@ -2,6 +2,7 @@ import type { Outcome } from '#shared/outcome'
 import { isRecord } from '#shared/records'
 import { excerpt, excerptEnd } from '#shared/redact'
 import type { HostCall, HostResult } from '../host'
+import { secretsOf } from './describe-call'
 import { endsInQuestion, hasOwnPermissions } from './shell-exit'
 
 const ERROR_CHARS = 240
@@ -52,7 +53,7 @@ export const startsJob = ({ value }: HostResult): boolean => isRecord(value) && 
 function classifyError(call: HostCall, result: HostResult, passage: Passage): Verdict {
   const message = String(result.error?.message ?? '')
   const code = result.error?.info?.code?.toString()
-  const found = { code, error: excerpt(message, ERROR_CHARS) }
+  const found = { code, error: excerpt(message, ERROR_CHARS, secretsOf(call)) }
   const { approval } = passage
 
   if (approval?.outcome === 'cancelled' || (code && CANCEL_CODE.test(code))) {
@@ -86,7 +87,7 @@ function classifyExit(call: HostCall, run: Record<string, unknown>): Verdict {
   const stderr = typeof stream === 'string' ? stream.trimEnd() : ''
   if (exitCode === 1 && !stderr && endsInQuestion(call)) return { outcome: 'ok', exitCode }
 
-  const error = excerptEnd(stderr, ERROR_CHARS) || undefined
+  const error = (stderr && excerptEnd(stderr, ERROR_CHARS, secretsOf(call))) || undefined
   if (isRecord(run.sandbox) && run.sandbox.denied === true && !hasOwnPermissions(call)) {
     return { outcome: 'blocked', code: 'SANDBOX_DENIED', error, inferred: true, exitCode }
   }

@@ -1,6 +1,8 @@
 import type { PlainCall } from '#shared/plain-call'
 import { isRecord } from '#shared/records'
 import { excerpt } from '#shared/redact'
+import { secretsOfCall, secretsOfCommand } from '#shared/redact/call'
+import type { KnownSecrets } from '#shared/redact/known-secrets'
 import { ifPossible } from '../contain'
 import type { HostAgent, HostCall, HostResult } from '../host'
 
@@ -33,10 +35,14 @@ export const plainCall = (call: HostCall, cwdOf: (agent: HostAgent) => string): 
 })
 
 /** A call's command, path or pattern: one short, redacted line. */
-export function summaryOf({ arguments: args }: Pick<HostCall, 'arguments'>): string {
+export function summaryOf({ name: tool = '', arguments: args }: { name?: string; arguments: unknown }): string {
   // Broken JSON arrives as one string, which may be a file's content.
-  return isRecord(args) ? excerpt(subjectOf(args) ?? '', SUMMARY_CHARS) : ''
+  return isRecord(args) ? excerpt(subjectOf(args) ?? '', SUMMARY_CHARS, secretsOfCommand({ tool, args })) : ''
 }
+
+/** The secrets that a call was given. It reads much more than a summary does, so it is for errors and questions. */
+export const secretsOf = ({ name: tool, arguments: args }: HostCall): KnownSecrets =>
+  secretsOfCall({ tool, args }, process.env)
 
 /** The UTF-8 size of the values alone. Writing them as JSON would cost more than the rest of the observer. */
 export function bytesOf(value: unknown, depth = 0): number {

@@ -27,7 +27,7 @@ export function openTurnLog(session: string, waits: Waits, findAsker: FindAsker)
     },
     noteAsked({ id, toolName: tool, callId, reason }: LogEntries['approval/asked']) {
       const args = findAsker(callId, tool)?.call.arguments ?? loggedArguments(unfinished.get(callId ?? '')?.arguments)
-      const summary = summaryOf({ arguments: args }) || excerpt(reason ?? '', REASON_CHARS)
+      const summary = summaryOf({ name: tool, arguments: args }) || excerpt(reason ?? '', REASON_CHARS)
       asked.set(id, { callId, wait: waits.begin({ session, kind: 'approval', tool, summary }) })
     },
     noteDecided({ id, outcome }: LogEntries['approval/decided']) {

@@ -4,8 +4,10 @@ import type { Issue, JsonPath } from '#shared/input/problem'
 import { checkFileMessages } from '#shared/messages/checks-file'
 import type { Language } from '#shared/messages/define'
 import { isRecord } from '#shared/records'
-import { isSecretName, redact } from '#shared/redact'
-import { MASK } from '../run/capture'
+import { redact } from '#shared/redact'
+import { isSecretAt, secretsInData } from '#shared/redact/data'
+import { KnownSecrets } from '#shared/redact/known-secrets'
+import { MASK } from '#shared/redact/spans'
 
 export const hasReference = (value: unknown): boolean => typeof value === 'string' && value.includes('${env:')
 
@@ -17,15 +19,15 @@ function mapText(value: unknown, change: (text: string, path: JsonPath) => unkno
 }
 
 /** An entry for showing: secrets that are written out are masked, and references stay. */
-export const maskWritten = (written: WrittenCheck): WrittenCheck =>
-  mapText(written, (text, path) => {
+export function maskWritten(written: WrittenCheck): WrittenCheck {
+  const inCommand = new KnownSecrets(secretsInData(written.command))
+  return mapText(written, (text, path) => {
     if (/^(\w+ )?\$\{env:[^}]+\}$/.test(text) || path[0] === 'fields' || path[0] === 'id') return text
-    const before =
-      typeof path.at(-1) === 'number' ? valueAt(written, [...path.slice(0, -1), Number(path.at(-1)) - 1]) : ''
-    const names = [...path, /^--?[\w-]+$/.test(String(before)) ? before : '']
-    const named = names.some((name) => typeof name === 'string' && isSecretName(name.replace(/^-+/, '')))
-    return named && !hasReference(text) ? MASK : redact(text)
+    const names = path.flatMap((step) => (typeof step === 'string' ? [step, ...step.split('.')] : []))
+    if (isSecretAt(names, text) && !hasReference(text)) return MASK
+    return redact(text, path[0] === 'command' ? inCommand : undefined)
   }) as WrittenCheck
+}
 
 /** What `maskWritten` hides: the text between the parts that it keeps. */
 export function writtenSecrets(written: WrittenCheck): string[] {

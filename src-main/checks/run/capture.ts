@@ -1,6 +1,11 @@
-import { excerpt, isSecretName, redact } from '#shared/redact'
+import { excerpt, headOf, redact } from '#shared/redact'
+import { branchAt, isSecretField, rootBranch, secretsInData } from '#shared/redact/data'
+import { MIN_SECRET_CHARS } from '#shared/redact/find'
+import { KnownSecrets } from '#shared/redact/known-secrets'
+import { MASK } from '#shared/redact/spans'
 
-export const MASK = '***'
+export { MASK }
+
 const MAX_TEXT_CHARS = 1200
 const MAX_KEY_CHARS = 80
 const MAX_CHILDREN = 100
@@ -8,10 +13,10 @@ const MAX_DEPTH = 6
 /** For all of one reading: its text and keys, with a little for each value. */
 const MAX_TOTAL_CHARS = 16_000
 const CHARS_PER_VALUE = 12
-/** A shorter value, such as `1`, turns up everywhere by chance. */
-const MIN_HIDDEN_CHARS = 3
+/** A secret that straddles the cut is only recognised whole, so more is searched than is kept. */
+const SLACK_CHARS = 1000
 
-/** A secret or a variable's value, and what stands in for it. Lists of them are longest first. */
+/** A secret or a variable's value, and what stands in for it. */
 export interface HiddenValue {
   value: string
   shownAs: string
@@ -19,32 +24,29 @@ export interface HiddenValue {
 
 /** Makes what a check read fit to keep and to show: bounded, and without secrets. */
 export interface Capture {
+  /** Finds the secrets of a new reply, which are then hidden wherever else they turn up. */
+  learn(reply: unknown): void
   line(text: string, maxChars: number): string
   value(value: unknown): unknown
 }
 
-function hider(hidden: readonly HiddenValue[]): (text: string) => string {
-  const standIns = new Map<string, string>()
-  for (const { value, shownAs } of hidden.filter((item) => item.value.length >= MIN_HIDDEN_CHARS)) {
-    const forms = [value, value.trim(), encodeURIComponent(value), JSON.stringify(value).slice(1, -1)]
-    for (const form of forms.filter(Boolean)) standIns.set(form.toLowerCase(), shownAs)
-  }
-  if (standIns.size === 0) return (text) => text
-  // Blind to case, as a URL puts its host in lower case.
-  const pattern = new RegExp([...standIns.keys()].map((form) => form.replace(/\W/g, escapeUnit)).join('|'), 'gi')
-  return (text) => text.replace(pattern, (found) => standIns.get(found.toLowerCase()) ?? MASK)
-}
-
-const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
-
 export function createCapture(hidden: readonly HiddenValue[]): Capture {
-  const hide = hider(hidden)
-  // A secret that straddles the cut is only recognised whole, so more is searched than is kept.
-  const slack = 1000 + (hidden[0]?.value.length ?? 0)
+  const given = new KnownSecrets(
+    hidden
+      .map((item) => ({ ...item, value: item.value.trim() }))
+      .filter(({ value }) => value.length >= MIN_SECRET_CHARS),
+  )
+  let known = given
+
+  function learn(reply: unknown) {
+    const found = secretsInData(reply)
+    known = found.length > 0 ? new KnownSecrets([...given.secrets, ...found]) : given
+  }
 
   function text(raw: string, maxChars: number): string {
-    const clean = redact(hide(raw.slice(0, maxChars + slack)))
-    const whole = clean.length <= maxChars && raw.length <= maxChars + slack
+    const head = headOf(raw, maxChars + SLACK_CHARS, known)
+    const clean = redact(head, known)
+    const whole = clean.length <= maxChars && head.length === raw.length
     return whole ? clean : `${clean.slice(0, maxChars - 1).replace(/[\uD800-\uDBFF]$/, '')}…`
   }
 
@@ -52,7 +54,8 @@ export function createCapture(hidden: readonly HiddenValue[]): Capture {
     if (typeof value === 'string') return text(value, MAX_TEXT_CHARS)
     if (typeof value !== 'number') return value
     if (!Number.isFinite(value)) return String(value)
-    return (value >= 100 && hidden.find((item) => item.value === String(value))?.shownAs) || value
+    const secret = value >= 100 && known.secrets.find((item) => item.value === String(value))
+    return secret ? (secret.shownAs ?? MASK) : value
   }
 
   /** Breadth first, so that one huge branch cannot crowd out the plain values beside it. */
@@ -60,19 +63,20 @@ export function createCapture(hidden: readonly HiddenValue[]): Capture {
     if (typeof root !== 'object' || root === null) return scalar(root)
     const emptyLike = (source: object) => (Array.isArray(source) ? [] : {}) as Record<string, unknown>
     const result = emptyLike(root)
-    const queue = [{ source: root, copy: result, depth: 1 }]
+    const queue = [{ branch: rootBranch(root), copy: result, depth: 1 }]
     let budget = MAX_TOTAL_CHARS
-    for (const { source, copy, depth } of queue) {
+    for (const { branch, copy, depth } of queue) {
+      const { source } = branch
       const keys = Object.keys(Array.isArray(source) ? source.slice(0, MAX_CHILDREN) : source).slice(0, MAX_CHILDREN)
       for (const key of keys) {
         if (budget <= 0) return result
         const item: unknown = Reflect.get(source, key)
         if (item === undefined || key === '__proto__') continue
         let kept: unknown
-        if (item !== null && typeof item !== 'boolean' && isSecretName(key.slice(0, MAX_KEY_CHARS))) kept = MASK
+        if (isSecretField(branch, key, item)) kept = MASK
         else if (typeof item !== 'object' || item === null) kept = scalar(item)
         else if (depth >= MAX_DEPTH) kept = '…'
-        else queue.push({ source: item, copy: (kept = emptyLike(item)), depth: depth + 1 })
+        else queue.push({ branch: branchAt(branch, key, item), copy: (kept = emptyLike(item)), depth: depth + 1 })
         const name = Array.isArray(source) ? key : text(key, MAX_KEY_CHARS)
         copy[name] = kept
         budget -= name.length + CHARS_PER_VALUE + (typeof kept === 'string' ? kept.length : 0)
@@ -81,5 +85,5 @@ export function createCapture(hidden: readonly HiddenValue[]): Capture {
     return result
   }
 
-  return { line: (raw, maxChars) => excerpt(hide(raw.slice(0, maxChars * 4 + slack)), maxChars), value }
+  return { learn, line: (raw, maxChars) => excerpt(raw, maxChars, known), value }
 }

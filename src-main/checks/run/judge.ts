@@ -3,7 +3,7 @@ import { splitPath, valueAtSteps } from '#shared/checks/data-path'
 import type { Definition } from '#shared/checks/definition'
 import type { Rule } from '#shared/checks/fields'
 import type { Language } from '#shared/messages/define'
-import { isSecretName } from '#shared/redact'
+import { isSecretAt } from '#shared/redact/data'
 import type { Reading } from '../kind'
 import { MASK } from './capture'
 import type { Capture } from './capture'
@@ -37,13 +37,12 @@ const mapValues = (record: object, change: (value: unknown, key: string) => unkn
 export function createJudge(definition: Definition, capture: Capture): Judge {
   // A pick takes the name that the user gave it, but is as secret as the place it came from.
   const picks = Object.entries('fields' in definition ? (definition.fields ?? {}) : {})
-  const secretPicks = picks.filter(([, path]) => splitPath(path).some(isSecretName)).map(([name]) => name)
+  const origins = new Map(picks.map(([name, path]) => [name, splitPath(path)]))
 
   const rules = Object.entries(definition.expect ?? {}).map(([path, rule]) => {
     const steps = splitPath(path)
-    const secret = steps.some(isSecretName) || secretPicks.includes(steps[0] ?? '')
-    const keep = (value: unknown) =>
-      secret && value != null && typeof value !== 'boolean' ? MASK : capture.value(value)
+    const names = [...(origins.get(steps[0] ?? '') ?? []), ...steps]
+    const keep = (value: unknown) => (isSecretAt(names, value) ? MASK : capture.value(value))
     const show = (value: unknown) => {
       const text = JSON.stringify(keep(value))
       return text.length > MAX_VALUE_CHARS ? `${text.slice(0, MAX_VALUE_CHARS)}…` : text
@@ -57,6 +56,7 @@ export function createJudge(definition: Definition, capture: Capture): Judge {
 
   function judge(reading: Reading, language: Language): Verdict {
     const { data, question, unshown, unavailable = {} } = reading
+    capture.learn([data, unshown])
     const faults = [...(reading.faults ?? [])]
     const expectations = rules.map(({ path, rule, steps, keep, show, blank, source }) => {
       if (!data || reading.unjudged || Object.hasOwn(unavailable, '') || Object.hasOwn(unavailable, steps[0] ?? '')) {
@@ -65,13 +65,17 @@ export function createJudge(definition: Definition, capture: Capture): Judge {
       // A name from `fields` may itself hold a dot.
       let value = Object.hasOwn(data, path) ? data[path] : valueAtSteps(data, steps)
       if (value === undefined) value = valueAtSteps(unshown, steps)
-      const broken = judgeRule({ path, rule, source, show }, value, language)
+      const kept = keep(relevantPart(rule, value))
+      // What a secret is compared with is one too.
+      const hides = kept === MASK
+      const broken = judgeRule({ path, rule, source, show: hides ? () => `"${MASK}"` : show }, value, language)
       faults.push(...broken)
-      return { path, rule: blank.rule, value: keep(relevantPart(rule, value)), ok: broken.length === 0 }
+      const shown = hides ? (mapValues(rule, (part) => (typeof part === 'boolean' ? part : MASK)) as Rule) : blank.rule
+      return { path, rule: shown, value: kept, ok: broken.length === 0 }
     })
 
     const kept = capture.value(data ?? {}) as Record<string, unknown>
-    for (const name of secretPicks) if (name in kept) kept[name] = MASK
+    for (const [name, origin] of origins) if (isSecretAt(origin, data?.[name])) kept[name] = MASK
     // A mistyped path should be seen even when no rule is about it.
     for (const [name] of picks) if (data && name in data && data[name] === undefined) kept[name] = null
     const reasons = [...faults.map((fault) => fault.reason), ...new Set(Object.values(unavailable))]

@@ -12,7 +12,7 @@ import type { EventOf } from '#shared/wire/events'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
 import { attempt, caughtIn } from '../../contain'
 import type { HostCall, ToolDecision } from '../../host'
-import { plainCall, summaryOf } from '../../observe/describe-call'
+import { plainCall, secretsOf, summaryOf } from '../../observe/describe-call'
 import { nameOf } from '../../observe/sessions'
 import { quoted } from '../../quote'
 import type { PluginServices } from '../../services'
@@ -126,7 +126,11 @@ export class Gate {
     const question = sentences(
       asking && t.askRule(quoted(asking.rule.id), describeCall(call.name, summary)),
       asking && this.#details(call, asking),
-      hazard && t.askBuiltIn(t.hazard[hazard.kind], quoted(hazard.invocation?.source ?? summary, DETAIL_CHARS)),
+      hazard &&
+        t.askBuiltIn(
+          t.hazard[hazard.kind],
+          quoted(hazard.invocation?.source ?? summary, DETAIL_CHARS, secretsOf(call)),
+        ),
     )
     const answer = await askPerson(this.#services, call, question)
     found.answer = answer

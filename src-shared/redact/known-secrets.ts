@@ -1,0 +1,171 @@
+import type { Span } from './spans'
+
+export interface Secret {
+  value: string
+  /** What stands in for it, if not the mask. */
+  shownAs?: string
+  /** Set for one that was found in a text: what it was joined to there, such as `-p`. */
+  lead?: string
+}
+
+/** A secret that was found, and is shorter than this, is masked only as a word of its own: `test`, but not `pytest`. */
+const MIN_EMBEDDED_CHARS = 6
+/** How many times longer an escape can make a character: `%E5%AF%86`. */
+const MAX_GROWTH = 9
+
+/** Keeps every character at its index, which `İ` would not. */
+export const lowerCase = (text: string): string => text.replaceAll('İ', 'i').toLowerCase()
+
+const ESCAPE =
+  /%[0-7][\da-f]|%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%f[0-4](?:%[89ab][\da-f]){3}|\\{1,4}(?:u[\da-f]{4}|x[\da-f]{2}|\r?\n)|&(?:#\d{2,5}|#x[\da-f]{2,4}|amp|lt|gt|quot|apos);|\$(?=')|["'`\\+\n\r\t]/g
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" }
+/** Quoting goes, and a character that has two spellings gets one. */
+const FOLDED: Record<string, string> = {
+  '"': '',
+  "'": '',
+  '`': '',
+  '\\': '',
+  '+': ' ',
+  '\n': 'n',
+  '\r': 'r',
+  '\t': 't',
+}
+
+function decode(escape: string): string {
+  if (escape === '$' || (escape.length > 1 && escape.endsWith('\n'))) return ''
+  if (escape.length === 1) return escape
+  if (escape.startsWith('\\')) return String.fromCharCode(parseInt(escape.replace(/^\\+./, ''), 16))
+  if (escape.startsWith('&'))
+    return ENTITIES[escape.slice(1, -1)] ?? String.fromCharCode(Number(`0${escape.slice(2, -1)}`))
+  try {
+    return decodeURIComponent(escape)
+  } catch {
+    return escape
+  }
+}
+
+/** A text without its escapes and quotes. Character `n` came from `starts[n]` up to `ends[n]`. */
+function unescaped(lower: string): { text: string; starts: number[]; ends: number[] } {
+  const result = { text: '', starts: [] as number[], ends: [] as number[] }
+  let copied = 0
+  function copyTo(end: number) {
+    result.text += lower.slice(copied, end)
+    for (; copied < end; copied++) {
+      result.starts.push(copied)
+      result.ends.push(copied + 1)
+    }
+  }
+  for (const { 0: escape, index } of lower.matchAll(ESCAPE)) {
+    copyTo(index)
+    copied += escape.length
+    const char = lowerCase(decode(escape))
+    for (const unit of (FOLDED[char] ?? char).split('')) {
+      result.text += unit
+      result.starts.push(index)
+      result.ends.push(copied)
+    }
+  }
+  copyTo(lower.length)
+  return result
+}
+
+const percentEncoded = (value: string) => encodeURIComponent(value.replace(/\p{Surrogate}/gu, '\ufffd'))
+
+/** What base64 makes of a value at each of its three offsets, less the ends, which depend on its neighbours. */
+function base64Cores(value: string): string[] {
+  const bytes = percentEncoded(value).replace(/%(..)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
+  return [0, 1, 2]
+    .map((offset) =>
+      btoa(' '.repeat(offset) + bytes).slice(
+        Math.ceil((offset * 4) / 3),
+        Math.floor(((offset + bytes.length) * 4) / 3),
+      ),
+    )
+    .filter((core) => core.length >= MIN_EMBEDDED_CHARS)
+    .flatMap((core) => [core, core.replaceAll('+', '-').replaceAll('/', '_')])
+}
+
+interface Needle {
+  secret: Secret
+  plain: string
+  /** To be found in unescaped text. */
+  folded: string[]
+  base64: string[]
+}
+
+function needleOf(secret: Secret): Needle {
+  const plain = lowerCase(secret.value)
+  const once = percentEncoded(secret.value)
+  const forms = new Set([secret.value, once, percentEncoded(once)])
+  const folded = [...forms].map((form) => unescaped(lowerCase(form)).text.trim())
+  return {
+    secret,
+    plain,
+    folded: [...new Set(folded)].filter((form) => form.length * 3 >= plain.length),
+    base64: [...new Set(base64Cores(secret.value))],
+  }
+}
+
+function* indexesOf(part: string, text: string): Generator<number> {
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) yield at
+}
+
+function standsOut(text: string, { start, end }: Span, { value, lead }: Secret): boolean {
+  if (lead === undefined || value.length >= MIN_EMBEDDED_CHARS) return true
+  // One or two characters are also found in every address and option.
+  const [before, after] = value.length < 3 ? [/[\w./&>-]$/, /^[\w./@>-]/] : [/[A-Za-z\d]$/, /^[A-Za-z\d]/]
+  const ahead = text.slice(Math.max(0, start - lead.length - 2), start)
+  const followsLead = lead !== '' && ahead.endsWith(lead)
+  return (followsLead || !before.test(ahead)) && !after.test(text.charAt(end))
+}
+
+const BASE64 = /[\w+/-]/
+
+/**
+ * Finds given values in any text: in either case, quoted for a shell, escaped for a URL, JSON or HTML, or inside
+ * base64. It takes a few passes over the text for each value.
+ */
+export class KnownSecrets {
+  readonly secrets: readonly Secret[]
+  #needles: Needle[] | undefined
+
+  constructor(secrets: readonly Secret[]) {
+    this.secrets = secrets
+  }
+
+  /** How far from its start a secret may end. */
+  get reach(): number {
+    return MAX_GROWTH * this.secrets.reduce((longest, { value }) => Math.max(longest, value.length), 0)
+  }
+
+  spansIn(text: string): Span[] {
+    if (this.secrets.length === 0) return []
+    this.#needles ??= this.secrets.filter(({ value }) => value).map(needleOf)
+    const lower = lowerCase(text)
+    const bare = lower.search(ESCAPE) < 0 ? undefined : unescaped(lower)
+    const spans: Span[] = []
+    for (const { secret, plain, folded, base64 } of this.#needles) {
+      function add(start = 0, end = 0) {
+        const span = { start, end, shownAs: secret.shownAs }
+        if (standsOut(text, span, secret)) spans.push(span)
+      }
+      for (const at of indexesOf(plain, lower)) add(at, at + plain.length)
+      for (const form of folded) {
+        for (const at of indexesOf(form, bare?.text ?? lower)) {
+          add(bare ? bare.starts[at] : at, bare ? bare.ends[at + form.length - 1] : at + form.length)
+        }
+      }
+      for (const core of base64) {
+        for (const at of indexesOf(core, text)) {
+          // The characters at each end hold a few of its bits.
+          const end = at + core.length
+          const start = at - Number(BASE64.test(text.charAt(at - 1)))
+          spans.push({ start, end: end + Number(BASE64.test(text.charAt(end))), shownAs: secret.shownAs })
+        }
+      }
+    }
+    return spans
+  }
+}
+
+export const NO_SECRETS = new KnownSecrets([])
