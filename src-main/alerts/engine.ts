@@ -12,6 +12,7 @@ import { endAbsence } from './pipeline/away'
 import { afterSend } from './pipeline/deliver'
 import type { Send } from './pipeline/deliver'
 import { afterAttempt, followChannels } from './recipients'
+import { renameCheck } from './rename-check'
 import type { AlertState } from './state'
 
 export interface Decision {
@@ -40,6 +41,7 @@ export class Engine {
     if (input.type === 'start' || input.type === 'settings') {
       state.recipients = followChannels(state.recipients, moment.world.channels(), state.alerts)
     }
+    if (input.type === 'renamed') renameCheck(state, input.from, input.to)
     return observe(state.memory, input, moment)
   }
 

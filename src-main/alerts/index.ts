@@ -83,6 +83,7 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
     checks.onResult((check) => runner.feed({ type: 'result', check })),
     checks.onChange((check) => runner.feed({ type: 'change', check })),
     checks.onRemoved((key) => runner.feed({ type: 'removed', key })),
+    checks.onRenamed((renaming) => runner.feed({ type: 'renamed', ...renaming })),
     checks.onProblems(() => runner.feed({ type: 'problems' })),
     activity.onEvents((events) => runner.feed({ type: 'events', events })),
     activity.onSessionLost((loss) => runner.feed({ type: 'lost', ...loss })),

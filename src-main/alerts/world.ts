@@ -11,7 +11,7 @@ const NETWORK_FRESH_MS = 2000
 
 export interface AlertSources {
   activity: Pick<Activity, 'onEvents' | 'onSessionLost' | 'sessions' | 'session' | 'today'>
-  checks: Pick<Checks, 'list' | 'problems' | 'onResult' | 'onChange' | 'onRemoved' | 'onProblems'>
+  checks: Pick<Checks, 'list' | 'problems' | 'onResult' | 'onChange' | 'onRemoved' | 'onRenamed' | 'onProblems'>
   channels: Channels
   history: Pick<History, 'recordAlert'>
   link: Pick<LinkServer, 'command'>

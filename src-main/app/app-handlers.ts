@@ -5,6 +5,7 @@ import type { Handlers } from '#shared/api/method'
 import type { settingsApi } from '#shared/api/settings'
 import { VERSION } from '#shared/version'
 import type { CoreContext } from '../kernel/context'
+import { editPrice } from './edit-price'
 import type { Services } from './services'
 import { reportStatus, summarize } from './status'
 import type { Viewers } from '../kernel/viewers'
@@ -48,12 +49,14 @@ export function appHandlers(context: CoreContext, services: Services, app: AppCo
   }
 }
 
-export function settingsHandlers({ paths, settings }: CoreContext): Handlers<typeof settingsApi> {
+export function settingsHandlers(context: CoreContext): Handlers<typeof settingsApi> {
+  const { paths, settings } = context
   return {
     'settings.get'() {
       const { channels: _secret, ...shown } = settings.current
       return { file: paths.config, settings: shown, problems: settings.problems }
     },
     'settings.edit': ({ edits }) => settings.edit(edits),
+    'settings.editPrice': (draft) => editPrice(context, draft),
   }
 }

@@ -3,7 +3,7 @@ import type { Checks } from '../checks'
 import type { History } from '../history'
 
 /** Gives the history every result and change, and ends the series of a check that is removed. */
-export function recordChecks(checks: Checks, history: Pick<History, 'recordCheck'>): void {
+export function recordChecks(checks: Checks, history: Pick<History, 'recordCheck' | 'renameCheck'>): void {
   const latest = new Map<string, CheckView>()
   function record(view: CheckView) {
     latest.set(view.key, view)
@@ -11,6 +11,10 @@ export function recordChecks(checks: Checks, history: Pick<History, 'recordCheck
   }
   checks.onResult(record)
   checks.onChange(record)
+  checks.onRenamed(({ from, to }) => {
+    latest.delete(from)
+    history.renameCheck(from, to)
+  })
   checks.onRemoved((key) => {
     const last = latest.get(key)
     latest.delete(key)

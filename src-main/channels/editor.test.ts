@@ -20,15 +20,15 @@ const CONFIG = `{
   ]
 }`
 
-function open(language: any = 'en') {
+function open(language: any = 'en', config = CONFIG) {
   const paths = homePaths(mkdtempSync(join(tmpdir(), 'belfry-channels-')))
-  writeFileSync(paths.config, CONFIG)
+  writeFileSync(paths.config, config)
   const settings = openSettings(paths.config, language)
   onTestFinished(() => {
     settings.close()
     rmSync(paths.home, { recursive: true })
   })
-  return { context: { paths, settings } as any, settings, text: () => readFileSync(paths.config, 'utf8') }
+  return { paths, context: { paths, settings } as any, settings, text: () => readFileSync(paths.config, 'utf8') }
 }
 
 it('gives the page references, and no secret that was written out', () => {
@@ -54,4 +54,32 @@ it('names each mistake by its field, in the language of the person, and saves no
   const { mistakes } = saveChannel(context, { values: { id: 'ops', kind: 'email', host: 'x', port: 0 }, keep: [] })
   expect(mistakes).toEqual({ id: '与另一个渠道重名', port: '应为 1 到 65535 的端口号', to: '必须填写' })
   expect(text()).toBe(CONFIG)
+})
+
+it('changes only what the form changed, beside what the file got meanwhile', () => {
+  const config = '{"channels": [{"id": "a", "kind": "WEBHOOK", "url": "http://h/old", "headers": {"A": "x"}}]}'
+  const { paths, context, settings, text } = open('en', config)
+  const opened = withoutSecrets(settings.current.channels[0]!)
+  const save = (changes, winner?) =>
+    saveChannel(context, {
+      values: { ...opened.values, ...changes },
+      replaces: 'a',
+      keep: opened.hidden,
+      opened,
+      winner,
+    })
+  const meanwhile = config.replace('old"', 'new", "minSeverity": "warning"')
+  writeFileSync(paths.config, meanwhile)
+
+  const changes = { minSeverity: 'critical', headers: { B: 'y' } }
+  expect(save(changes).conflicts).toEqual([{ path: ['minSeverity'], mine: 'critical', theirs: 'warning' }])
+  expect(text()).toBe(meanwhile)
+  expect(save(changes, 'theirs')).toEqual({ mistakes: {} })
+  expect(text()).toBe(meanwhile.replace('"A": "x"', '"B": "y"'))
+})
+
+it('removes a channel that stands before a broken one', () => {
+  const { context, text } = open('en', '{"channels": [{"id": "a", "kind": "ntfy", "topic": "t"}, {"id": "b"}]}')
+  removeChannel(context, 'a')
+  expect(text()).toBe('{"channels": [{"id": "b"}]}')
 })

@@ -7,6 +7,7 @@ import { createSignal } from '#shared/signal'
 import type { Signal, Subscribe } from '#shared/signal'
 import type { CoreContext } from '../kernel/context'
 import { logLoad } from '../kernel/log'
+import type { Renaming } from './editing'
 import { checksFile } from './file/entries'
 import { loadChecks } from './file/load'
 import type { LoadedChecks } from './file/load'
@@ -30,6 +31,8 @@ export interface Checks {
   onChange: Subscribe<CheckView>
   /** With the key of a check that is no longer defined. */
   onRemoved: Subscribe<string>
+  /** The dashboard gave a check a new key. It comes before the old one is removed and the new one appears. */
+  onRenamed: Subscribe<Renaming>
   /** Mistakes in the user's file and in those of trusted workspaces. While there are any, not all is known. */
   problems(): CheckProblem[]
   onProblems: Subscribe
@@ -47,6 +50,7 @@ export function startChecks(context: CoreContext): Checks {
     result: createSignal<CheckView>(),
     change: createSignal<CheckView>(),
     removed: createSignal<string>(),
+    renamed: createSignal<Renaming>(),
     problems: createSignal(),
   }
   logChanges({ onResult: signals.result.on, onChange: signals.change.on, onRemoved: signals.removed.on }, log)
@@ -108,6 +112,8 @@ export function startChecks(context: CoreContext): Checks {
   const trials = createTrials(drivers)
   const handlers = createHandlers({
     paths,
+    settings,
+    onRenamed: signals.renamed.emit,
     trials,
     scheduler,
     workspaces,
@@ -127,6 +133,7 @@ export function startChecks(context: CoreContext): Checks {
     onResult: signals.result.on,
     onChange: signals.change.on,
     onRemoved: signals.removed.on,
+    onRenamed: signals.renamed.on,
     problems: () => problems,
     onProblems: signals.problems.on,
     noteWorkspace: workspaces.note,

@@ -69,6 +69,12 @@ export function openHistory(context: CoreContext, startThread = startWorker) {
     recordCheck(result: CheckStatus) {
       if (buffer.add(result, clock.now())) telling ??= setTimeout(tellOfChecks, TELL_OF_CHECKS_MS).unref()
     },
+    /** The results so far go on under the new key. */
+    renameCheck(from: string, to: string) {
+      tick()
+      storage.write({ kind: 'check-renamed', from, to })
+      context.changed('history')
+    },
     /** Adds the alert or updates it. */
     recordAlert(alert: AlertView) {
       storage.write({ kind: 'alert', alert })

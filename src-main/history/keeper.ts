@@ -7,7 +7,7 @@ import type { Reply, Request, Task, Write } from './protocol'
 import { isAboutThePresent, runQuery } from './queries'
 import { closeAlertsBut, writeAlert } from './store/alert-writer'
 import { ChangeWriter } from './store/change-writer'
-import { writeChecks } from './store/check-writer'
+import { renameCheck, writeChecks } from './store/check-writer'
 import type { PendingChecks } from './store/check-writer'
 import { openInMemory } from './store/database'
 import type { Database } from './store/database'
@@ -58,6 +58,8 @@ export class Keeper {
   take({ id, task, clock, changes }: Request): void {
     this.now = clock.now
     this.awake.set(clock.awakeSince, clock.now)
+    // Results that wait under the old key have to be stored under it first.
+    if (task.op === 'write' && task.write?.kind === 'check-renamed') this.commit(true)
     for (const change of changes) this.arrived.changes.push(change)
     if (changes.length || task.op === 'write')
       this.timer ??= setTimeout(() => this.commit(), Math.max(0, this.last.commit + COMMIT_GAP_MS - performance.now()))
@@ -130,6 +132,7 @@ export class Keeper {
     for (const write of writes) {
       if (write.kind === 'awake') this.awake.set(write.from, write.to)
       else if (write.kind === 'alert') writeAlert(db, write.alert)
+      else if (write.kind === 'check-renamed') renameCheck(db, write.from, write.to)
       else closeAlertsBut(db, write.ids, write.at)
     }
     if (withChecks) writeChecks(db, this.checks, this.now)

@@ -6,6 +6,7 @@ import type { AboutCheck } from './store/check-writer'
 export type Write =
   | { kind: 'awake'; from: number; to: number }
   | { kind: 'alert'; alert: AlertView }
+  | { kind: 'check-renamed'; from: string; to: string }
   | { kind: 'open-alerts'; ids: string[]; at: number }
 
 /** The worker has no clock of its own. */

@@ -2,39 +2,52 @@ import { Send, X } from 'lucide-react'
 import { useState } from 'react'
 import type { ChannelView } from '#shared/api/alerts'
 import type { ChannelKind } from '#shared/config/channels'
+import { isSameJson, withChanges } from '#shared/input/edit/merge'
+import type { Side } from '#shared/input/edit/merge'
 import { channelsPageMessages } from '#shared/messages/channels-page'
 import { SEVERITIES } from '#shared/severity'
 import { useTask } from '../store/action'
 import { useCall } from '../store/hub'
 import { useMessages } from '../store/language'
 import { Button, IconButton } from '../ui/button'
+import { useConflicts } from '../ui/conflict-dialog'
 import { Dialog, SaveButtons } from '../ui/dialog'
 import { Notice } from '../ui/feedback'
 import { Field, SecretInput, Select, TextArea, TextInput } from '../ui/form'
 import { Grid } from '../ui/layout'
 import { fieldsOf, hasBadHeader, NETWORK_FIELDS, textsOf, valuesOf } from './channel-form'
-import type { FieldName, NamedField } from './channel-form'
+import type { FieldName, NamedField, Texts } from './channel-form'
 
-export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose(): void }) {
+export function ChannelDialog(props: { saved?: ChannelView; onClose(): void }) {
+  const { onClose } = props
+  // As it was when the form opened, which is what its changes are counted from.
+  const [saved] = useState(props.saved)
   const m = useMessages(channelsPageMessages)
   const call = useCall()
   const [kind, setKind] = useState<ChannelKind>(saved?.kind ?? 'ntfy')
   const [texts, setTexts] = useState(() => textsOf(saved))
+  const [shelved, setShelved] = useState<Partial<Record<ChannelKind, Texts>>>({})
   const [keep, setKeep] = useState(saved?.hidden ?? [])
   const [mistakes, setMistakes] = useState<Record<string, string | undefined>>({})
   const [tested, setTested] = useState<{ error: string | null }>()
 
-  async function submit(method: 'alerts.saveChannel' | 'alerts.testDraft') {
+  const conflicts = useConflicts()
+  const values = valuesOf(kind, texts)
+  const untouched = valuesOf(kind, textsOf(saved))
+  const isChanged = !isSameJson(values, untouched) || keep.length !== (saved?.hidden.length ?? 0)
+
+  async function submit(method: 'alerts.saveChannel' | 'alerts.testDraft', winner?: Side) {
     setTested(undefined)
     if (hasBadHeader(texts.headers)) return setMistakes({ headers: m.badHeader })
-    const values = { ...valuesOf(kind, texts), ...(saved?.health === 'disabled' && { enabled: false }) }
-    const result = await call(method, { values, replaces: saved?.id, keep })
+    const opened = saved && { values: saved.values, hidden: saved.hidden }
+    const edited = opened ? withChanges(opened.values, untouched, values) : values
+    const result = await call(method, { values: edited, replaces: saved?.id, keep, opened, winner })
     setMistakes(result.mistakes)
     if (Object.keys(result.mistakes).length) return
     if ('error' in result) setTested(result)
-    else onClose()
+    else if (!conflicts.asks(result)) onClose()
   }
-  const save = useTask(() => submit('alerts.saveChannel'), { inline: true })
+  const save = useTask((winner?: Side) => submit('alerts.saveChannel', winner), { inline: true })
   const test = useTask(() => submit('alerts.testDraft'), { inline: true })
 
   const bind = (name: FieldName) => ({
@@ -48,7 +61,14 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
 
   function chooseKind(chosen: ChannelKind) {
     setKind(chosen)
-    setTexts({ id: texts.id, minSeverity: texts.minSeverity, proxy: texts.proxy, caFile: texts.caFile })
+    setShelved({ ...shelved, [kind]: texts })
+    setTexts({
+      ...shelved[chosen],
+      id: texts.id,
+      minSeverity: texts.minSeverity,
+      proxy: texts.proxy,
+      caFile: texts.caFile,
+    })
     setMistakes({})
     setTested(undefined)
   }
@@ -79,7 +99,9 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
   const kinds = (Object.keys(m.kinds) as ChannelKind[]).map((value) => ({ value, label: m.kinds[value][0] ?? value }))
   const levels = SEVERITIES.map((value): { value: string; label: string } => ({ value, label: m.levels[value] }))
   const usesNetwork = NETWORK_FIELDS.some(([name]) => saved?.values[name] || saved?.hidden.includes(name))
-  const failure = save.error ?? test.error
+  const shownNames = ['id', ...[...fieldsOf(kind), ...NETWORK_FIELDS].map(([name]) => name)]
+  const elsewhere = Object.entries(mistakes).find(([name, mistake]) => mistake && !shownNames.includes(name))
+  const failure = save.error ?? test.error ?? elsewhere?.join(': ')
   const footer = (
     <>
       <Button icon={Send} pending={test.pending} onClick={() => test.run()}>
@@ -91,7 +113,14 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
   )
 
   return (
-    <Dialog title={saved ? m.editTitle(saved.id) : m.add} onClose={onClose} onSubmit={save.run} footer={footer}>
+    <Dialog
+      title={saved ? m.editTitle(saved.id) : m.add}
+      onClose={onClose}
+      onSubmit={save.run}
+      isChanged={isChanged}
+      above={conflicts.dialog(save.run)}
+      footer={footer}
+    >
       <Grid min={140}>
         <Field label={m.fields.kind}>
           <Select value={kind} options={kinds} onChange={chooseKind} disabled={!!saved} />

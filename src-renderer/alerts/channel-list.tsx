@@ -41,7 +41,8 @@ function ChannelRow({ channel }: { channel: ChannelView }) {
     { done: m.tested },
   )
   const isOff = health === 'disabled'
-  const toggle = () => save.run({ values: { ...values, enabled: isOff }, replaces: id, keep: hidden })
+  const toggle = () =>
+    save.run({ values: { ...values, enabled: isOff }, replaces: id, keep: hidden, opened: { values, hidden } })
   const error = channel.lastError ?? (health === 'unused' ? test.error : undefined)
   const close = () => setDialog(undefined)
 

@@ -1,11 +1,13 @@
-import type { WorkspaceView } from '#shared/api/checks'
+import type { CheckDetail, WorkspaceView } from '#shared/api/checks'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { ConfirmDialog } from '../ui/dialog'
+import { Notice } from '../ui/feedback'
 import { folderName } from '../ui/format'
 import type { Opened } from './actions'
 import { AddCheck, EditCheck } from './form/check-form'
+import { References, useReferences } from './references'
 import { TrustDialog } from './trust-dialog'
 
 interface DialogsProps {
@@ -14,9 +16,33 @@ interface DialogsProps {
   onClose(): void
 }
 
-export function OpenedDialog({ opened, workspaces, onClose }: DialogsProps) {
+function DeleteCheck({ check: { key, id }, onClose }: { check: CheckDetail; onClose(): void }) {
   const m = useMessages(checksPageMessages)
   const deleteCheck = useAction('checks.delete')
+  const references = useReferences(key)
+  // It cannot be confirmed before its warning is there.
+  if (!references.data && !references.error) return null
+  return (
+    <ConfirmDialog
+      danger
+      title={m.deleteTitle(id)}
+      action={m.delete}
+      pending={deleteCheck.pending}
+      onConfirm={async () => (await deleteCheck.run({ key })) && onClose()}
+      onClose={onClose}
+    >
+      <p>{m.deleteText}</p>
+      {references.data ? (
+        <References to={references.data} when="deleted" />
+      ) : (
+        <Notice tone="critical">{references.error}</Notice>
+      )}
+    </ConfirmDialog>
+  )
+}
+
+export function OpenedDialog({ opened, workspaces, onClose }: DialogsProps) {
+  const m = useMessages(checksPageMessages)
   const removeWorkspace = useAction('checks.removeWorkspace')
   switch (opened.dialog) {
     case 'add':
@@ -28,18 +54,7 @@ export function OpenedDialog({ opened, workspaces, onClose }: DialogsProps) {
       return workspace && <TrustDialog workspace={workspace} onClose={onClose} />
     }
     case 'delete':
-      return (
-        <ConfirmDialog
-          danger
-          title={m.deleteTitle(opened.check.id)}
-          action={m.delete}
-          pending={deleteCheck.pending}
-          onConfirm={async () => (await deleteCheck.run({ key: opened.check.key })) && onClose()}
-          onClose={onClose}
-        >
-          {m.deleteText}
-        </ConfirmDialog>
-      )
+      return <DeleteCheck check={opened.check} onClose={onClose} />
     case 'remove':
       return (
         <ConfirmDialog

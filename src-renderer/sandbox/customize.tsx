@@ -29,13 +29,27 @@ export function CustomizeDialog({ options, onClose }: { options: BoardOptions; o
     if (moved && displaced) setRows(rows.with(from, displaced).with(to, moved))
   }
 
+  // Only what was changed here is sent, as the file may have changed since.
+  const [opened] = useState(options)
+  const enabled = rows.filter(({ shown }) => shown).map(({ id }) => id)
+  const changes = {
+    ...(refreshMs !== opened.refreshMs && { refreshMs }),
+    ...(enabled.join() !== opened.enabled.join() && { enabled }),
+  }
+
   async function submit() {
-    if (await save.run({ refreshMs, enabled: rows.filter(({ shown }) => shown).map(({ id }) => id) })) onClose()
+    if (await save.run(changes)) onClose()
   }
 
   const footer = <SaveButtons pending={save.pending} onCancel={onClose} />
   return (
-    <Dialog title={m.customize} onClose={onClose} onSubmit={submit} footer={footer}>
+    <Dialog
+      title={m.customize}
+      onClose={onClose}
+      onSubmit={submit}
+      isChanged={Object.keys(changes).length > 0}
+      footer={footer}
+    >
       <Field label={m.refresh} inline>
         <Select
           value={refreshMs}

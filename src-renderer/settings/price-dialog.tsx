@@ -1,9 +1,11 @@
 import { useState } from 'react'
 import type { Currency, PriceRow } from '#shared/config/prices'
+import type { Side } from '#shared/input/edit/merge'
 import { settingsMessages } from '#shared/messages/dashboard-settings'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
+import { useConflicts } from '../ui/conflict-dialog'
 import { Dialog, SaveButtons } from '../ui/dialog'
 import { Notice } from '../ui/feedback'
 import { Checkbox, Field, TextInput } from '../ui/form'
@@ -18,8 +20,6 @@ export interface PriceEntry {
   index?: number
 }
 
-const APPEND = -1
-
 export function PriceDialog({
   entry: { row, index },
   currency,
@@ -30,7 +30,7 @@ export function PriceDialog({
   onClose(): void
 }) {
   const m = useMessages(settingsMessages).prices
-  const edit = useAction('settings.edit', { inline: true })
+  const edit = useAction('settings.editPrice', { inline: true })
   const [model, setModel] = useState(row.model ?? '')
   const [from, setFrom] = useState(row.from)
   const [keepsPeak, setKeepsPeak] = useState(true)
@@ -41,22 +41,32 @@ export function PriceDialog({
     output: String(row.output ?? ''),
   })
 
-  async function write(value: unknown) {
-    if (await edit.run({ edits: [{ path: ['prices', 'table', index ?? APPEND], value }] })) onClose()
+  const conflicts = useConflicts()
+  const opened = index === undefined ? undefined : row
+  const prices = Object.fromEntries(PRICE_KINDS.map((kind) => [kind, typedNumber(typed[kind])]))
+  const isChanged =
+    model !== (row.model ?? '') ||
+    from !== row.from ||
+    !keepsPeak ||
+    PRICE_KINDS.some((kind) => typed[kind] !== String(row[kind] ?? ''))
+
+  async function write(changed?: Record<string, unknown>, winner?: Side) {
+    const done = await edit.run({ opened, row: changed, winner })
+    if (done && !conflicts.asks(done.result)) onClose()
   }
 
-  function submit() {
+  function submit(winner?: Side) {
     setSubmitted(true)
-    const prices = Object.fromEntries(PRICE_KINDS.map((kind) => [kind, typedNumber(typed[kind])]))
     if (Object.values(prices).includes(null)) return
-    void write({ model, from, currency, ...prices, peak: keepsPeak ? row.peak : undefined })
+    const peak = keepsPeak ? row.peak : undefined
+    void write({ model, from, currency: opened ? opened.currency : currency, ...prices, peak }, winner)
   }
 
   const footer = (
     <>
       {index !== undefined && (
         <>
-          <Button variant="ghost" pending={edit.pending} onClick={() => write(undefined)}>
+          <Button variant="ghost" pending={edit.pending} onClick={() => write()}>
             {m.remove}
           </Button>
           <span className="grow" />
@@ -66,7 +76,14 @@ export function PriceDialog({
     </>
   )
   return (
-    <Dialog title={row.output === undefined ? m.add : m.edit} onClose={onClose} onSubmit={submit} footer={footer}>
+    <Dialog
+      title={row.output === undefined ? m.add : m.edit}
+      onClose={onClose}
+      onSubmit={submit}
+      isChanged={isChanged}
+      above={conflicts.dialog(submit)}
+      footer={footer}
+    >
       <Grid min={200}>
         <Field label={m.model}>
           <TextInput required mono maxLength={200} value={model} onChange={setModel} />

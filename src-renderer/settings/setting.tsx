@@ -40,7 +40,13 @@ function DraftInput({ value, onCommit, ...rest }: DraftInputProps) {
   )
 }
 
-function QuietHoursControl({ hours, save }: { hours: QuietHours; save(hours: QuietHours): Promise<unknown> }) {
+function QuietHoursControl({
+  hours,
+  save,
+}: {
+  hours: QuietHours
+  save(value: unknown, key?: string): Promise<unknown>
+}) {
   const m = useMessages(settingsMessages)
   const time = (end: 'from' | 'to', label: string) =>
     hours && (
@@ -49,7 +55,7 @@ function QuietHoursControl({ hours, save }: { hours: QuietHours; save(hours: Qui
         className="input setting-time"
         aria-label={label}
         value={hours[end]}
-        onCommit={(text) => save({ ...hours, [end]: text })}
+        onCommit={(text) => save(text, end)}
       />
     )
   return (
@@ -69,9 +75,9 @@ export function Setting({ row, settings }: { row: Row; settings: Settings }) {
   const value = valueAt(settings, path)
   const { label, hint } = m.rows[row.path]
   const save = useTask(
-    async (next: unknown) => {
+    async (next: unknown, key?: string) => {
       if (next === null) throw new Error(m.notANumber)
-      await call('settings.edit', { edits: [{ path, value: next }] })
+      await call('settings.edit', { edits: [{ path: key ? [...path, key] : path, value: next }] })
     },
     { inline: true },
   )

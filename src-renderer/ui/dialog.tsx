@@ -1,7 +1,8 @@
 import { X } from 'lucide-react'
-import { useId, useLayoutEffect, useRef } from 'react'
-import type { ReactNode } from 'react'
+import { useId, useLayoutEffect, useRef, useState } from 'react'
+import type { KeyboardEvent, ReactNode } from 'react'
 import { kitMessages } from '#shared/messages/dashboard-kit'
+import { editMessages } from '#shared/messages/edit'
 import { useMessages } from '../store/language'
 import { Button, IconButton } from './button'
 
@@ -12,12 +13,16 @@ interface DialogProps {
   onClose(): void
   /** Runs on Enter in a field, and on a `type="submit"` button. */
   onSubmit?(): void
+  /** It holds changes that are not saved, so Escape and the close button ask first. */
+  isChanged?: boolean
   footer?: ReactNode
+  /** A dialog that opens above this one. */
+  above?: ReactNode
   children: ReactNode
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, size = 'medium', onClose, onSubmit, footer, children }: DialogProps) {
+export function Dialog({ title, size = 'medium', onClose, onSubmit, isChanged, footer, above, children }: DialogProps) {
   const m = useMessages(kitMessages)
   const titleId = useId()
   const ref = useRef<HTMLDialogElement>(null)
@@ -27,15 +32,30 @@ export function Dialog({ title, size = 'medium', onClose, onSubmit, footer, chil
     // Closing it before it leaves the document gives the focus back to what opened it.
     return () => dialog?.close()
   }, [])
+  const [isAsking, setAsking] = useState(false)
+  const leave = () => (isChanged ? setAsking(true) : onClose())
+
+  // Left to the browser, a second Escape would close a dialog whatever its page says.
+  function leaveOnEscape(event: KeyboardEvent) {
+    if (event.key !== 'Escape' || event.defaultPrevented || event.nativeEvent.isComposing) return
+    event.preventDefault()
+    leave()
+  }
 
   return (
-    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/no-noninteractive-element-interactions -- Escape does the same.
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- Escape does the same.
     <dialog
       ref={ref}
       className="dialog"
       data-size={size}
       aria-labelledby={titleId}
       onClick={({ target }) => size === 'side' && !onSubmit && target === ref.current && onClose()}
+      onKeyDown={leaveOnEscape}
+      onCancel={(event) => {
+        if (event.target !== ref.current) return
+        event.preventDefault()
+        leave()
+      }}
       onClose={(event) => event.target === ref.current && !ref.current.open && onClose()}
     >
       <form
@@ -50,9 +70,28 @@ export function Dialog({ title, size = 'medium', onClose, onSubmit, footer, chil
         </h2>
         <div className="dialog-body">{children}</div>
         {footer && <div className="dialog-footer">{footer}</div>}
-        <IconButton className="button dialog-close" icon={X} label={m.close} onClick={onClose} />
+        <IconButton className="button dialog-close" icon={X} label={m.close} onClick={leave} />
       </form>
+      {above}
+      {isAsking && <DiscardDialog onDiscard={onClose} onClose={() => setAsking(false)} />}
     </dialog>
+  )
+}
+
+function DiscardDialog({ onDiscard, onClose }: { onDiscard(): void; onClose(): void }) {
+  const m = useMessages(editMessages)
+  const footer = (
+    <>
+      <Button onClick={onClose}>{m.keepEditing}</Button>
+      <Button variant="danger" onClick={onDiscard}>
+        {m.discard}
+      </Button>
+    </>
+  )
+  return (
+    <Dialog title={m.discardTitle} size="small" onClose={onClose} footer={footer}>
+      {m.discardText}
+    </Dialog>
   )
 }
 

@@ -2,6 +2,8 @@ import * as z from 'zod/mini'
 import type { AlertKind } from '../config/alerts'
 import type { ChannelKind } from '../config/channels'
 import type { Severity } from '../severity'
+import { winner } from './conflicts'
+import type { MayConflict } from './conflicts'
 import { method } from './method'
 
 export interface AlertView {
@@ -85,6 +87,10 @@ const draft = z.object({
   values: z.record(z.string(), z.unknown()),
   replaces: z.optional(id),
   keep: z._default(z.array(id).check(z.maxLength(20)), []),
+  opened: z.optional(
+    z.object({ values: z.record(z.string(), z.unknown()), hidden: z.array(id).check(z.maxLength(20)) }),
+  ),
+  winner,
 })
 
 export type ChannelDraft = z.output<typeof draft>
@@ -104,7 +110,7 @@ export const alertsApi = {
   'alerts.dismissAway': method()('user', nothing),
   'alerts.delivery': method<Delivery>()('user', nothing),
   /** Resolves with the mistakes by field name, and saves only when there are none. */
-  'alerts.saveChannel': method<{ mistakes: Record<string, string> }>()('user', draft),
+  'alerts.saveChannel': method<{ mistakes: Record<string, string> } & MayConflict>()('user', draft),
   'alerts.removeChannel': method()('user', z.object({ id })),
   /** Tests one saved channel, or with no `id` every enabled one. */
   'alerts.testChannel': method<ChannelTest[]>()('user', z.object({ id: z.optional(id) })),

@@ -3,6 +3,8 @@ import type { Rule } from '../checks/fields'
 import type { CheckStatus } from '../checks/status'
 import type { Issue, Problem } from '../input/problem'
 import type { Severity } from '../severity'
+import { winner } from './conflicts'
+import type { MayConflict } from './conflicts'
 import { method } from './method'
 
 export interface CheckAlertPolicy {
@@ -97,10 +99,25 @@ export type TrialResult =
   | { ok: false; issues: Issue[] }
   | ({ ok: true } & Pick<CheckDetail, 'state' | 'durationMs' | 'data' | 'reasons' | 'expectations' | 'question'>)
 
+export interface SaveResult extends MayConflict {
+  /** With any, nothing was saved. Their paths are within the entry. */
+  issues: Issue[]
+}
+
+/** What names one of the user's checks. */
+export interface CheckReferences {
+  checks: string[]
+  workspaceChecks: { id: string; folder: string }[]
+  interlocks: string[]
+}
+
 const nothing = z.object({})
 const key = z.string()
 const folder = z.string()
 const definition = z.record(z.string(), z.unknown())
+const draft = z.object({ key: z.optional(key), definition, opened: z.optional(definition), winner })
+
+export type CheckDraft = z.output<typeof draft>
 
 export const checksApi = {
   'checks.list': method<CheckDetail[]>()('user', nothing),
@@ -124,9 +141,10 @@ export const checksApi = {
 
   /** Secrets that are written out come masked. `save` and `trial` put back those of `key` that were left alone. */
   'checks.definition': method<WrittenCheck>()('user', z.object({ key })),
-  /** Replaces the user's check `key`, or adds one. With any issues, nothing was saved. Their paths are within the entry. */
-  'checks.save': method<{ issues: Issue[] }>()('user', z.object({ key: z.optional(key), definition })),
+  /** Replaces the user's check `key`, or adds one. Its references, history and alerts follow a new id. */
+  'checks.save': method<SaveResult>()('user', draft),
+  'checks.references': method<CheckReferences>()('user', z.object({ key })),
   'checks.delete': method()('user', z.object({ key })),
   /** Runs a draft once, without saving it. */
-  'checks.trial': method<TrialResult>()('user', z.object({ key: z.optional(key), definition })),
+  'checks.trial': method<TrialResult>()('user', draft),
 }

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini'
 import type { Settings } from '../config/settings'
 import type { Problem } from '../input/problem'
+import { winner } from './conflicts'
+import type { MayConflict } from './conflicts'
 import { method } from './method'
 
 export interface SettingsView {
@@ -15,8 +17,15 @@ const edit = z.object({
   value: z.optional(z.unknown()),
 })
 
+const priceRow = z.optional(z.record(z.string(), z.unknown()))
+const priceDraft = z.object({ opened: priceRow, row: priceRow, winner })
+
+export type PriceDraft = z.output<typeof priceDraft>
+
 export const settingsApi = {
   'settings.get': method<SettingsView>()('user', z.object({})),
   /** An edit with no `value` restores the default. Nothing is saved if an edit would be a mistake. */
   'settings.edit': method()('user', z.object({ edits: z.array(edit).check(z.maxLength(100)) })),
+  /** Changes the user's row `opened` into `row`. With only one of them, it removes or adds a row. */
+  'settings.editPrice': method<MayConflict>()('user', priceDraft),
 }

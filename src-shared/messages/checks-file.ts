@@ -14,6 +14,10 @@ export const checkFileMessages = defineMessages(
     noSuchCheck: (id: string) => `there is no check "${id}"`,
     circular: (id: string) => `depending on "${id}" makes a circle`,
     idTaken: (id: string) => `another check already has the id "${id}"`,
+    mayHaveMoved: (id: string) =>
+      `The file has changed, and "${id}" may now be another check, as it has no id of its own. Open it again.`,
+    interlockStays: (id: string) =>
+      `An interlock needs "${id}", and config.json does not name it in a way that Belfry can change. Rename both by hand.`,
     retypeSecret: 'holds a hidden secret; type the whole value again',
     notEditable: "A workspace's checks are edited in its own file.",
     builtInStays: 'The built-in check cannot be deleted. Disable it instead.',
@@ -37,6 +41,8 @@ export const checkFileMessages = defineMessages(
     noSuchCheck: (id) => `没有名为 "${id}" 的检查`,
     circular: (id) => `依赖 "${id}" 会形成循环`,
     idTaken: (id) => `已有另一项检查使用了 id "${id}"`,
+    mayHaveMoved: (id) => `文件已被修改，而 "${id}" 没有自己的 id，现在可能指向另一项检查。请重新打开它。`,
+    interlockStays: (id) => `有联锁依赖 "${id}"，但 Belfry 无法修改 config.json 中对它的引用。请手动修改这两处名称。`,
     retypeSecret: '含有已隐藏的密钥，请重新输入完整的值',
     notEditable: '工作区的检查需要在它自己的文件中修改。',
     builtInStays: '内置检查不能删除，可以将它停用。',

@@ -66,6 +66,19 @@ export const checksPageMessages = defineMessages(
     data: 'Latest data',
     deleteTitle: (id: string) => `Delete ${id}?`,
     deleteText: 'It is removed from your checks file and its alert closes. Its history is kept.',
+    references: {
+      deleted: {
+        interlocks:
+          'These interlocks need it to be OK, and will hold every command that they match until you edit them:',
+        checks: 'These checks depend on it, and no longer will:',
+        workspaceChecks: "These workspaces' checks depend on it, and will alert by themselves:",
+      },
+      renamed: {
+        interlocks: 'The new name goes into these interlocks in config.json:',
+        checks: 'The new name goes into these checks, which depend on it:',
+        workspaceChecks: "These workspaces' checks keep the old name. Change it in their own files:",
+      },
+    },
 
     workspaces: 'Workspaces',
     trust: { trusted: 'Trusted', new: 'New', changed: 'Changed', deleted: 'Deleted' },
@@ -150,6 +163,18 @@ export const checksPageMessages = defineMessages(
     data: '最新数据',
     deleteTitle: (id) => `删除 ${id}？`,
     deleteText: '它将从检查文件中移除，对应的告警随之关闭。历史记录会保留。',
+    references: {
+      deleted: {
+        interlocks: '以下联锁要求它正常；在你修改之前，它们会拦下所有匹配的命令：',
+        checks: '以下检查依赖它，删除后将不再依赖：',
+        workspaceChecks: '以下工作区检查依赖它，删除后将独立告警：',
+      },
+      renamed: {
+        interlocks: 'config.json 中的以下联锁会改用新名称：',
+        checks: '以下依赖它的检查会改用新名称：',
+        workspaceChecks: '以下工作区检查仍使用旧名称，请在它们自己的文件中修改：',
+      },
+    },
 
     workspaces: '工作区',
     trust: { trusted: '已信任', new: '新增', changed: '已变更', deleted: '已删除' },

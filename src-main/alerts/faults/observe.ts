@@ -23,6 +23,7 @@ export type Input =
   | { type: 'start' | 'settings' | 'problems' }
   | { type: 'result' | 'change'; check: CheckView }
   | { type: 'removed'; key: string }
+  | { type: 'renamed'; from: string; to: string }
   | { type: 'events'; events: PluginEvent[] }
   | { type: 'lost'; session: SessionView; at: number }
   | { type: 'wake'; sleptMs: number }
@@ -87,6 +88,8 @@ export function observe(memory: Memory, input: Input, moment: Moment): Observed 
       break
     case 'settings':
       reviewBudgets(memory, moment)
+      return { matters: 'lasting' }
+    case 'renamed':
       return { matters: 'lasting' }
     case 'problems':
   }

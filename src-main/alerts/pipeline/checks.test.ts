@@ -46,6 +46,19 @@ describe('one check', () => {
     expect(sim.heard()).toEqual([FAILED, 'No longer watched: robot is failing'])
   })
 
+  it.each([undefined, 'localhost', 'robot'])('keeps its alert through a new name, with the host %s', (host) => {
+    const sim = quiet()
+    sim.runs('robot', 'xxxx', { host })
+    const [{ id }] = sim.open()
+    sim.feed({ type: 'renamed', from: 'robot', to: '$& arm' })
+    sim.feed({ type: 'removed', key: 'robot' })
+    sim.result(checkView('$& arm', { state: 'unknown', cause: 'pending' }), 'change')
+    sim.runs('$& arm', 'xxxx', { host })
+    expect(sim.open()).toMatchObject([{ id, title: '$& arm is failing' }])
+    sim.runs('$& arm', '...', { host })
+    expect(sim.heard()).toEqual([FAILED, 'Resolved: $& arm is failing'])
+  })
+
   it('closes when the check is disabled or removed', () => {
     const sim = quiet()
     sim.runs('robot', 'xxx')

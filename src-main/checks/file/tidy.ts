@@ -1,5 +1,6 @@
 import { definitionSchema } from '#shared/checks/definition'
 import { NOTE_KEY } from '#shared/checks/fields'
+import { isCondition, isNoteAmongRules } from '#shared/checks/notes'
 import { CHECK_KINDS } from '#shared/checks/status'
 import type { CheckKind } from '#shared/checks/status'
 import { likelyWord } from '#shared/input/explain-issue'
@@ -39,14 +40,10 @@ function strayKeys(written: unknown): string[] {
 export const strayKeyIssues = (written: unknown, language: Language): Issue[] =>
   strayKeys(written).map((key) => ({ path: [key], message: checkFileMessages[language].strayKey }))
 
-/** `_status` and `name` are data paths, so only a key that plainly says so is a note among the rules. */
 function tidyRules(rules: object): object {
-  const paths = keep(rules, (path, rule) => isRecord(rule) || !/^(\/\/|#|[_$](comment|note))/.test(path))
+  const paths = keep(rules, (path, rule) => !isNoteAmongRules(path, rule))
   return Object.fromEntries(
-    Object.entries(paths).map(([path, rule]) => [
-      path,
-      isRecord(rule) ? keep(rule, (key, value) => key === 'equals' || isSet(key, value)) : rule,
-    ]),
+    Object.entries(paths).map(([path, rule]) => [path, isRecord(rule) ? keep(rule, isCondition) : rule]),
   )
 }
 

@@ -76,3 +76,10 @@ export function writeChecks(db: Database, pending: PendingChecks, now: number): 
     addToSummaries(db, n, parts, now)
   }
 }
+
+/** Only the user's own checks are renamed, whose key is their id. An earlier check of the new name keeps its own series. */
+export function renameCheck(db: Database, from: string, to: string): void {
+  if (db.value('SELECT n FROM checks WHERE key = ?', from) === undefined) return
+  db.run("UPDATE checks SET key = key || ' #' || n WHERE key = ?", to)
+  db.run("UPDATE checks SET key = ?1, about = json_set(about, '$.id', ?1) WHERE key = ?2", to, from)
+}

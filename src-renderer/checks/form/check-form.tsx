@@ -2,18 +2,31 @@ import { Play } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
 import type { CheckDetail, WrittenCheck } from '#shared/api/checks'
 import type { CheckKind } from '#shared/checks/status'
+import type { Side } from '#shared/input/edit/merge'
 import { formatIssue, type Issue } from '#shared/input/problem'
 import { checksFormMessages } from '#shared/messages/checks-form'
 import { useAction } from '../../store/action'
 import { useMessages } from '../../store/language'
 import { useQuery } from '../../store/query'
 import { Button } from '../../ui/button'
+import { useConflicts } from '../../ui/conflict-dialog'
 import { Dialog, SaveButtons } from '../../ui/dialog'
 import { Notice } from '../../ui/feedback'
 import { Segmented } from '../../ui/form'
 import { useToast } from '../../ui/toast'
+import { RenameNotice } from '../references'
 import { leavesOf } from '../values'
-import { definitionOf, type Draft, fieldsOf, repeatsIn, type RuleRow, rulesOf, withKind } from './draft'
+import {
+  definitionOf,
+  type Draft,
+  fieldsOf,
+  isChanged,
+  kindIn,
+  repeatsIn,
+  type RuleRow,
+  rulesOf,
+  withKind,
+} from './draft'
 import { FieldGrid } from './field-grid'
 import { COMMON_FIELDS, KIND_FIELDS, NAME_FIELDS } from './field-table'
 import { RuleList } from './row-lists'
@@ -36,12 +49,16 @@ interface FormProps {
 }
 
 function CheckForm({ check, written, onClose }: FormProps) {
+  // As it was when the form opened, which is what its changes are counted from.
+  const [opened] = useState(written)
   const [m, toast] = [useMessages(checksFormMessages), useToast()]
-  const [draft, setDraft] = useState<Draft>({ written, kind: check?.kind ?? 'http', entries: {} })
+  const [draft, setDraft] = useState<Draft>({ written, kind: kindIn(written) ?? check?.kind ?? 'http', entries: {} })
   const [issues, setIssues] = useState<Issue[]>([])
   const [tried, setTried] = useState<{ trial: Trial; draft: Draft }>()
   const trial = useAction('checks.trial', { inline: true })
   const save = useAction('checks.save', { inline: true })
+  const conflicts = useConflicts()
+  const definition = definitionOf(draft)
   const body = useRef<HTMLDivElement>(null)
   useEffect(() => {
     const first = issues.length > 0 && body.current?.querySelector('[role=alert]')
@@ -53,7 +70,7 @@ function CheckForm({ check, written, onClose }: FormProps) {
   function validRequest() {
     const repeats = repeatsIn(draft).map(({ key, name }) => ({ path: [key], message: m.repeated(name) }))
     setIssues(repeats)
-    return repeats.length === 0 && { key: check?.key, definition: definitionOf(draft) }
+    return repeats.length === 0 && { key: check?.key, definition, opened: check && opened }
   }
   async function runTrial() {
     const request = validRequest()
@@ -62,10 +79,10 @@ function CheckForm({ check, written, onClose }: FormProps) {
     setTried(result.ok ? { trial: result, draft } : undefined)
     if (!result.ok) setIssues(result.issues)
   }
-  async function submit() {
+  async function submit(winner?: Side) {
     const request = !save.pending && validRequest()
-    const result = request && (await save.run(request))?.result
-    if (!result) return
+    const result = request && (await save.run({ ...request, winner }))?.result
+    if (!result || conflicts.asks(result)) return
     if (result.issues.length > 0) return setIssues(result.issues)
     toast('ok', m.saved)
     onClose()
@@ -105,6 +122,8 @@ function CheckForm({ check, written, onClose }: FormProps) {
       title={check ? m.editTitle(check.id) : m.addTitle}
       onClose={onClose}
       onSubmit={submit}
+      isChanged={isChanged(draft, opened)}
+      above={conflicts.dialog(submit)}
       footer={footer}
     >
       <div ref={body} className="stack check-form">
@@ -123,6 +142,7 @@ function CheckForm({ check, written, onClose }: FormProps) {
           <p className="field-note">{m.kinds[draft.kind][1]}</p>
         </div>
         <FieldGrid specs={[...NAME_FIELDS, ...main]} {...grid} />
+        {check && definition.id !== opened.id && <RenameNotice checkKey={check.key} />}
         <RuleList
           rows={rules}
           paths={draft.kind === 'hardware' ? [...paths, 'running', 'listening'] : paths}

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { definitionSchema } from '#shared/checks/definition'
 import { definitionLines } from '../definition-lines'
-import { definitionOf, type Draft, entryOf, fieldsOf, repeatsIn, rulesOf, withKind } from './draft'
+import { definitionOf, type Draft, entryOf, fieldsOf, isChanged, repeatsIn, rulesOf, withKind } from './draft'
 
 const draftOf = (written: any, more: Partial<Draft> = {}): Draft => ({
   written,
@@ -66,6 +66,42 @@ it('reports rows that would overwrite each other, and joins those that can be li
 it('drops the settings of the old kind, and keeps the common ones', () => {
   const draft = withKind(draftOf({ id: 'a', kind: 'ssh', host: 'h', password: '***', enabled: false }), 'mqtt')
   expect(definitionOf(draft)).toEqual({ id: 'a', kind: 'mqtt', enabled: false })
+})
+
+it('brings back the settings of a kind that is chosen again, and knows whether anything would be lost', () => {
+  const written = { id: 'a', kind: 'HTTP', url: 'u', headers: { A: 1 }, fields: { b: 'c' }, _note: 'n' }
+  const opened = draftOf(written, { kind: 'http' })
+  const roundTrip = (draft: Draft) => withKind(withKind(withKind(draft, 'mqtt'), 'file'), 'http')
+  expect([definitionOf(roundTrip(opened)), isChanged(roundTrip(opened), written)]).toEqual([written, false])
+  const typed = { ...opened, entries: { url: 'v' } }
+  expect(definitionOf(roundTrip(typed))).toEqual({ ...written, url: 'v' })
+  const fresh = { ...draftOf({}, { kind: 'tcp' }), entries: { host: 'h' } }
+  expect([isChanged(withKind(fresh, 'http'), {}), isChanged(draftOf({}, { kind: 'tcp' }), {})]).toEqual([true, false])
+})
+
+it('keeps every argument whole when another is edited', () => {
+  const spec = fieldsOf('command').find(({ key }) => key === 'command')!
+  const argument = fc.string({ unit: fc.constantFrom('a', ' ', '\n', '\r', '"', '\t'), maxLength: 4 })
+  fc.assert(
+    fc.property(fc.array(argument), (rest) => {
+      const draft = draftOf({ kind: 'command', command: ['sh', ...rest] })
+      const entry: any = entryOf(draft, spec)
+      const command = Array.isArray(entry) ? entry.with(0, 'bash') : `ba${entry}`
+      expect(definitionOf({ ...draft, entries: { command } }).command).toEqual(['bash', ...rest])
+    }),
+    { seed: 1 },
+  )
+})
+
+it('shows no note as a rule, and keeps the notes and spellings of the rules that are edited', () => {
+  const expected = { _comment: 'why', a: { min: '5', max: 9, _comment: 'volts' }, b: {} }
+  const draft = draftOf({ kind: 'tcp', expect: expected })
+  const [min, max, b] = rulesOf(draft) as any[]
+  const expectWith = (...rules) => definitionOf({ ...draft, rules }).expect
+  expect(rulesOf(draft).map(({ path, operator }) => `${path} ${operator}`)).toEqual(['a min', 'a max', 'b exists'])
+  expect(expectWith(min, { ...max, value: '8' }, b)).toEqual({ ...expected, a: { ...expected.a, max: 8 } })
+  expect(expectWith({ ...max, path: 'c' })).toEqual({ _comment: 'why', c: { max: 9, _comment: 'volts' } })
+  expect(expectWith()).toEqual({ _comment: 'why' })
 })
 
 it('shows an ssh argument list as the line that it means', () => {

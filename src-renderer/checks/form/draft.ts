@@ -1,7 +1,9 @@
 import type { WrittenCheck } from '#shared/api/checks'
 import { valueAtSteps } from '#shared/checks/data-path'
 import type { Rule } from '#shared/checks/fields'
-import type { CheckKind } from '#shared/checks/status'
+import { isCondition, isNoteAmongRules } from '#shared/checks/notes'
+import { CHECK_KINDS, type CheckKind } from '#shared/checks/status'
+import { isSameJson, withChanges } from '#shared/input/edit/merge'
 import { isRecord } from '#shared/records'
 import { COMMON_FIELDS, type FieldSpec, KIND_FIELDS, NAME_FIELDS } from './field-table'
 
@@ -13,6 +15,8 @@ export interface RuleRow {
   path: string
   operator: keyof Rule
   value: string
+  /** The keys of its rule that no control shows. They go where the row goes. */
+  notes?: Record<string, unknown>
 }
 
 /** Only what the person touched replaces the written check, so a save never rewrites the rest. */
@@ -21,6 +25,8 @@ export interface Draft {
   kind: CheckKind
   entries: Record<string, Entry>
   rules?: RuleRow[]
+  /** What was written and entered for the kinds that were chosen before. */
+  shelved?: Partial<Record<CheckKind, Pick<Draft, 'written' | 'entries'>>>
 }
 
 export const fieldsOf = (kind: CheckKind): FieldSpec[] => [
@@ -30,14 +36,27 @@ export const fieldsOf = (kind: CheckKind): FieldSpec[] => [
   ...COMMON_FIELDS,
 ]
 
-/** `url` or `command` of one kind means something else in another. */
+export const kindIn = ({ kind }: WrittenCheck): CheckKind | undefined =>
+  CHECK_KINDS.find((known) => known === String(kind).trim().toLowerCase())
+
+/** `url` or `command` of one kind means something else in another, so they are put by until that kind is chosen again. */
 export function withKind(draft: Draft, kind: CheckKind): Draft {
-  const isShared = ([key]: [string, unknown]) =>
-    !fieldsOf(draft.kind).some((own) => own.key === key) ||
-    [...NAME_FIELDS, ...COMMON_FIELDS].some((spec) => spec.key === key)
-  const shared = <Value>(record: Record<string, Value>) => Object.fromEntries(Object.entries(record).filter(isShared))
-  return { ...draft, kind, written: shared(draft.written), entries: shared(draft.entries) }
+  const { main, more } = KIND_FIELDS[draft.kind]
+  const isOwn = (key: string) => [...main, ...more].some((spec) => spec.key === key)
+  const part = <Value>(record: Record<string, Value>, own: boolean) =>
+    Object.fromEntries(Object.entries(record).filter(([key]) => isOwn(key) === own))
+  const shelved = { ...draft.shelved }
+  shelved[draft.kind] = { written: part(draft.written, true), entries: part(draft.entries, true) }
+  return {
+    ...draft,
+    kind,
+    shelved,
+    written: { ...part(draft.written, false), ...shelved[kind]?.written },
+    entries: { ...part(draft.entries, false), ...shelved[kind]?.entries },
+  }
 }
+
+const fitsOnALine = (argument: unknown) => /^\S(.*\S)?$/.test(String(argument))
 
 const shellWord = (word: unknown) =>
   /^[\w@%+=:,./-]+$/.test(String(word)) ? word : `'${String(word).replaceAll("'", `'"'"'`)}'`
@@ -52,6 +71,8 @@ export function entryOf({ written, entries }: Draft, { key, type, on = false }: 
     const chosen = [value ?? []].flat().map((metric) => String(metric).toLowerCase())
     return chosen.length > 0 ? chosen : ['cpu', 'memory', 'disk', 'uptime']
   }
+  // Such arguments get a box each.
+  if (type === 'argv' && Array.isArray(value) && !value.every(fitsOnALine)) return value.map(String)
   if (Array.isArray(value)) return type === 'shell' ? value.map(shellWord).join(' ') : value.join('\n')
   return String(value ?? '')
 }
@@ -86,16 +107,20 @@ function valueOf({ type, on = false }: FieldSpec, entry: Entry): unknown {
 
 /** Text that would be read back as something else, such as "12" or "true", is shown in quotes. */
 const typed = (value: unknown): string =>
-  typeof value === 'string' && value !== '' && parsed(value) === value ? value : JSON.stringify(value)
+  typeof value === 'string' && /^.+$/.test(value) && parsed(value) === value ? value : JSON.stringify(value)
 
 export function rulesOf({ rules, written: { expect } }: Draft): RuleRow[] {
   if (rules) return rules
   return Object.entries(isRecord(expect) ? expect : {}).flatMap(([path, rule]) => {
-    const conditions = Object.entries(isRecord(rule) ? rule : {})
+    if (isNoteAmongRules(path, rule)) return []
+    const keys = Object.entries(isRecord(rule) ? rule : {})
+    const conditions = keys.filter(([key, value]) => isCondition(key, value))
+    const notes = Object.fromEntries(keys.filter(([key, value]) => !isCondition(key, value)))
     return (conditions.length > 0 ? conditions : [['exists', true] as const]).map(([operator, value]) => ({
       path,
       operator: operator as keyof Rule,
       value: operator === 'contains' ? String(value) : typed(value),
+      notes,
     }))
   })
 }
@@ -105,29 +130,47 @@ const filled = (rows: RuleRow[]) => rows.filter(({ path, value }) => !isBlank([p
 
 function expectOf(rows: RuleRow[]): unknown {
   const rules = new Map<string, Record<string, unknown>>()
-  for (const { path, operator, value } of filled(rows)) {
-    const rule = rules.get(path.trim()) ?? {}
+  for (const { path, operator, value, notes } of filled(rows)) {
+    const rule = { ...notes, ...rules.get(path.trim()) }
     const isLimit = operator === 'min' || operator === 'max'
     const wanted = operator === 'contains' ? value : isLimit ? numberOr(value) : parsed(value)
     rule[operator] = takesList(operator) && operator in rule ? [rule[operator], wanted].flat() : wanted
     rules.set(path.trim(), rule)
   }
-  return rules.size > 0 ? Object.fromEntries(rules) : undefined
+  return Object.fromEntries(rules)
+}
+
+/** What the controls say, all of them. */
+function shownIn(draft: Draft): WrittenCheck {
+  const shown: WrittenCheck = {}
+  for (const spec of fieldsOf(draft.kind)) {
+    const [key = '', inner] = spec.key.split('.')
+    const value = valueOf(spec, entryOf(draft, spec))
+    shown[key] = inner ? { ...(shown[key] as object), [inner]: value } : value
+  }
+  return { ...shown, expect: expectOf(rulesOf(draft)) }
 }
 
 export function definitionOf(draft: Draft): WrittenCheck {
-  // The name and kind lead, as people write them.
-  const definition: WrittenCheck = { id: undefined, kind: undefined, ...draft.written }
-  definition.kind = draft.kind
-  for (const spec of fieldsOf(draft.kind)) {
-    const entry = draft.entries[spec.key]
-    if (entry === undefined) continue
-    const [key = '', inner] = spec.key.split('.')
-    const value = valueOf(spec, entry)
-    definition[key] = inner ? { ...(definition[key] as object), [inner]: value } : value
+  const { written, kind } = draft
+  const [before, after] = [shownIn({ written, kind, entries: {} }), shownIn(draft)]
+  // The name and kind lead, as people write them, and the rules come last.
+  const definition: WrittenCheck = { id: undefined, kind, ...written, ...(kindIn(written) !== kind && { kind }) }
+  for (const key of Object.keys(after).filter((name) => !isSameJson(before[name], after[name]))) {
+    // An emptied section stays for the notes in it.
+    const value = withChanges(isRecord(after[key]) ? (written[key] ?? {}) : written[key], before[key], after[key])
+    definition[key] = JSON.stringify(value) === '{}' ? undefined : value
   }
-  if (draft.rules) definition.expect = expectOf(draft.rules)
   return JSON.parse(JSON.stringify(definition))
+}
+
+/** Whether closing the form would lose something, also of a kind that is not the chosen one. */
+export function isChanged(draft: Draft, opened: WrittenCheck): boolean {
+  const kind = kindIn(opened) ?? draft.kind
+  const isShelvedAway = Object.entries(draft.shelved ?? {}).some(
+    ([other, { entries }]) => other !== draft.kind && Object.keys(entries).length > 0,
+  )
+  return isShelvedAway || !isSameJson(definitionOf(draft), definitionOf({ written: opened, kind, entries: {} }))
 }
 
 /** Rows that an object would silently merge, by the key of their field. */

@@ -6,7 +6,7 @@ import { useMessages } from '../../store/language'
 import { Checkbox, Field, SecretInput, Select, TextArea, TextInput } from '../../ui/form'
 import { type Draft, type Entry, entryOf, type Pair } from './draft'
 import type { FieldSpec } from './field-table'
-import { PairList } from './row-lists'
+import { ArgumentList, PairList } from './row-lists'
 
 interface ControlProps {
   spec: FieldSpec
@@ -73,6 +73,8 @@ function Control(props: ControlProps) {
   const { spec, entry, error, onChange } = props
   const [label, hint] = m.fields[spec.label]
   if (spec.type === 'metrics') return <Metrics {...props} />
+  if (spec.type === 'argv' && Array.isArray(entry))
+    return <ArgumentList label={label} error={error} rows={entry as string[]} onChange={onChange} />
   if (spec.type === 'pairs') {
     const valueLabel = spec.key === 'fields' ? m.path : m.value
     return (

@@ -4,7 +4,7 @@ import type { Rule } from '#shared/checks/fields'
 import { checksFormMessages } from '#shared/messages/checks-form'
 import { useMessages } from '../../store/language'
 import { Button, IconButton } from '../../ui/button'
-import { Select, TextInput } from '../../ui/form'
+import { Select, TextArea, TextInput } from '../../ui/form'
 import type { Pair, RuleRow } from './draft'
 
 interface ListProps<Row> {
@@ -69,6 +69,23 @@ export function PairList({
             onChange={(text) => change([name, text])}
           />
         </>
+      )}
+    </RowList>
+  )
+}
+
+/** A box for each argument, for a command with one that has several lines, is empty, or ends in a space. */
+export function ArgumentList(list: ListProps<string> & { label: string }) {
+  const m = useMessages(checksFormMessages)
+  return (
+    <RowList<string> {...list} hint={m.argumentsHint} addLabel={m.addRow(list.label)} blank="">
+      {(argument, change) => (
+        <TextArea
+          aria-label={m.argument}
+          rows={Math.min(10, argument.split('\n').length)}
+          value={argument}
+          onChange={change}
+        />
       )}
     </RowList>
   )

@@ -31,7 +31,7 @@ export function merge<Value>(base: unknown, mine: Value, theirs: unknown, winner
     const [was, own, other] = [base, mine, theirs].map((root) => valueAt(root, path))
     if (isSameJson(was, own) || isSameJson(own, other)) return other
     if (isSameJson(was, other)) return own
-    if (isRecord(own) && isRecord(other)) {
+    if (isRecord(own) && isRecord(other) && isRecord(was ?? {})) {
       const fields = Object.keys({ ...other, ...own }).map((key) => [key, mergeAt([...path, key])])
       return Object.fromEntries(fields.filter(([, value]) => value !== undefined))
     }
