@@ -45,7 +45,7 @@ test('an edit changes only what the person changed', async ({ belfry, httpServer
     await expect(form).toBeHidden()
   }
   async function openCheck(id: string, action: string) {
-    await page.evaluate((key) => (location.hash = `#/checks?check=${key}`), id)
+    await page.evaluate((key) => (location.hash = `#page=checks&check=${key}`), id)
     await click(page.getByRole('dialog'), action)
   }
 
@@ -77,7 +77,8 @@ test('an edit changes only what the person changed', async ({ belfry, httpServer
   await test.step('a new name takes references, history and the alert along', async () => {
     await expect.poll(() => hook.requests.length).toBe(1)
     const [alert] = await belfry.api('alerts.open')
-    const results = async () => (await belfry.api('history.exportChecks', { format: 'csv' })).text.split('\n')
+    const results = async () =>
+      (await belfry.api('history.exportChecks', { format: 'csv', range: { spanMs: 600_000 } })).text.split('\n')
     const [, first] = (await results()).filter((line, index) => !index || line.includes('robot'))
     await openCheck('robot', 'Edit')
     await form.getByRole('textbox', { name: 'Name', exact: true }).first().fill('rover')
@@ -111,9 +112,8 @@ test('an edit changes only what the person changed', async ({ belfry, httpServer
   })
 
   await test.step('a channel and a price are merged too', async () => {
-    await page.evaluate(() => (location.hash = '#/alerts?tab=channels'))
-    await page.getByRole('listitem').filter({ hasText: 'ops' }).getByRole('button').last().click()
-    await page.getByRole('menuitem', { name: 'Edit' }).click()
+    await page.evaluate(() => (location.hash = '#page=alerts&tab=channels'))
+    await click(page.getByRole('listitem').filter({ hasText: 'ops' }), 'Edit')
     await form.getByLabel('Name', { exact: true }).fill('night')
     await belfry.writeConfig((config = config.replace('"webhook"', '"webhook", "minSeverity": "warning"')))
     await save()

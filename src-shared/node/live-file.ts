@@ -60,10 +60,11 @@ export class LiveFile {
     return { value: this.#usable, problems: (issues) => (document.kind === 'ok' ? issues.map(document.locate) : []) }
   }
 
-  /** Call it before an edit, which would make a file that has gone anew, without all that was in it. */
+  /** Call it before an edit, which would make a file that is gone or emptied anew, without all that was in it. */
   refuseIfGone(language: Language): void {
     const document = readJsonFile(this.path, language, this.#format.maxBytes)
-    const problem = document.kind === 'missing' && this.#problemOf(document, language)
+    const isBlank = document.kind === 'missing' || (document.kind === 'ok' && document.value === undefined)
+    const problem = isBlank && this.#problemOf({ kind: 'missing' }, language) && this.#problemOf(document, language)
     if (problem) throw new Error(inputMessages[language].fixFirst(formatProblem(problem)))
   }
 

@@ -55,7 +55,7 @@ describe('one check', () => {
     sim.result(checkView('$& arm', { state: 'unknown', cause: 'pending' }), 'change')
     sim.runs('$& arm', 'xxxx', { host })
     expect(sim.open()).toMatchObject([{ id, title: '$& arm is failing' }])
-    sim.runs('$& arm', '...', { host })
+    sim.runs('$& arm', '.'.repeat(30), { host })
     expect(sim.heard()).toEqual([FAILED, 'Resolved: $& arm is failing'])
   })
 
