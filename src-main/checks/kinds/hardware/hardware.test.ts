@@ -19,6 +19,13 @@ vi.mock('systeminformation/battery', () => sensors)
 vi.mock('systeminformation/cpu-temperature', () => sensors)
 vi.mock('systeminformation/gpu', () => sensors)
 
+/** macOS is where the battery comes from the library. */
+function pretendToBeMac() {
+  const real = Object.getOwnPropertyDescriptor(process, 'platform')!
+  Object.defineProperty(process, 'platform', { value: 'darwin' })
+  onTestFinished(() => void Object.defineProperty(process, 'platform', real))
+}
+
 function setUp() {
   const dir = mkdtempSync(join(tmpdir(), 'belfry-hardware-'))
   onTestFinished(() => rmSync(dir, { recursive: true }))
@@ -54,6 +61,7 @@ it('lets a rule count the errors, as files for the earlier plugin do', async () 
 })
 
 it('says why a sensor is absent, and still gives the rest', async () => {
+  pretendToBeMac()
   sensors.battery.mockResolvedValue([])
   const check = setUp().open({ metrics: ['battery', 'temperature', 'gpu', 'uptime'] })
   for (const main of [null, 0, Number.NaN, -273.2]) {
@@ -77,6 +85,7 @@ it('says why a sensor is absent, and still gives the rest', async () => {
 })
 
 it('never has two reads of a slow sensor in flight, across checks', async () => {
+  pretendToBeMac()
   let answer = (_batteries: object[]) => {}
   sensors.battery.mockClear().mockReturnValue(new Promise((resolve) => (answer = resolve)))
   const { open } = setUp()

@@ -7,11 +7,12 @@ import { createCpuMeter, readDisk, readMemory, readUptimeSeconds, systemDisk } f
 import type { CreateDriver, Fault, Reading } from '../../kind'
 import { orTimeout, Trouble } from '../../../net/trouble'
 import { readInTime } from '../in-time'
+import { readBattery } from './battery'
 import { readGpus } from './gpu'
 import { countTraffic, createNetworkMeter } from './network'
 import { readListening, readPorts } from './ports'
 import { busiest, listProcesses, namesOf } from './processes'
-import { readBattery, readTemperature } from './sensors'
+import { readTemperature } from './temperature'
 
 /** Whole lists for `includes` and `excludes`, read only when a rule names them. */
 const LISTS = ['running', 'listening'] as const

@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
+import { runProcess } from '#shared/node/subprocess'
 import { absent } from './absent'
 
 const TOP_COUNT = 5
 const PROCESSES_AT_ONCE = 32
 /** USER_HZ, which /proc uses whatever the kernel's own tick. */
 const TICKS_PER_SECOND = 100
+const PS_LIMITS = { timeoutMs: 30_000, maxStdoutBytes: 32 * 2 ** 20 }
 const INTERPRETER = /^(python|pypy|node|bun|deno|ruby|perl|php|java|(ba|da|z)?sh|pwsh|powershell)[\d.]*w?$/i
 
 export interface RunningProcess {
@@ -51,6 +53,37 @@ async function listOnLinux(): Promise<RunningProcess[]> {
   return found
 }
 
+/**
+ * `ps` joins the arguments with spaces, and a program's path may hold some. So `programs` gives each pid's state, CPU
+ * time, memory and program, and `commandLines` is read only for what follows that program.
+ */
+export function parseMacProcesses(programs: string, commandLines: string): RunningProcess[] {
+  const lines = new Map([...commandLines.matchAll(/^ *(\d+) (.*)/gm)].map(([, pid, line = '']) => [pid, line.trim()]))
+  return [...programs.matchAll(/^ *(\d+) +([^Z\s]\S*) +([\d:.,]+) +(\d+) +(.+)/gm)].map(
+    ([, pid, , time = '', kib, program = '']) => {
+      const [path, line] = [program.trim(), lines.get(pid) ?? '']
+      const args = line.startsWith(path) ? line.slice(path.length) : line.replace(/^\S+/, '')
+      const clock = time.replace(',', '.').split(':')
+      return {
+        // A login shell's name starts with a dash, and a program that sets its title may follow its name with a colon.
+        name: baseName(path.replace(/^-|: .*/g, '')),
+        argv: [path.replace(/: .*/, ''), ...(args.match(/\S+/g) ?? [])],
+        cpuSeconds: clock.reduce((sum, part) => sum * 60 + Number(part), 0),
+        memoryBytes: Number(kib) * 1024,
+      }
+    },
+  )
+}
+
+async function listOnMac(): Promise<RunningProcess[]> {
+  // In another locale, ps escapes every character outside ASCII.
+  const options = { ...PS_LIMITS, env: { ...process.env, LC_ALL: 'en_US.UTF-8' } }
+  const ps = (...columns: string[]) =>
+    runProcess(['/bin/ps', '-axww', ...columns.flatMap((column) => ['-o', `${column}=`])], options)
+  const [programs, lines] = await Promise.all([ps('pid', 'state', 'time', 'rss', 'comm'), ps('pid', 'args')])
+  return programs.exitCode === 0 && lines.exitCode === 0 ? parseMacProcesses(programs.stdout, lines.stdout) : []
+}
+
 async function listElsewhere(): Promise<RunningProcess[]> {
   const { processes } = await import('systeminformation/processes')
   return (await processes()).list
@@ -63,8 +96,10 @@ async function listElsewhere(): Promise<RunningProcess[]> {
     }))
 }
 
+const LISTERS: Partial<Record<NodeJS.Platform, typeof listElsewhere>> = { linux: listOnLinux, darwin: listOnMac }
+
 export async function listProcesses(): Promise<RunningProcess[]> {
-  const found = await (process.platform === 'linux' ? listOnLinux() : listElsewhere())
+  const found = await (LISTERS[process.platform] ?? listElsewhere)()
   if (found.length === 0) throw absent((say) => say.noProcessList)
   return found
 }
