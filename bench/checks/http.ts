@@ -67,7 +67,7 @@ function latenessOf(warmUp: Arrival[], measured: Arrival[]): number[] {
   return phases.slice(warmUp.length).map(({ path, phase }) => phase - earliest.get(path)!)
 }
 
-/** The whole of `belfry serve`: requests, rules, redaction, history and alerts. */
+/** The whole of `belfry serve`: a new connection for each request, rules, redaction, history and alerts. */
 export const measureBelfry = (load: Load) =>
   withScratch(async (scratch) => {
     const target = await startTarget(scratch)
@@ -85,7 +85,10 @@ export const measureBelfry = (load: Load) =>
     return { ...usage, shareRun, p99LatenessMs: summarize(latenessOf(warmUp, arrivals)).p99 }
   })
 
-/** The exporter alone, at the same rate and in the same batches. The Prometheus that would drive it is not counted. */
+/**
+ * The exporter alone, at the same rate and in the same batches. It too connects to the target afresh for each probe.
+ * The Prometheus that would drive it, over a kept connection, is not counted.
+ */
 export const measureBlackbox = (load: Load) =>
   withScratch(async (scratch) => {
     const target = await startTarget(scratch)

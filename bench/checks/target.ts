@@ -14,7 +14,6 @@ const server = createServer((request, response) => {
   arrivals.push([request.url, performance.now()])
   if (!request.url?.startsWith('/hang')) response.writeHead(200, { 'content-type': 'application/json' }).end(body)
 })
-server.keepAliveTimeout = 60_000
 server.listen({ host: '127.0.0.1', port: 0, backlog: 8192 }, () =>
   console.log(`port ${(server.address() as AddressInfo).port}`),
 )

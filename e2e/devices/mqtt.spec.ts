@@ -1,11 +1,13 @@
 import { resolve } from 'node:path'
 import { createProbes } from '../../src-main/checks/kinds/testing/probes'
 import { createDriver } from '../../src-main/checks/kinds/mqtt'
+import { runCheck } from '../../src-main/checks/testing/run'
 import { freePort } from '../support/http'
 import { startMosquitto } from '../support/mosquitto'
 import type { Scratch } from '../support/scratch'
 import { expect, test } from '../support/test'
 import { startRelay } from './relay'
+import { skipAhead } from './skip-ahead'
 
 const linux = { tag: '@linux' }
 const fixture = (name: string) => resolve(import.meta.dirname, '../../src-main/net/testing/fixtures', name)
@@ -23,6 +25,8 @@ test('reads the latest message, and knows when its age is not known', linux, asy
   expect(await battery.read()).toEqual({
     data: { percent: 80, _topic: 'arm/battery', _ageSeconds: null },
     faults: [],
+    content: expect.anything(),
+    sensors: [''],
     latencyMs: expect.any(Number),
   })
 
@@ -89,6 +93,35 @@ test('reconnects after a restart or a frozen link', linux, async ({ scratch, mos
   expect((await check.read()).data.payload).toBe('two')
   check.probe.close?.()
   await expect.poll(relay.connections).toBe(0)
+})
+
+test('reads a message as the other kinds read their bytes', linux, async ({ mosquitto }) => {
+  const cases: [string, object][] = [
+    ['true', { expect: { payload: { equals: true } } }],
+    ['{"battery": 81, "heat": NaN}', { expect: { battery: { min: 20 }, payload: { contains: '"heat"' } } }],
+    ['level: "\\0"\n---\n', { yaml: true, expect: { level: { max: 1 } } }],
+    ['ok', { encoding: 'utf-16le', expect: { payload: { equals: '\u6b6f' } } }],
+    ['offline', { expect: { error: { exists: false } } }],
+  ]
+  const faults = []
+  for (const [payload, more] of cases) {
+    await mosquitto.publish('state', payload, { retain: true })
+    faults.push((await runCheck({ kind: 'mqtt', url: mosquitto.url, topic: 'state', ...more })).faults)
+  }
+  expect(faults).toEqual([[], [], [], [], ['error:missing']])
+})
+
+test('notices that a broker takes no new connections', linux, async ({ scratch, mosquitto }) => {
+  const relay = await startRelay(scratch, mosquitto.port)
+  const check = opener(scratch, `127.0.0.1:${relay.port}`)('state')
+  await mosquitto.publish('state', 'up', { retain: true })
+  expect(await check.reasons()).toBe('')
+  relay.stopListening()
+  skipAhead(scratch, 5000)
+  await expect.poll(() => check.reasons()).toMatch(/a new one fails: .*connection refused/)
+  await relay.listenAgain()
+  expect(await check.reasons()).toBe('')
+  await expect.poll(relay.connections).toBe(1)
 })
 
 test('logs in, and checks certificates', linux, async ({ scratch }) => {

@@ -23,8 +23,9 @@ export async function startRelay(scratch: Scratch, toPort: number, delayMs = 0) 
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const reset = () => clients.forEach((client) => client.resetAndDestroy())
   scratch.defer(() => (reset(), server.close()))
+  const { port } = server.address() as AddressInfo
   return {
-    port: (server.address() as AddressInfo).port,
+    port,
     connections: () => clients.size,
     /** Drops every byte from now on. A connection that froze stays frozen. */
     freeze() {
@@ -33,5 +34,8 @@ export async function startRelay(scratch: Scratch, toPort: number, delayMs = 0) 
     },
     thaw: () => void (freezesNew = false),
     reset,
+    /** Refuses new connections, and keeps those that are open. */
+    stopListening: () => void server.close(),
+    listenAgain: () => once(server.listen(port, '127.0.0.1'), 'listening'),
   }
 }

@@ -13,6 +13,7 @@ import { startProcess } from '../support/process'
 import type { Scratch } from '../support/scratch'
 import { type Sshd, startSshd } from '../support/sshd'
 import { expect, test } from '../support/test'
+import { skipAhead } from './skip-ahead'
 import { startRelay } from './relay'
 
 const linux = { tag: '@linux' }
@@ -56,13 +57,14 @@ test('runs many commands over one connection, whatever MaxSessions is', linux, a
   const { open } = await setUp(scratch, sshd)
   const many = Array.from({ length: 25 }, (_, n) => open({ command: `sleep 0.05; echo '{"n":${n}}'`, json: true }))
   const readings = await Promise.all(many.map((check) => check.read()))
-  expect(readings).toEqual(many.map((_, n) => ({ data: { n } })))
+  expect(readings.map(({ data, faults }) => [data, faults])).toEqual(many.map((_, n) => [{ n }, undefined]))
 
   const yaml = open({ command: ['printf', `note: it's $HOME 电量\\npercentage: 0.5\\n---\\n`], yaml: true })
   expect((await yaml.read()).data).toEqual({ note: "it's $HOME 电量", percentage: 0.5 })
   expect(await open({ command: 'echo inactive; exit 3' }).reasons()).toMatch(/3.*inactive/)
   expect(await open({ command: 'cat; true & wait; echo no input # note' }).read()).toEqual({
     data: { stdout: 'no input' },
+    content: expect.anything(),
   })
   expect(await open({ command: 'yes' }).reasons()).toBe('the command printed more than 2 MiB')
   expect(count(sshd.log(), /Accepted/g)).toBe(1)
@@ -88,6 +90,45 @@ test('runs many commands over one connection, whatever MaxSessions is', linux, a
       .toEqual([expect.stringContaining('still running'), true])
     expect(await pids()).toHaveLength(1)
   })
+})
+
+for (const shell of ['/bin/sh', '/bin/bash']) {
+  test(`sees only the command's own processes and output under ${shell}`, linux, async ({ scratch }) => {
+    const sshd = await startSshd(scratch, [], shell)
+    await scratch.write(join(sshd.home, '.bashrc'), 'echo \'{"banner": 1}\'; echo warning >&2; printf Welcome\n')
+    const { open } = await setUp(scratch, sshd)
+    const name = `train_policy_${sshd.port}.py`
+    const lookUps = [`pgrep -f ${name}`, ['pgrep', '-f', name], `cd / && ps auxww | grep ${name} | grep -qv 'gre[p]'`]
+    for (const command of lookUps) expect(await open({ command }).reasons()).toBe('exit code 1')
+    startProcess(scratch, process.execPath, ['-e', 'setInterval(() => {}, 1000)', name])
+    for (const command of lookUps) await expect.poll(() => open({ command }).reasons()).toBe('')
+
+    const data = async (command: string, more = {}) => (await open({ command, ...more }).read()).data
+    expect(await data('echo active')).toEqual({ stdout: 'active' })
+    expect(await data(`cat <<'END'\n{"a": "it's \\\\ $HOME 电量 !"}\nEND`)).toEqual({ a: "it's \\ $HOME 电量 !" })
+    expect(await data(String.raw`printf '\327\264\314\254'`, { encoding: 'gbk' })).toEqual({ stdout: '状态' })
+    expect(await data(String.raw`printf '\377\376a\000'`)).toEqual({ stdout: 'a' })
+    expect(await open({ command: 'if' }).reasons()).toMatch(/^exit code 2: .*syntax error/i)
+  })
+}
+
+test('notices that a host takes no new logins, and still reads it', linux, async ({ scratch, sshd }) => {
+  const relay = await startRelay(scratch, sshd.port)
+  const { open, writeKnownHosts, hostKey } = await setUp(scratch, sshd)
+  await writeKnownHosts(`[127.0.0.1]:* ${hostKey}`)
+  const check = open({ port: relay.port })
+  expect(await check.reasons()).toBe('')
+  relay.stopListening()
+  skipAhead(scratch, 60_000)
+  await expect
+    .poll(() => check.read())
+    .toMatchObject({
+      data: { stdout: 'up' },
+      faults: [{ id: 'newConnection', reason: expect.stringContaining('refused') }],
+    })
+  await relay.listenAgain()
+  for (let run = 0; run < 3; run++) expect(await check.reasons()).toBe('')
+  await expect.poll(() => [relay.connections(), count(sshd.log(), /Accepted/g)]).toEqual([1, 2])
 })
 
 test('verifies host keys', linux, async ({ scratch }) => {

@@ -31,7 +31,7 @@ export interface Sshd {
 }
 
 /** A real OpenSSH server on loopback. `settings` are sshd_config lines, which win over the defaults. */
-export async function startSshd(scratch: Scratch, settings: string[] = []): Promise<Sshd> {
+export async function startSshd(scratch: Scratch, settings: string[] = [], shell = '/bin/sh'): Promise<Sshd> {
   const daemon = await provideDaemon('sshd')
   const port = await freePort()
   const dir = join(scratch.dir, `sshd-${port}`)
@@ -64,7 +64,7 @@ export async function startSshd(scratch: Scratch, settings: string[] = []): Prom
       'PermitRootLogin yes\n',
     ].join('\n'),
   )
-  const accounts = `${USER}:${PASSWORD_HASH}:${uid}:${gid}::${home}:/bin/sh\nsshd:*:65534:65534::/run/sshd:/bin/false\n`
+  const accounts = `${USER}:${PASSWORD_HASH}:${uid}:${gid}::${home}:${shell}\nsshd:*:65534:65534::/run/sshd:/bin/false\n`
   const env = {
     ...daemon.env,
     LD_PRELOAD: 'libnss_wrapper.so',

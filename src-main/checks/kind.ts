@@ -10,12 +10,23 @@ export interface Fault {
   reason: string
 }
 
+/** The bytes that a check read, as text and as what they hold. Rules see all of it; only `data` is shown or stored. */
+export interface Content {
+  text: string
+  /** What was parsed, else the trimmed text. */
+  value: unknown
+  /** The plain value that text which is kept as text spells, such as `true`. */
+  bare?: unknown
+  whyNotData?(): string
+}
+
 /** What one run found, with its real values. It is judged by `expect`, then bounded and redacted. */
 export interface Reading {
   /** Left out when nothing was read, and `expect` is then skipped. */
   data?: Record<string, unknown>
-  /** More that `expect` may address but that is never shown or stored, such as the rest of a long list. */
+  /** More that `expect` may address but that is never shown or stored, such as every running process. */
   unshown?: object
+  content?: Content
   faults?: Fault[]
   /** The data only describes the fault, so `expect` is skipped. */
   unjudged?: boolean

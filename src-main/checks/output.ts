@@ -1,80 +1,87 @@
-import { splitPath, valueAtSteps } from '#shared/checks/data-path'
+import { stripVTControlCharacters } from 'node:util'
+import { CONTENT_KINDS, type ContentCheck, ruledKeys } from '#shared/checks/content'
+import { splitPath } from '#shared/checks/data-path'
+import { valueAtSteps } from '#shared/checks/look-up'
 import { checkMessages } from '#shared/messages/checks'
 import type { Language } from '#shared/messages/define'
 import type { CommandOutput } from '#shared/node/subprocess'
 import { isRecord } from '#shared/records'
 import { failure } from './kind'
-import type { Reading } from './kind'
+import type { Content, Reading } from './kind'
+import { parseJson } from './parse/json'
+import { type Flaw, isFlaw } from './parse/parsed'
 
 /** YAML is parsed on the main thread, far more slowly than JSON. */
 const MAX_YAML_KIB = 256
 const SHOWN_ITEMS = 20
 
-export interface OutputFormat {
-  json?: boolean
-  yaml?: boolean
-  fields?: Record<string, string>
+function describe({ cause, at }: Flaw, text: string, format: string, language: Language): string {
+  const t = checkMessages[language]
+  if (cause === 'empty') return t.noContent(format)
+  const lines = text.slice(0, Math.min(at, text.trimEnd().length)).split('\n')
+  const column = (lines.at(-1)?.length ?? 0) + 1
+  // From the start of the line, since a secret is known by the name before it.
+  const line = text.split('\n', lines.length).at(-1)?.trim() ?? ''
+  return t.unparsed(format, lines.length, column, t.causes[cause], line)
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
+const worksOnText = (path: string) => ['', 'length'].includes(splitPath(path).join('.'))
+
+/** A string is why it is not the format that the check insists on. */
+async function readContent(text: string, check: ContentCheck, language: Language): Promise<Content | string> {
+  const { json, yaml, fields = {} } = check
+  if (yaml && text.length > MAX_YAML_KIB * 1024) return checkMessages[language].yamlTooLarge(MAX_YAML_KIB)
+  const mustParse = json || yaml || !Object.values(fields).every(worksOnText)
+  const { textKey } = CONTENT_KINDS[check.kind]
+  const rulesNeedData = () => ruledKeys(check).some((key) => key !== textKey && !Object.hasOwn(fields, key ?? ''))
+
+  const plain = text.includes('\u001B') ? stripVTControlCharacters(text) : text
+  const parsed = yaml ? (await import('./parse/yaml')).parseYaml(plain) : parseJson(plain)
+  if (isFlaw(parsed)) {
+    const whyNot = () => describe(parsed, plain, yaml ? 'YAML' : 'JSON', language)
+    return mustParse ? whyNot() : { text, value: text.trim(), whyNotData: whyNot }
   }
+  const { value, hadNotices } = parsed
+  if (mustParse) return { text, value }
+  // Unless it is asked for, a line of JSON in a page of text does not stand for the page.
+  if (hadNotices && !rulesNeedData()) return { text, value: text.trim() }
+  return typeof value === 'object' && value !== null ? { text, value } : { text, value: text.trim(), bare: value }
 }
 
-/** The first document: `ros2 topic echo` ends each with `---`. */
-async function parseYaml(text: string): Promise<unknown> {
-  const { parseAllDocuments } = await import('yaml')
-  try {
-    const [first] = parseAllDocuments(text, { logLevel: 'silent', prettyErrors: false, uniqueKeys: false })
-    return first && first.errors.length === 0 ? first.toJS() : undefined
-  } catch {
-    return undefined
-  }
+function dataOf({ value }: Content, { kind, fields = {} }: ContentCheck): Record<string, unknown> {
+  const picks = Object.entries(fields)
+  if (picks.length) return Object.fromEntries(picks.map(([name, path]) => [name, valueAtSteps(value, splitPath(path))]))
+  if (isRecord(value)) return value
+  if (!Array.isArray(value)) return { [CONTENT_KINDS[kind].textKey]: value }
+  return Object.fromEntries([['length', value.length], ...value.slice(0, SHOWN_ITEMS).entries()])
 }
-
-function pick(source: unknown, fields: Record<string, string>): Reading {
-  const picks = Object.entries(fields).map(([name, path]) => [name, valueAtSteps(source, splitPath(path))])
-  return { data: Object.fromEntries(picks) }
-}
-
-const worksOnText = (path: string) => path === '' || path === 'length'
 
 /**
- * Turns text into data: the `fields` picks, else the keys of an object or the items of a list, else the text under
- * `textKey`. With `detectJson`, text that is JSON is read as JSON without being declared so.
+ * The one way from text to data: the `fields` picks, else the keys of an object or the items of a list, else the text
+ * or a plain value under the kind's name for it. `own` is what the kind knows besides, which the text cannot forge.
  */
 export async function readOutput(
   text: string,
-  { json, yaml, fields, detectJson }: OutputFormat & { detectJson?: boolean },
-  textKey: string,
+  check: ContentCheck,
   language: Language,
+  own?: Record<string, unknown>,
 ): Promise<Reading> {
-  const t = checkMessages[language]
-  const paths = Object.values(fields ?? {})
-  const mustParse = json || yaml || !paths.every(worksOnText)
-  if (yaml && text.length > MAX_YAML_KIB * 1024) return failure('format', t.yamlTooLarge(MAX_YAML_KIB))
-  const parsed = yaml ? await parseYaml(text) : mustParse || detectJson ? parseJson(text) : undefined
-  if (parsed === undefined && mustParse) return failure('format', (yaml ? t.notYaml : t.notJson)(text))
-  if (fields && paths.length) return pick(parsed === undefined ? text : parsed, fields)
-  if (isRecord(parsed)) return { data: parsed }
-  if (Array.isArray(parsed)) {
-    const data = Object.fromEntries([['length', parsed.length], ...parsed.slice(0, SHOWN_ITEMS).entries()])
-    return { data, unshown: Object.assign(parsed, { [textKey]: text }) }
-  }
-  return { data: { [textKey]: text } }
+  const content = await readContent(text, check, language)
+  if (typeof content === 'string') return { ...failure('format', content), ...(own && { data: own, unjudged: true }) }
+  const data = dataOf(content, check)
+  // First so that no limit cuts them off. Only a name that the user chose may replace one.
+  const hasPicks = Object.keys(check.fields ?? {}).length > 0
+  return { data: own ? { ...own, ...data, ...(!hasPicks && own) } : data, content }
 }
 
 /** What a finished command means, here or on another host. Only exit code 0 passes. */
 export async function readCommandOutput(
   { exitCode, signal, stdout, stderr }: CommandOutput,
-  format: OutputFormat,
+  check: ContentCheck,
   language: Language,
 ): Promise<Reading> {
   const t = checkMessages[language]
-  const reading = await readOutput(stdout.trim() || stderr.trim(), format, 'stdout', language)
+  const reading = await readOutput(stdout.trim() ? stdout : stderr, check, language)
   if (exitCode === 0) return reading
   const said = stderr.trim() || stdout.trim()
   const reason = exitCode === null ? t.killed(signal ?? '?', said) : t.exited(exitCode, said)

@@ -1,6 +1,6 @@
 import type { Language } from '#shared/messages/define'
 import { deviceMessages, type DeviceMessages } from '#shared/messages/devices'
-import { toHttpError } from './errors'
+import { HttpError, toHttpError } from './errors'
 
 export type Say = (messages: DeviceMessages, language: Language) => string
 
@@ -22,7 +22,8 @@ export class Trouble extends Error {
 }
 
 export function unreachable(target: string, error: Error): Trouble {
-  const isSocketError = error instanceof AggregateError || ('code' in error && typeof error.code === 'string')
+  const isSocketError =
+    error instanceof HttpError || error instanceof AggregateError || ('code' in error && typeof error.code === 'string')
   return new Trouble('unreachable', (say, language) =>
     say.unreachable(target, isSocketError ? toHttpError(error).describe(language) : error.message),
   )

@@ -2,13 +2,14 @@ import { useState } from 'react'
 import type { Frame, Series } from '#shared/api/activity'
 import type { CheckDetail } from '#shared/api/checks'
 import type { CheckHistory } from '#shared/api/history'
-import { splitPath, valueAtSteps } from '#shared/checks/data-path'
+import { splitPath } from '#shared/checks/data-path'
+import { valueAtSteps } from '#shared/checks/look-up'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
 import { TimeChart } from '../ui/chart'
 import { useFormat } from '../ui/format'
-import { isPercent, isSamePath, numberFormatFor } from './values'
+import { coversPath, isPercent, numberFormatFor } from './values'
 
 const FIRST_CHARTS = 6
 const PERCENT_SCALE = { max: 100, ticks: [0, 50, 100] }
@@ -29,7 +30,7 @@ export function CheckCharts({ check, frame, history }: CheckChartsProps) {
   // An old reading must not pass for the present.
   const isCurrent = check.state === 'ok' || check.state === 'failing'
   const numbers = Object.entries(history.fields).map(([path, values]) => {
-    const rule = check.expectations.find((expectation) => isSamePath(expectation.path, path))?.rule
+    const rule = check.expectations.find((expectation) => coversPath(expectation.path, path))?.rule
     const limits = [rule?.min, rule?.max].filter((limit) => limit !== undefined)
     const latest = valueAtSteps(check.data, splitPath(path))
     const isDull = /(totalBytes|TotalMiB|cores|uptimeSeconds|mtimeMs|port|_status)$/.test(path)

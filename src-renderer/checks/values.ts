@@ -1,5 +1,5 @@
 import type { CheckDetail } from '#shared/api/checks'
-import { splitPath } from '#shared/checks/data-path'
+import { EVERY, pathTo, splitPath } from '#shared/checks/data-path'
 import type { Rule } from '#shared/checks/fields'
 import type { ChecksPageMessages } from '#shared/messages/checks-page'
 import { isRecord } from '#shared/records'
@@ -12,12 +12,18 @@ const HEADLINE = /(Percent|\.percent|temperatureC|BytesPerSecond)$/
 
 /** Each plain value in the data, by the path that a rule would use. */
 export function leavesOf(value: unknown, path = ''): [path: string, value: unknown][] {
-  if (Array.isArray(value) && value.some(isRecord)) return value.flatMap((item, n) => leavesOf(item, `${path}[${n}]`))
+  if (Array.isArray(value) && value.some(isRecord)) return value.flatMap((item, n) => leavesOf(item, pathTo(path, n)))
   if (!isRecord(value)) return [[path, value]]
-  return Object.entries(value).flatMap(([key, item]) => leavesOf(item, path ? `${path}.${key}` : key))
+  return Object.entries(value).flatMap(([key, item]) => leavesOf(item, pathTo(path, key)))
 }
 
-export const isSamePath = (a: string, b: string): boolean => splitPath(a).join() === splitPath(b).join()
+const stepsOf = (path: string) => splitPath(path).flatMap((step) => step.split('.'))
+
+/** Whether a rule's path leads to the value at `path`. */
+export function coversPath(rulePath: string, path: string): boolean {
+  const [wanted, steps] = [stepsOf(rulePath), stepsOf(path)]
+  return wanted.length === steps.length && wanted.every((step, index) => step === EVERY || step === steps[index])
+}
 
 export const isPercent = (path: string): boolean => /(Percent|^battery\.percent)$/.test(path)
 
@@ -64,7 +70,7 @@ export function headlinesOf({
   kind,
 }: CheckDetail): { path: string; value?: unknown; rule?: Rule }[] {
   const ruled = expectations.filter(({ value }) => value !== undefined && !Array.isArray(value))
-  const leaves = leavesOf(data).filter(([path]) => !ruled.some((known) => isSamePath(known.path, path)))
+  const leaves = leavesOf(data).filter(([path]) => !ruled.some((known) => coversPath(known.path, path)))
   const isHardware = kind === 'hardware' || (kind === 'ssh' && 'uptimeSeconds' in data)
   const repeatsTarget = /^(host|port|path|mtimeMs|_topic|_status)$/
   const telling = leaves.filter(([path]) => (isHardware ? HEADLINE.test(path) : !repeatsTarget.test(path)))

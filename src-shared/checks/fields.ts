@@ -43,7 +43,10 @@ const commonFields = {
   enabled: flag(true),
   intervalSeconds: described('How often it runs, from 1 to 3600.', z.optional(z.number())),
   timeoutMs: described('At least 500. By default 15 s or the interval, whichever is less.', z.optional(z.number())),
-  expect: described('Rules by data path, such as "battery.percent".', z.optional(z.record(z.string(), ruleSchema))),
+  expect: described(
+    'Rules by data path, such as "battery.percent" or "joints[*].temperature".',
+    z.optional(z.record(z.string(), ruleSchema)),
+  ),
   alert: alertSchema,
   dependsOn: described(
     "Ids of the checks whose failure explains this one's.",
@@ -55,7 +58,7 @@ const commonFields = {
 export const checkSchema = <Kind extends string, Shape extends z.core.$ZodLooseShape>(kind: Kind, shape: Shape) =>
   z.strictObject({ kind: z.literal(kind), ...commonFields, ...shape })
 
-export const pickedFields = described(
+const pickedFields = described(
   'Values to keep, as name: path in the reply. "expect" then uses these names.',
   z.optional(z.record(z.string(), z.string())),
 )
@@ -65,4 +68,8 @@ export const outputFields = {
   json: described('The output must be JSON.', flag(false)),
   yaml: described('The output must be YAML. Its first document is read.', flag(false)),
   fields: pickedFields,
+  encoding: described(
+    'Of the output, when it is not UTF-8. The console programs of a Chinese Windows print gbk.',
+    z.optional(z.enum(['utf-8', 'gbk', 'big5', 'shift_jis', 'euc-kr', 'ibm866', 'windows-1252', 'utf-16le'])),
+  ),
 }

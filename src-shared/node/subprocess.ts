@@ -93,8 +93,7 @@ const neverRan = (end: ProcessResult['end'], errorCode?: string): ProcessResult 
 })
 
 function supervise(child: ChildProcess, options: ProcessOptions): Promise<ProcessResult> {
-  const text = (bytes: Buffer) =>
-    options.encoding ? new TextDecoder(options.encoding).decode(bytes) : decodeText(bytes)
+  const text = (bytes: Buffer) => decodeText(bytes, options.encoding)
   return new Promise((settle) => {
     let end: ProcessResult['end'] = 'exited'
     let killing: Promise<void> | undefined

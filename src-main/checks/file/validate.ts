@@ -6,12 +6,12 @@ import type { Environment } from '#shared/input/env'
 import { valueAt } from '#shared/input/json-path'
 import { parseTyped } from '#shared/input/parse-typed'
 import type { Issue } from '#shared/input/problem'
-import { checkFileMessages } from '#shared/messages/checks-file'
 import type { Language } from '#shared/messages/define'
 import { isRecord } from '#shared/records'
 import { isSecretName } from '#shared/redact'
 import { MASK } from '../run/capture'
 import type { HiddenValue } from '../run/capture'
+import { ruleMistakes } from './rule-mistakes'
 import { kindOf, tidy } from './tidy'
 import { hasReference, writtenSecrets } from './written-secrets'
 
@@ -25,9 +25,7 @@ export interface Validated {
 function parse(value: unknown, language: Language): Definition | Issue[] {
   const parsed = parseTyped(definitionSchema, value, language)
   if (!parsed.ok) return parsed.issues
-  const issues = Object.entries(parsed.value.expect ?? {}).flatMap(([path, { min = -Infinity, max = Infinity }]) =>
-    min > max ? [{ path: ['expect', path], message: checkFileMessages[language].emptyRange(min, max) }] : [],
-  )
+  const issues = ruleMistakes(parsed.value, language)
   return issues.length ? issues : parsed.value
 }
 

@@ -38,10 +38,10 @@ describe('command', () => {
       }),
     ])
     expect(results.map(({ data, reasons }) => [data, ...reasons])).toEqual([
-      [{ stdout: '{"a": 1}' }],
+      [{ a: 1 }],
       [{ stdout: 'v1' }],
       [{ a: 1 }],
-      [{}, 'not JSON: oops'],
+      [{}, 'not JSON: line 1, column 1: a value is expected: oops'],
       [{ charge: 0.12, volts: 'NaN' }, 'charge 0.12 < 0.2'],
     ])
   })

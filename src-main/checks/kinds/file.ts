@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises'
+import { needsContent } from '#shared/checks/content'
 import type { DefinitionOf } from '#shared/checks/definition'
 import { codeOf, messageOf } from '#shared/errors'
 import { checkMessages } from '#shared/messages/checks'
@@ -11,15 +12,6 @@ import { readOutput } from '../output'
 import { readRegularFile } from '../regular-file'
 
 const MAX_CONTENT_MIB = 2
-
-async function readContent(path: string, check: DefinitionOf<'file'>, language: Language): Promise<Reading> {
-  try {
-    const text = decodeText(await readRegularFile(path, MAX_CONTENT_MIB, language))
-    return await readOutput(text.trim(), check, 'content', language)
-  } catch (error) {
-    return failure('unreadable', messageOf(error))
-  }
-}
 
 function readAbsence(error: unknown, path: string, check: DefinitionOf<'file'>, language: Language): Reading {
   const code = codeOf(error) ?? messageOf(error)
@@ -41,12 +33,13 @@ async function readFile(path: string, check: DefinitionOf<'file'>, language: Lan
   if (!check.exists) faults.push({ id: 'exists', reason: t.fileExists(path) })
   if (size < minSize) faults.push({ id: 'minSize', reason: t.tooSmall(size, minSize) })
   if (ageSeconds > maxAgeSeconds) faults.push({ id: 'maxAgeSeconds', reason: t.tooOld(ageSeconds, maxAgeSeconds) })
-  if (!check.fields && !check.json && !check.yaml) return { data: own, faults }
+  if (!needsContent(check)) return { data: own, faults }
 
-  const content = await readContent(path, check, language)
-  // The user chose the names in `fields`; any other key of the content must not pass for the file's own.
-  const data = { ...own, ...content.data, ...(check.fields ? undefined : own) }
-  return { ...content, data, unjudged: !content.data, faults: [...faults, ...(content.faults ?? [])] }
+  const content = await readRegularFile(path, MAX_CONTENT_MIB, language).then(
+    (bytes) => readOutput(decodeText(bytes, check.encoding), check, language, own),
+    (error: unknown) => ({ ...failure('unreadable', messageOf(error)), data: own, unjudged: true }),
+  )
+  return { ...content, faults: [...faults, ...(content.faults ?? [])] }
 }
 
 export const createDriver: CreateDriver<'file'> = () => ({

@@ -1,10 +1,14 @@
+import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { gzipSync } from 'node:zlib'
 import { describe, expect, it } from 'vitest'
 import { CA, SELF_SIGNED, SIGNED } from '../../net/testing/certificates'
-import { serve, serveProxy } from '../../net/testing/servers'
+import { listen, serve, serveProxy } from '../../net/testing/servers'
 import { eventually, temporaryFolder, write } from '../testing/app'
 import { runCheck } from '../testing/run'
+import { createDriver } from './http'
+import { createProbes } from './testing/probes'
 
 const reply =
   (body, status = 200) =>
@@ -33,7 +37,9 @@ describe('http', () => {
   })
 
   it('insists on JSON when asked to', async () => {
-    expect((await against(reply('<html>'), { json: true })).reasons).toEqual(['not JSON: <html>'])
+    expect((await against(reply('<html>'), { json: true })).reasons).toEqual([
+      'not JSON: line 1, column 1: this is HTML or XML: <html>',
+    ])
   })
 
   it('fails on a status outside 2xx, unless a rule asks for it', async () => {
@@ -58,13 +64,15 @@ describe('http', () => {
   it('fails when a redirect to a sign-in page leaves no JSON for the fields', async () => {
     const handler = (request, response) =>
       request.url === '/' ? response.writeHead(302, { location: '/login' }).end() : response.end('<html>Sign in')
-    expect((await against(handler, { fields: { x: 'a' } })).reasons).toEqual(['not JSON: <html>Sign in'])
+    expect((await against(handler, { fields: { x: 'a' } })).reasons).toEqual([
+      'not JSON: line 1, column 1: this is HTML or XML: <html>Sign in',
+    ])
   })
 
   it('ends a trickle at the deadline and a flood at the size limit, and frees the socket', async () => {
     const trickle = await serve((_, response) => response.write('x'))
-    expect(await http(trickle.url, { timeoutMs: 500 })).toMatchObject({
-      reasons: ['timed out after 500 ms'],
+    expect(await http(trickle.url, { timeoutMs: 500, expect: { error: { exists: false } } })).toMatchObject({
+      faults: ['timeout'],
       latencyMs: null,
     })
     await eventually(() => trickle.sockets.size).toBe(0)
@@ -73,7 +81,43 @@ describe('http', () => {
       response.on('drain', more)
       more()
     }
-    expect((await against(flood)).reasons).toEqual(['the reply is larger than 2 MiB'])
+    expect((await against(flood, { json: true })).reasons).toEqual(['the reply is larger than 2 MiB'])
+  })
+
+  it('needs no more than the head when no rule is about the body', async () => {
+    const camera = await serve((_, response) =>
+      response.writeHead(200, { 'content-type': 'multipart/x-mixed-replace; boundary=f' }).write('--f'),
+    )
+    const large = Buffer.alloc(3 * 2 ** 20)
+    const results = await Promise.all([
+      http(camera.url, { expect: { '$._status': { equals: 200 } } }),
+      against((_, response) => response.write('data: 1\n\n')),
+      against((_, response) => response.end(large)),
+      against((_, response) => response.setHeader('content-encoding', 'gzip').end(gzipSync(large))),
+    ])
+    expect(results.map(({ state, data }) => [state, data])).toEqual(results.map(() => ['ok', { _status: 200 }]))
+    await eventually(() => camera.sockets.size).toBe(0)
+    expect((await against((_, response) => response.writeHead(503).write('x'), { json: true })).faults).toEqual([
+      'status',
+    ])
+  })
+
+  it('reads headers that end in a bare LF', async () => {
+    const { port } = await listen(
+      createServer((socket) => socket.once('data', () => socket.end('HTTP/1.1 200 OK\nServer: esp\n\n{"a":1}'))),
+    )
+    expect(await http(`http://127.0.0.1:${port}`)).toMatchObject({ state: 'ok', data: { a: 1 } })
+  })
+
+  it('fails at the next run when the server takes no new connections', async () => {
+    const server = createServer((socket) =>
+      socket.on('data', () => socket.write('HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n')),
+    )
+    const { port } = await listen(server)
+    const check = createProbes(createDriver, '.', {}).open({ kind: 'http', url: `http://127.0.0.1:${port}` })
+    expect(await check.reasons()).toBe('')
+    server.close()
+    expect(await check.reasons()).toBe('connection refused')
   })
 
   it('survives a deeply nested reply', async () => {

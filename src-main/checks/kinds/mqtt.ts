@@ -7,6 +7,7 @@ import { freshness, type Heard } from '../../net/mqtt/topics'
 import { Trouble, untilAborted } from '../../net/trouble'
 import { type CreateDriver, failure, type Reading } from '../kind'
 import { readOutput } from '../output'
+import { withAdmission } from './admission'
 import { readInTime } from './in-time'
 
 type Definition = DefinitionOf<'mqtt'>
@@ -30,7 +31,7 @@ async function waitUntilSettled(topic: Topic, definition: Definition, signal: Ab
 
 async function readMessage(heard: Heard, definition: Definition, language: Language): Promise<Reading> {
   const say = deviceMessages[language]
-  const { topic, maxAgeSeconds, fields } = definition
+  const { topic, maxAgeSeconds, encoding } = definition
   const [{ message, listeningSince }, now] = [heard, Date.now()]
   const age = maxAgeSeconds === undefined ? undefined : freshness(heard, maxAgeSeconds * 1000, now)
   const secondsSince = (time: number) => Math.round((now - time) / 100) / 10
@@ -38,14 +39,9 @@ async function readMessage(heard: Heard, definition: Definition, language: Langu
   if (!message) return age === 'old' ? failure('maxAge', silence) : { unavailable: { '': silence } }
   if (!message.payload) return failure('tooLarge', say.messageTooLarge(MAX_PAYLOAD_MEBIBYTES))
 
-  const reading = await readOutput(
-    decodeText(message.payload).trim(),
-    { fields, detectJson: true },
-    'payload',
-    language,
-  )
   const ageSeconds = message.publishedAt === undefined ? null : secondsSince(message.publishedAt)
-  const data = { ...reading.data, _topic: message.topic, _ageSeconds: ageSeconds }
+  const own = { _topic: message.topic, _ageSeconds: ageSeconds }
+  const reading = await readOutput(decodeText(message.payload, encoding), definition, language, own)
   const faults = [...(reading.faults ?? [])]
   if (age === 'old') {
     faults.push({
@@ -55,7 +51,6 @@ async function readMessage(heard: Heard, definition: Definition, language: Langu
   }
   return {
     ...reading,
-    ...(reading.data && { data }),
     faults,
     ...(age === 'unknown' && { unavailable: { _ageSeconds: ageSeconds === null ? say.ageUnknown(topic) : silence } }),
   }
@@ -75,7 +70,8 @@ export const createDriver: CreateDriver<'mqtt'> = () => ({
           const latencyMs = await topic.listen(signal)
           if (waitedFor !== topic.heard.listeningSince) await waitUntilSettled(topic, definition, signal)
           waitedFor = topic.heard.listeningSince
-          return { ...(await readMessage(topic.heard, definition, run.language)), latencyMs, sensors: [''] }
+          const reading = { ...(await readMessage(topic.heard, definition, run.language)), latencyMs, sensors: [''] }
+          return withAdmission(reading, await topic.whyNoNewConnection(signal), run.language)
         }),
       close: () => topic?.close(),
     }

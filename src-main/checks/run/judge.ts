@@ -1,13 +1,15 @@
 import type { CheckQuestion, Expectation } from '#shared/api/checks'
-import { splitPath, valueAtSteps } from '#shared/checks/data-path'
+import { splitPath } from '#shared/checks/data-path'
 import type { Definition } from '#shared/checks/definition'
 import type { Rule } from '#shared/checks/fields'
+import { lookUp, type Match } from '#shared/checks/look-up'
 import type { Language } from '#shared/messages/define'
 import { isSecretAt } from '#shared/redact/data'
 import type { Reading } from '../kind'
 import { MASK } from './capture'
 import type { Capture } from './capture'
 import { judgeRule, relevantPart } from './expect'
+import { createLocator } from './locate'
 
 const MAX_REASONS = 20
 const MAX_REASON_CHARS = 300
@@ -34,6 +36,9 @@ export interface Judge {
 const mapValues = (record: object, change: (value: unknown, key: string) => unknown) =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]))
 
+/** A wildcard can lead to a secret that the path does not name. */
+const isSecretMatch = ({ trail, value }: Match) => isSecretAt(trail.map(String), value)
+
 export function createJudge(definition: Definition, capture: Capture): Judge {
   // A pick takes the name that the user gave it, but is as secret as the place it came from.
   const picks = Object.entries('fields' in definition ? (definition.fields ?? {}) : {})
@@ -49,33 +54,36 @@ export function createJudge(definition: Definition, capture: Capture): Judge {
     }
     const blank: Expectation = { path, rule: mapValues(rule, keep) as Rule, ok: null }
     const source = picks.find(([name]) => name === path)?.[1]
-    return { path, rule, steps, keep, show, blank, source: source === path ? undefined : source }
+    const locate = createLocator(definition, path, rule)
+    return { path, rule, steps, keep, show, blank, locate, source: source === path ? undefined : source }
   })
 
   const line = (text: string) => capture.line(text, MAX_QUESTION_CHARS)
 
   function judge(reading: Reading, language: Language): Verdict {
-    const { data, question, unshown, unavailable = {} } = reading
-    capture.learn([data, unshown])
+    const { data, question, content, unshown, unavailable = {} } = reading
+    capture.learn(content && content.value !== data ? [data, content.value] : [data, unshown])
     const faults = [...(reading.faults ?? [])]
-    const expectations = rules.map(({ path, rule, steps, keep, show, blank, source }) => {
+    const expectations = rules.map(({ path, rule, steps, keep, show, blank, locate, source }) => {
       if (!data || reading.unjudged || Object.hasOwn(unavailable, '') || Object.hasOwn(unavailable, steps[0] ?? '')) {
         return blank
       }
-      // A name from `fields` may itself hold a dot.
-      let value = Object.hasOwn(data, path) ? data[path] : valueAtSteps(data, steps)
-      if (value === undefined) value = valueAtSteps(unshown, steps)
-      const kept = keep(relevantPart(rule, value))
+      const found = locate(reading, language)
+      const values = found.matches.map((match) => match.value)
+      const value = found.isEach && !found.matches[0]?.gap ? values.map((item) => item ?? null) : values[0]
+      const kept = found.matches.some(isSecretMatch) ? MASK : keep(relevantPart(rule, value))
       // What a secret is compared with is one too.
       const hides = kept === MASK
-      const broken = judgeRule({ path, rule, source, show: hides ? () => `"${MASK}"` : show }, value, language)
+      const broken = judgeRule({ path, rule, source, show: hides ? () => `"${MASK}"` : show }, found, language)
       faults.push(...broken)
       const shown = hides ? (mapValues(rule, (part) => (typeof part === 'boolean' ? part : MASK)) as Rule) : blank.rule
       return { path, rule: shown, value: kept, ok: broken.length === 0 }
     })
 
     const kept = capture.value(data ?? {}) as Record<string, unknown>
-    for (const [name, origin] of origins) if (isSecretAt(origin, data?.[name])) kept[name] = MASK
+    for (const [name, origin] of origins) {
+      if (isSecretAt(origin, data?.[name]) || lookUp(content?.value, origin).some(isSecretMatch)) kept[name] = MASK
+    }
     // A mistyped path should be seen even when no rule is about it.
     for (const [name] of picks) if (data && name in data && data[name] === undefined) kept[name] = null
     const reasons = [...faults.map((fault) => fault.reason), ...new Set(Object.values(unavailable))]

@@ -5,13 +5,13 @@ import { unescape } from 'node:querystring'
 import { checkServerIdentity, TLSSocket } from 'node:tls'
 import { inflate, readBody } from './body'
 import { CONNECT_OPTIONS, hostOf } from '../connect'
-import { errorCode, HttpError, timedOut, toHttpError } from '../errors'
+import { errorCode, HttpError, timedOut, toHttpError, tooLarge } from '../errors'
 import { createProxyAgent, proxyRefused, proxyUnreachable } from './proxy'
 import { nextHop, parseHttpUrl } from './redirect'
 import type { Hop, HttpClient, HttpRequest, HttpResponse } from './types'
 
 const DEFAULT_TIMEOUT_MS = 30_000
-const DEFAULT_MAX_BYTES = 2 * 2 ** 20
+export const DEFAULT_MAX_BYTES = 2 * 2 ** 20
 const MAX_REDIRECTS = 10
 /** A kept connection shows the certificate it was made with, so it is replaced now and then to notice a new one. */
 const TLS_CONNECTION_LIFE_MS = 5 * 60_000
@@ -25,10 +25,15 @@ interface Exchange {
   proxyConnections?: AbortController
 }
 
-export function createHttpClient(): HttpClient {
-  const plainAgent = new http.Agent(AGENT_OPTIONS)
+/**
+ * With `afresh` no connection is kept, so a server that takes no new ones is noticed. Sloppy replies, such as headers
+ * that end in a bare LF, are then read too: they are a danger only to the next request on the same connection.
+ */
+export function createHttpClient({ afresh = false } = {}): HttpClient {
+  const agentOptions = afresh ? CONNECT_OPTIONS : AGENT_OPTIONS
+  const plainAgent = new http.Agent(agentOptions)
   // Node pools by `ca` and `rejectUnauthorized` too. Sessions are not resumed, as those present no certificate.
-  const secureAgent = new https.Agent({ ...AGENT_OPTIONS, maxCachedSessions: 0 })
+  const secureAgent = new https.Agent({ ...agentOptions, maxCachedSessions: 0 })
   const certificates = new WeakMap<TLSSocket, { expiresAt: number; retireAt: number }>()
   const inFlight = new Set<(error: HttpError) => void>()
   let closed = false
@@ -49,14 +54,18 @@ export function createHttpClient(): HttpClient {
     return new Promise((resolve, reject) => {
       if (exchange.stopped) throw exchange.stopped
       const transport = hop.url.protocol === 'https:' ? https : http
-      const outgoing = (exchange.outgoing = transport.request(requestOptions(hop, request, agent)))
+      const options = requestOptions(hop, request, agent)
+      if (afresh) options.insecureHTTPParser = true
+      const outgoing = (exchange.outgoing = transport.request(options))
       let answered = false
       outgoing.on('response', (reply) => {
         answered = true
         const { statusCode: status = 0, headers } = reply
         const certificateExpiresAt = certificateExpiry(outgoing, reply)
-        readBody(reply, request.maxBytes ?? DEFAULT_MAX_BYTES).then(
-          (body) => resolve({ status, headers, body, redirects: 0, certificateExpiresAt }),
+        const answeredAt = performance.now()
+        readBody(reply, request.maxBytes ?? DEFAULT_MAX_BYTES, request.waitForBodyMs?.({ status, headers })).then(
+          ({ body, unread }) =>
+            resolve({ status, headers, body, unread, answeredAt, redirects: 0, certificateExpiresAt }),
           reject,
         )
       })
@@ -101,7 +110,12 @@ export function createHttpClient(): HttpClient {
       const next = request.followRedirects ? nextHop(hop, response) : undefined
       if (!next) {
         const encoding = response.headers['content-encoding']
-        if (encoding) response.body = await inflate(response.body, encoding, request.maxBytes ?? DEFAULT_MAX_BYTES)
+        if (encoding) {
+          const maxBytes = request.maxBytes ?? DEFAULT_MAX_BYTES
+          const body = await inflate(response.body, encoding, maxBytes)
+          if (!body && !request.waitForBodyMs) throw tooLarge(maxBytes)
+          Object.assign(response, body ? { body } : { body: Buffer.alloc(0), unread: 'tooLarge' })
+        }
         return Object.assign(response, { redirects, certificateExpiresAt: earliest })
       }
       hop = next

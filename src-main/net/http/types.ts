@@ -16,12 +16,21 @@ export interface HttpRequest {
   /** `ca` is PEM text, trusted in place of the public authorities. */
   tls?: { ca?: string; insecure?: boolean }
   followRedirects?: boolean
+  /**
+   * How long to wait for the body, given the reply's head. With it, a body that takes longer or is too large is no
+   * error, and the response has `unread`.
+   */
+  waitForBodyMs?(head: Pick<HttpResponse, 'status' | 'headers'>): number
 }
 
 export interface HttpResponse {
   status: number
   headers: IncomingHttpHeaders
   body: Buffer
+  /** Why `body` is empty though one was sent. */
+  unread?: 'tooLarge' | 'unfinished'
+  /** When the head arrived, by `performance.now()`. */
+  answeredAt: number
   /** How many redirects led here. */
   redirects: number
   /** When the server's certificate expires, in epoch milliseconds; the earliest one if there were redirects. */

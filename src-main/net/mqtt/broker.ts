@@ -1,7 +1,8 @@
 import { setMaxListeners } from 'node:events'
 import type { IPublishPacket, MqttClient } from 'mqtt'
 import { createSignal, type Subscribe } from '#shared/signal'
-import { hostAndPort } from '../connect'
+import { type Admission, createAdmission } from '../admission'
+import { connectTo, hostAndPort } from '../connect'
 import { connectionLost, orTimeout, Trouble, untilAborted } from '../trouble'
 import { createPool, type Lease } from '../pool'
 import { type BrokerAddress, MAX_PAYLOAD_MEBIBYTES, openClient } from './client'
@@ -9,12 +10,14 @@ import { type Heard, matchesFilter, newerOf } from './topics'
 
 /** After a caller's deadline, so that a broker which is only slow stays connected for the others. */
 const GRACE_MS = 2000
+const NEW_CONNECTION_EVERY_MS = 5000
 
 export interface Topic {
   readonly heard: Heard
   readonly onMessage: Subscribe
   /** Connects and subscribes if need be, and proves that the broker still answers. Gives the round trip in ms. */
   listen(signal: AbortSignal): Promise<number>
+  whyNoNewConnection: Admission['whyNot']
   close(): void
 }
 
@@ -47,6 +50,10 @@ export function createBroker(address: BrokerAddress): Broker {
   const target = hostAndPort(address)
   const topics = new Map<string, { heard: Heard; notify(): void }>()
   let current: Link | undefined
+  // No login: some brokers allow an account one session, and would end the kept one.
+  const admission = createAdmission(target, NEW_CONNECTION_EVERY_MS, async ({ signal }) =>
+    (await connectTo(address.host, address.port, signal)).destroy(),
+  )
 
   function receive(topic: string, bytes: Buffer, { retain }: IPublishPacket) {
     const payload = bytes.length > MAX_PAYLOAD_MEBIBYTES * 2 ** 20 ? undefined : bytes
@@ -62,7 +69,7 @@ export function createBroker(address: BrokerAddress): Broker {
     const life = new AbortController()
     setMaxListeners(0, life.signal)
     const client = openClient(address, life).then((opened) => opened.on('message', receive))
-    client.catch((error: unknown) => life.abort(error))
+    client.then(admission.noteAdmitted, (error: unknown) => life.abort(error))
     return { life, client, subscriptions: new Map() }
   }
 
@@ -85,6 +92,7 @@ export function createBroker(address: BrokerAddress): Broker {
     return {
       heard,
       onMessage: messages.on,
+      whyNoNewConnection: admission.whyNot,
       async listen(signal) {
         if (!current || current.life.signal.aborted) current = connect()
         const link = current
@@ -107,5 +115,10 @@ export function createBroker(address: BrokerAddress): Broker {
     }
   }
 
-  return { leaseTopic: createPool<Topic>(), createTopic, close: () => current?.life.abort(connectionLost(target)) }
+  function close() {
+    admission.close()
+    current?.life.abort(connectionLost(target))
+  }
+
+  return { leaseTopic: createPool<Topic>(), createTopic, close }
 }

@@ -2,20 +2,17 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { Client } from 'ssh2'
 import type { CommandOutput } from '#shared/node/subprocess'
 import { connectionLost, orTimeout, type Say } from '../trouble'
-import { POSIX_PROBE, startSession } from './session'
+import { POSIX_PROBE, quoteWords } from './posix-shell'
+import { startSession } from './session'
 
 /** sshd's default MaxSessions. A lower one shows as a refusal, and the command then waits its turn too. */
 const MAX_SESSIONS = 10
 const SESSION_RETRY_MS = 200
 const PING_TIMEOUT_MS = 2000
 
-/** Quotes for sh, and for fish and csh too. */
-export const quoteWords = (words: readonly string[]): string =>
-  words.map((word) => `'${word.replaceAll("'", `'"'"'`)}'`).join(' ')
-
 export interface Connection {
   /** Text is read by the host's shell, and a list is passed word for word. Aborting `signal` kills the command. */
-  run(command: string | readonly string[], signal: AbortSignal): Promise<CommandOutput>
+  run(command: string | readonly string[], signal: AbortSignal, encoding?: string): Promise<CommandOutput>
 }
 
 /** Runs commands over one link, and aborts `life` if the link turns out to be frozen. */
@@ -34,9 +31,9 @@ export async function useLink(client: Client, target: string, life: AbortControl
     client.unforwardIn('127.0.0.1', 1, () => clearTimeout(timer))
   }
 
-  async function tryOnce(command: string, signal: AbortSignal): Promise<CommandOutput | null> {
+  async function tryOnce(command: string, signal: AbortSignal, encoding?: string): Promise<CommandOutput | null> {
     life.signal.throwIfAborted()
-    const session = startSession(client, target, command, isPosix)
+    const session = startSession(client, target, command, isPosix, encoding)
     const gone = session.ended
       .catch(() => true)
       .then((ran) => {
@@ -69,12 +66,12 @@ export async function useLink(client: Client, target: string, life: AbortControl
   }
 
   return {
-    async run(words, signal) {
+    async run(words, signal, encoding) {
       const command = typeof words === 'string' ? words : quoteWords(words)
       const earlier = lingering.get(command)
       if (earlier) await orTimeout(earlier, signal, (say) => say.stillRunning)
       for (;;) {
-        const output = open.size < MAX_SESSIONS ? await tryOnce(command, signal) : null
+        const output = open.size < MAX_SESSIONS ? await tryOnce(command, signal, encoding) : null
         if (output) return output
         await waitForTurn(signal)
       }

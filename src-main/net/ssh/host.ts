@@ -1,3 +1,4 @@
+import { type Admission, createAdmission } from '../admission'
 import { connectionLost, orTimeout } from '../trouble'
 import { type Connection, useLink } from './connection'
 import { openLink } from './link'
@@ -6,9 +7,11 @@ import { nameOf, type Route } from './route'
 
 /** Longer than PAM's pause before it refuses a password. Hanging up sooner would hide the refusal, and repeat it. */
 const LONGEST_SILENCE_MS = 6000
+const NEW_LOGIN_EVERY_MS = 60_000
 
 export interface Host {
   connect(signal: AbortSignal): Promise<Connection>
+  whyNoNewConnection: Admission['whyNot']
   close(): void
 }
 
@@ -45,9 +48,17 @@ function startAttempt(route: Route, acceptedFile: string, holdLogins: HoldLogins
 export function createHost(route: Route, acceptedFile: string, holdLogins: HoldLogins): Host {
   const target = nameOf(route)
   let current: Attempt | undefined
+  // A whole login: sshd's penalties and fail2ban count a connection that makes none against its address.
+  const admission = createAdmission(target, NEW_LOGIN_EVERY_MS, (life) =>
+    holdLogins(route, () => openLink(route, { acceptedFile, life, onData() {} })),
+  )
   return {
+    whyNoNewConnection: admission.whyNot,
     async connect(signal) {
-      if (!current || current.life.signal.aborted) current = startAttempt(route, acceptedFile, holdLogins)
+      if (!current || current.life.signal.aborted) {
+        current = startAttempt(route, acceptedFile, holdLogins)
+        current.connection.then(admission.noteAdmitted, () => {})
+      }
       const attempt = current
       attempt.waiters++
       try {
@@ -59,6 +70,9 @@ export function createHost(route: Route, acceptedFile: string, holdLogins: HoldL
         throw error
       }
     },
-    close: () => current?.life.abort(connectionLost(target)),
+    close() {
+      admission.close()
+      current?.life.abort(connectionLost(target))
+    },
   }
 }

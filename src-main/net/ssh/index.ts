@@ -26,6 +26,8 @@ export interface SshTarget {
   readonly address: string
   /** Logs in, unless the kept connection still stands. Rejects with a `Trouble`, such as `UnknownHostKey`. */
   connect(signal: AbortSignal): Promise<Connection>
+  /** After `connect`: why the host takes no new login, if it does not. */
+  whyNoNewConnection: Host['whyNoNewConnection']
   /** The user has vouched for the key of an `UnknownHostKey`. */
   acceptKey(key: HostKey): Promise<void>
   close(): void
@@ -37,6 +39,7 @@ export function openSshTarget(destination: Destination, { home, userEnvironment 
   const lease = leaseHost()
   let address = splitDestination(destination.host).alias
   let closed = false
+  let host: Host | undefined
 
   return {
     get address() {
@@ -46,9 +49,10 @@ export function openSshTarget(destination: Destination, { home, userEnvironment 
       const route = await resolveRoute(destination, await userEnvironment())
       if (closed) throw connectionLost(nameOf(route))
       address = route.host
-      const host = lease.get(JSON.stringify([route, acceptedFile]), () => createHost(route, acceptedFile, holdLogins))
+      host = lease.get(JSON.stringify([route, acceptedFile]), () => createHost(route, acceptedFile, holdLogins))
       return host.connect(signal)
     },
+    whyNoNewConnection: async (signal) => host?.whyNoNewConnection(signal),
     async acceptKey(key) {
       ensurePrivateFolder(home)
       await rememberHostKey(acceptedFile, key)

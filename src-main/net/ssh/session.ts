@@ -2,18 +2,9 @@ import type { Client, ClientChannel } from 'ssh2'
 import { decodeText } from '#shared/node/json-file'
 import type { CommandOutput } from '#shared/node/subprocess'
 import { connectionLost, Trouble } from '../trouble'
+import { afterStart, READ_AND_RUN, scriptFor } from './posix-shell'
 
 const MAX_OUTPUT_MEBIBYTES = 2
-
-/** Prints `posix2` only in a shell that understands the guard below. */
-export const POSIX_PROBE = { command: 'exec 3<&0; echo posix$((1+1))', answer: /^posix2$/m }
-
-/**
- * sshd lets a command run on when its channel or link closes, and older ones ignore signals for root. So a watcher
- * waits for the end of standard input, and kills the process group if the command is still there.
- */
-const GUARD =
-  'exec 3<&0 </dev/null; ( { read -r line <&3; kill -0 $$ && { kill -9 -$$ || kill -9 $$; }; } >/dev/null 2>&1 & ); exec 3<&-; '
 
 export interface Session {
   /** Settles when the host has closed the channel. Null when it had no session to give. */
@@ -21,7 +12,13 @@ export interface Session {
   stop(): void
 }
 
-export function startSession(client: Client, target: string, command: string, isPosix: boolean): Session {
+export function startSession(
+  client: Client,
+  target: string,
+  command: string,
+  isPosix: boolean,
+  encoding?: string,
+): Session {
   let channel: ClientChannel | undefined
   let stopped = false
   function stop() {
@@ -31,7 +28,7 @@ export function startSession(client: Client, target: string, command: string, is
   }
 
   const ended = new Promise<CommandOutput | null>((resolve, reject) => {
-    client.exec(isPosix ? GUARD + command : command, (error, opened) => {
+    client.exec(isPosix ? READ_AND_RUN : command, (error, opened) => {
       if (error) return 'reason' in error && error.reason ? resolve(null) : reject(connectionLost(target))
       channel = opened
       const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []]
@@ -47,10 +44,11 @@ export function startSession(client: Client, target: string, command: string, is
       opened.on('close', (exitCode?: number | null, signal?: string) => {
         if (room < 0) return reject(new Trouble('tooLarge', (say) => say.outputTooLarge(MAX_OUTPUT_MEBIBYTES)))
         if (exitCode === undefined) return reject(connectionLost(target))
-        const text = (chunks: Buffer[]) => decodeText(Buffer.concat(chunks))
+        const text = (chunks: Buffer[]) => decodeText(afterStart(Buffer.concat(chunks)), encoding)
         resolve({ exitCode, signal: signal ?? null, stdout: text(stdout), stderr: text(stderr) })
       })
       if (stopped) stop()
+      else if (isPosix) opened.write(scriptFor(command))
     })
   })
   return { ended, stop }

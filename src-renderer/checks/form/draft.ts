@@ -1,5 +1,5 @@
 import type { WrittenCheck } from '#shared/api/checks'
-import { valueAtSteps } from '#shared/checks/data-path'
+import { valueAtSteps } from '#shared/checks/look-up'
 import type { Rule } from '#shared/checks/fields'
 import { isCondition, isNoteAmongRules } from '#shared/checks/notes'
 import { CHECK_KINDS, type CheckKind } from '#shared/checks/status'

@@ -36,6 +36,7 @@ const flag = <Key extends LabelName>(key: Key, on = false) => field(key, 'flag',
 
 const PICKS = field('fields', 'pairs', 6)
 const OUTPUT = [flag('json'), flag('yaml'), PICKS]
+const ENCODING = text('encoding', 3, 'utf-8')
 const DISKS = field('diskPaths', 'lines', 3)
 
 type KindFields<Kind extends CheckKind> = FieldSpec<keyof DefinitionOf<Kind> & string>[]
@@ -51,8 +52,10 @@ export const KIND_FIELDS: { [Kind in CheckKind]: { main: KindFields<Kind>; more:
       field('headers', 'pairs', 6),
       field('body', 'long', 6),
       flag('json'),
+      flag('yaml'),
       flag('followRedirects', true),
       flag('insecure'),
+      ENCODING,
     ],
   },
   tcp: { main: [text('host', 4, 'robot.local'), number('port', 2, '9090')], more: [] },
@@ -66,7 +69,7 @@ export const KIND_FIELDS: { [Kind in CheckKind]: { main: KindFields<Kind>; more:
       field('command', 'shell', 6, { label: 'sshCommand' }),
       ...OUTPUT,
     ],
-    more: [field('passphrase', 'secret', 3), text('hostKey', 3, 'SHA256:…'), DISKS, flag('sshConfig', true)],
+    more: [field('passphrase', 'secret', 3), text('hostKey', 3, 'SHA256:…'), DISKS, ENCODING, flag('sshConfig', true)],
   },
   mqtt: {
     main: [
@@ -77,15 +80,23 @@ export const KIND_FIELDS: { [Kind in CheckKind]: { main: KindFields<Kind>; more:
       number('maxAgeSeconds', 2),
       PICKS,
     ],
-    more: [text('caFile', 2), text('certFile', 2), text('keyFile', 2), flag('insecure')],
+    more: [
+      text('caFile', 2),
+      text('certFile', 2),
+      text('keyFile', 2),
+      flag('json'),
+      flag('yaml'),
+      ENCODING,
+      flag('insecure'),
+    ],
   },
   command: {
     main: [field('command', 'argv', 6, { placeholder: 'systemctl\nis-active\nnginx' }), ...OUTPUT],
-    more: [text('cwd', 6), field('env', 'pairs', 6), text('encoding', 3, 'utf-8')],
+    more: [text('cwd', 6), field('env', 'pairs', 6), ENCODING],
   },
   file: {
     main: [text('path', 6, '~/robot/heartbeat.json'), number('maxAgeSeconds', 3), number('minSize', 3), ...OUTPUT],
-    more: [flag('exists', true)],
+    more: [ENCODING, flag('exists', true)],
   },
   hardware: { main: [field('metrics', 'metrics', 6)], more: [DISKS, text('networkInterface', 3)] },
 }

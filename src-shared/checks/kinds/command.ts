@@ -8,9 +8,5 @@ export const commandSchema = checkSchema('command', {
   ),
   cwd: z.optional(trimmed),
   env: described('Variables added to the environment.', z.optional(z.record(z.string(), z.string()))),
-  encoding: described(
-    'Of the output, when it is not UTF-8. The console programs of a Chinese Windows print gbk.',
-    z.optional(z.enum(['utf-8', 'gbk', 'big5', 'shift_jis', 'euc-kr', 'ibm866', 'windows-1252', 'utf-16le'])),
-  ),
   ...outputFields,
 })

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { flag } from '../../config/fields'
 import { checkFileMessages } from '../../messages/checks-file'
-import { checkSchema, described, pickedFields, trimmed } from '../fields'
+import { checkSchema, described, outputFields, trimmed } from '../fields'
 
 const isHttpUrl = (url: string) => /^https?:\/\//i.test(url) && URL.canParse(url)
 const isProxy = (proxy: string) => isHttpUrl(proxy.includes('://') ? proxy : `http://${proxy}`)
@@ -14,8 +14,7 @@ export const httpSchema = checkSchema('http', {
   method: z._default(trimmed, 'GET'),
   headers: z.optional(z.record(z.string(), z.string())),
   body: z.optional(z.string()),
-  json: described('The reply must be JSON.', flag(false)),
-  fields: pickedFields,
+  ...outputFields,
   followRedirects: flag(true),
   caFile: described('A PEM file with the private authority to trust.', z.optional(trimmed)),
   insecure: described('Accept any certificate, for this check alone.', flag(false)),

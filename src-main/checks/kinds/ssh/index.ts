@@ -1,9 +1,11 @@
 import type { CheckQuestion } from '#shared/api/checks'
+import { splitPath } from '#shared/checks/data-path'
 import { deviceMessages } from '#shared/messages/devices'
 import type { Language } from '#shared/messages/define'
 import { type HostKey, openSshTarget, UnknownHostKey } from '../../../net/ssh'
 import { type CreateDriver, failure, type Reading } from '../../kind'
 import { readCommandOutput } from '../../output'
+import { withAdmission } from '../admission'
 import { readInTime } from '../in-time'
 import { createLinuxReader } from './linux-readings'
 
@@ -17,11 +19,11 @@ function questionAbout(key: HostKey, language: Language): CheckQuestion {
 
 export const createDriver: CreateDriver<'ssh'> = (services) => ({
   open(definition, place) {
-    const { command, keyFile, diskPaths, expect = {} } = definition
+    const { command, keyFile, diskPaths, encoding, expect = {} } = definition
     const target = openSshTarget({ ...definition, keyFile: keyFile && place.resolvePath(keyFile) }, services)
     const readLinux = createLinuxReader({
       diskPaths: diskPaths?.length ? diskPaths : ['/'],
-      needsTemperature: 'temperatureC' in expect,
+      needsTemperature: Object.keys(expect).some((path) => splitPath(path)[0] === 'temperatureC'),
     })
     let shown: { key: HostKey; language: Language } | undefined
 
@@ -29,8 +31,10 @@ export const createDriver: CreateDriver<'ssh'> = (services) => ({
       try {
         const connection = await target.connect(signal)
         shown = undefined
-        if (command?.length) return await readCommandOutput(await connection.run(command, signal), definition, language)
-        return await readLinux(async (script) => (await connection.run(script, signal)).stdout, language)
+        const reading = command?.length
+          ? await readCommandOutput(await connection.run(command, signal, encoding), definition, language)
+          : await readLinux(async (script) => (await connection.run(script, signal)).stdout, language)
+        return withAdmission(reading, await target.whyNoNewConnection(signal), language)
       } catch (error) {
         shown = error instanceof UnknownHostKey ? { key: error.key, language } : undefined
         if (!(error instanceof UnknownHostKey)) throw error
