@@ -65,6 +65,11 @@ test('30 names that get no answer hold up no other name', { tag: '@linux' }, asy
     expect(checks.map((check: any) => check.faults)).toEqual(Array(30).fill(['timeout']))
   })
 
+  await test.step('they are one alert', async () => {
+    await expect.poll(() => alertsPosted(network).at(-1).alert.checks.length).toBe(30)
+    expect(new Set(alertsPosted(network).map(({ alert }) => alert.id)).size).toBe(1)
+  })
+
   await test.step('with 600 silent, new names resolve as the system resolves them', async () => {
     const silent = silentRobots(600).map((check) => ({ ...check, alert: { enabled: false } }))
     await belfry.writeChecks(silent)

@@ -23,8 +23,8 @@ export interface Member {
   suspect?: boolean
   /** The message that named it stands for its whole host, which has not answered since. */
   tellsOutage?: boolean
-  /** How long its longest earlier spell was. */
-  longestMs?: number
+  /** When its last spell before this one ended, and how long the longest was. */
+  earlier?: { until: Steady; longestMs: number }
 }
 
 /** Where one audience stands with one alert. Nothing is queued: what is to be sent follows from this. */
@@ -62,6 +62,9 @@ export interface Alert extends Urgency {
   /** By the key of the audience. */
   heard: Record<string, Hearing>
 }
+
+/** The faults that are in an alert and have not ended, by key. */
+export type Standing = ReadonlyMap<string, Member>
 
 export const membersOf = (alert: Alert): Member[] => Object.values(alert.members)
 export const activeIn = (alert: Alert): Member[] => membersOf(alert).filter(({ ending }) => !ending)

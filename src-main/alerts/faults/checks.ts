@@ -1,4 +1,5 @@
 import { MINUTE, SECOND } from '#shared/time'
+import type { Standing } from '../alert'
 import type { Ending, Fault, Runs, Symptom } from '../fault'
 import { isThisComputer } from '../hosts'
 import type { Moment } from '../moment'
@@ -61,7 +62,7 @@ function faultsOfRuns(memory: Memory, record: CheckRecord, { steady }: Moment): 
 }
 
 /** Every way in which a check is failing or has lately failed. The next stage decides which of them count. */
-export function checkFaults(memory: Memory, standing: ReadonlyMap<string, Fault>, moment: Moment): Fault[] {
+export function checkFaults(memory: Memory, standing: Standing, moment: Moment): Fault[] {
   let agentRuns: boolean | undefined
   const agentHasJustRun = moment.steady - (memory.agentRanAt ?? -Infinity) <= AGENT_GONE
   return Object.values(memory.checks).flatMap((record): Fault[] => {

@@ -1,3 +1,4 @@
+import type { Standing } from '../alert'
 import { checkOf } from '../fault'
 import type { Ending, Fault } from '../fault'
 import type { Moment } from '../moment'
@@ -7,8 +8,8 @@ import { hasExpired } from './reported'
 import { isGone, sessionFaults } from './sessions'
 import { channelFaults, fileFaults } from './set-up'
 
-/** The first stage: everything that is wrong at this moment. `standing` has the faults that are in an alert. */
-export function findFaults(state: AlertState, standing: ReadonlyMap<string, Fault>, moment: Moment): Fault[] {
+/** The first stage: everything that is wrong at this moment. */
+export function findFaults(state: AlertState, standing: Standing, moment: Moment): Fault[] {
   const { memory, recipients } = state
   return [
     ...checkFaults(memory, standing, moment),

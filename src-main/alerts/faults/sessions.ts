@@ -1,6 +1,7 @@
 import type { SessionView } from '#shared/api/activity'
 import { MINUTE, SECOND } from '#shared/time'
 import { rootOf } from '../../model/tree'
+import type { Standing } from '../alert'
 import type { AgentFacts, Fault } from '../fault'
 import type { Moment, World } from '../moment'
 import { slot } from './memory'
@@ -64,7 +65,7 @@ function stallOf(memory: Memory, moment: Moment, root: SessionView, tree: Sessio
 }
 
 /** What the sessions themselves show, so that no missed event can hide it. */
-export function sessionFaults(memory: Memory, standing: ReadonlyMap<string, Fault>, moment: Moment): Fault[] {
+export function sessionFaults(memory: Memory, standing: Standing, moment: Moment): Fault[] {
   const { world } = moment
   const sessions = world.sessions().filter((session) => !isGone(session))
   const trees = new Map<SessionView, SessionView[]>()
@@ -74,6 +75,8 @@ export function sessionFaults(memory: Memory, standing: ReadonlyMap<string, Faul
   }
   return [
     ...sessions.flatMap((session) => waitOf(memory, moment, session)),
-    ...[...trees].flatMap(([root, tree]) => stallOf(memory, moment, root, tree, standing.get(`stalled:${root.id}:`))),
+    ...[...trees].flatMap(([root, tree]) =>
+      stallOf(memory, moment, root, tree, standing.get(`stalled:${root.id}:`)?.fault),
+    ),
   ]
 }

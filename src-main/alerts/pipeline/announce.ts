@@ -8,6 +8,7 @@ import { troublesBefore } from '../faults/memory'
 import type { Memory } from '../faults/memory'
 import type { Moment } from '../moment'
 import { sharesCause } from './belonging'
+import { REPEAT_WINDOW } from './calm'
 import { topicsOf } from './group'
 import { isHostSilent } from './inhibit'
 
@@ -16,7 +17,16 @@ const GATHER = 2 * SECOND
 /** The least time between two pieces of news about the checks of one alert. */
 const NEWS_GAP = 20 * SECOND
 
+interface Company {
+  suspects: Set<Fault>
+  /** The topics that have an alert. */
+  taken(): Set<string>
+}
+
 const isHeldByWake = ({ excuse }: Member) => excuse?.why === 'this computer has just woken'
+/** It has been named, and has not been gone for long since. */
+const isKnown = ({ edition, earlier, fault: { runs } }: Member) =>
+  edition > 0 && !(earlier && runs && runs.since - earlier.until >= REPEAT_WINDOW)
 const isWorse = (alert: Alert, member: Member) => !isHeldByWake(member) && rank(urgencyOf(member.fault)) > rank(alert)
 
 function isReady(alert: Alert, member: Member, { steady }: Moment): boolean {
@@ -27,7 +37,7 @@ function isReady(alert: Alert, member: Member, { steady }: Moment): boolean {
 }
 
 /** Checks that have just begun to fail for what looks like the same reason are named at once, and not one by one. */
-function withSuspects(alert: Alert, suspects: Set<Fault>, moment: Moment): Alert {
+function withSuspects(alert: Alert, { suspects, taken }: Company, moment: Moment): Alert {
   const topics = new Set(topicsOf(alert, moment))
   const next = { ...alert, members: { ...alert.members } }
   const mayJoin = (fault: Fault) =>
@@ -36,7 +46,7 @@ function withSuspects(alert: Alert, suspects: Set<Fault>, moment: Moment): Alert
   for (let left = Infinity; !alert.resolved && suspects.size < left;) {
     left = suspects.size
     for (const fault of suspects) {
-      if (!mayJoin(fault) || !(topics.has(fault.topic) || sharesCause(fault, next))) continue
+      if (!mayJoin(fault) || !(taken().has(fault.topic) ? topics.has(fault.topic) : sharesCause(fault, next))) continue
       next.members[fault.key] = { fault, edition: 0, owedSince: moment.steady, suspect: true }
       suspects.delete(fault)
     }
@@ -44,25 +54,26 @@ function withSuspects(alert: Alert, suspects: Set<Fault>, moment: Moment): Alert
   return next
 }
 
-function publish(before: Alert, suspects: Set<Fault>, memory: Memory, moment: Moment): Alert {
+function publish(before: Alert, company: Company, memory: Memory, moment: Moment): Alert {
   const { now, steady } = moment
   const edition = before.edition + 1
   const sayable = membersOf(before).filter((member) => !isHeldByWake(member))
   const urgencies = [...sayable.map(({ fault }) => urgencyOf(fault)), ...(before.edition ? [before] : [])]
   const { severity } = urgencies.reduce((a, b) => (rank(b) > rank(a) ? b : a))
   const waitingOnPerson = urgencies.some((urgency) => urgency.waitingOnPerson)
-  const alert = withMembers(withSuspects({ ...before, severity }, suspects, moment), (member) => {
+  const news = { ...before, severity, waitingOnPerson, edition, news: { edition, at: steady }, remindAt: null }
+  const named = (member: Member): Member => {
     if (member.owedSince === undefined || isHeldByWake(member) || (member.ending && member.excuse)) return member
     return { ...member, edition, owedSince: undefined, excuse: undefined, tellsOutage: isHostSilent(member.fault) }
-  })
+  }
 
-  // A mute is for the faults that the person knew of, also if they get worse.
-  const staysMuted = before.muted && !sayable.some((member) => isPressing(member) && !member.edition)
-  const news = { ...alert, waitingOnPerson, edition, news: { edition, at: steady }, remindAt: null }
-  if (staysMuted) return news
+  // A mute is for the faults that the person knows of, also if they get worse. The others stay owed.
+  if (before.muted && !sayable.some((member) => isPressing(member) && !isKnown(member))) {
+    return withMembers(news, (member) => (isKnown(member) ? named(member) : member))
+  }
   const { fault: lead } = sayable.sort(byUrgency)[0] as Member
   return {
-    ...news,
+    ...withMembers(withSuspects(news, company, moment), named),
     ...(before.edition === 0 && { raisedAt: Math.min(now, before.resolved?.at ?? now) }),
     ...((before.edition === 0 || isSilenced(before)) && { unansweredSince: steady }),
     related: agentOf(lead) ? troublesBefore(memory, now, lead) : [],
@@ -83,11 +94,13 @@ function remind(alert: Alert, { now, steady, settings }: Moment): Alert {
 
 /** Brings out a new edition of each alert that has news or is due a reminder. News lifts what silenced the alert. */
 export function announce(alerts: Alert[], suspected: Fault[], memory: Memory, moment: Moment): Alert[] {
-  const suspects = new Set(suspected)
+  let topics: Set<string> | undefined
+  const taken = () => (topics ??= new Set(alerts.flatMap((alert) => topicsOf(alert, moment))))
+  const company = { suspects: new Set(suspected), taken }
   return alerts.map((alert) => {
     const hasNews =
       membersOf(alert).some((member) => isPressing(member) && isReady(alert, member, moment)) ||
       (alert.edition > 0 && activeIn(alert).some((member) => isWorse(alert, member)))
-    return hasNews ? publish(alert, suspects, memory, moment) : remind(alert, moment)
+    return hasNews ? publish(alert, company, memory, moment) : remind(alert, moment)
   })
 }

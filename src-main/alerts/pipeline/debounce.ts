@@ -1,4 +1,5 @@
 import { SECOND } from '#shared/time'
+import type { Standing } from '../alert'
 import { checkOf } from '../fault'
 import type { Fault, Runs, Steady, Streak } from '../fault'
 import type { Moment } from '../moment'
@@ -19,22 +20,24 @@ export const hasLasted = ({ failed, since }: Streak, { policy }: Runs, steady: S
   failed >= policy.raiseAfter && steady - since >= policy.afterSeconds * SECOND
 
 /** Which of one check's faults count. */
-function countingOf(faults: RunFault[], standing: ReadonlyMap<string, Fault>, steady: Steady): RunFault[] {
+function countingOf(faults: RunFault[], standing: Standing, steady: Steady): RunFault[] {
   const own = faults.filter(({ key, runs }) => {
     return standing.has(key) ? runs.passed < runs.policy.clearAfter : hasLasted(runs, runs, steady)
   })
   const { runs } = faults[0] as RunFault
-  if (own.length || !runs.overall.failed) return own
-  // Runs that fail in different ways still add up, and a check that is failing never loses its alert.
-  const fading = faults.filter(({ key }) => standing.has(key))
-  if (fading.length || !hasLasted(runs.overall, runs, steady)) return fading
-  return faults.toSorted((a, b) => b.runs.failed - a.runs.failed || b.runs.seenAt - a.runs.seenAt).slice(0, 1)
+  const isNamed = ({ key }: Fault) => Boolean(standing.get(key)?.edition)
+  if (!runs.overall.failed || own.some((fault) => fault.runs.failed || isNamed(fault))) return own
+  // A check that is failing never loses its alert, and runs that fail in different ways still add up.
+  const fading = faults.filter(isNamed)
+  if (fading.length || !hasLasted(runs.overall, runs, steady)) return [...own, ...fading]
+  const mostSeen = faults.toSorted((a, b) => b.runs.failed - a.runs.failed || b.runs.seenAt - a.runs.seenAt)
+  return [...own, ...mostSeen.slice(0, 1)]
 }
 
 /** A fault counts once it has lasted, and until it has been gone for a while. Each is judged by itself. */
 export function debounce(
   faults: Fault[],
-  standing: ReadonlyMap<string, Fault>,
+  standing: Standing,
   seenBefore: Record<string, Steady>,
   { steady }: Moment,
 ): Debounced {

@@ -34,8 +34,8 @@ function follow(alert: Alert, current: Map<string, Fault>, { endingOf }: Found):
     const fault = member.ending ? undefined : current.get(member.fault.key)
     if (member.ending || fault) return fault && !fault.occurrence ? { ...member, fault } : member
     const { runs } = member.fault
-    const longestMs = runs && Math.max(member.longestMs ?? 0, runs.seenAt - runs.since)
-    return { ...member, ending: endingOf(member.fault), longestMs }
+    const longestMs = Math.max(member.earlier?.longestMs ?? 0, runs ? runs.seenAt - runs.since : 0)
+    return { ...member, ending: endingOf(member.fault), earlier: runs && { until: runs.seenAt, longestMs } }
   })
   const goesOn = members.some(({ ending }) => !ending)
   const kept = members.filter(({ ending }) => !goesOn || ending !== 'withdrawn')
@@ -75,10 +75,10 @@ function join(alert: Alert, fault: Fault, moment: Moment): void {
   }
   // Sessions come and go without end, and only the latest is worth keeping.
   if (fault.source) for (const member of membersOf(alert)) if (member.ending) delete alert.members[member.fault.key]
-  const { longestMs, owedSince } = known ?? {}
+  const { earlier, owedSince } = known ?? {}
   // A check that was expected back counts as named. Any other fault is new to the reader.
   const edition = !isNews ? alert.edition : fault.runs && alert.calmAt > moment.steady ? (known?.edition ?? 0) : 0
-  alert.members[fault.key] = { fault, edition, longestMs, owedSince: owedSince ?? (isNews ? moment.steady : undefined) }
+  alert.members[fault.key] = { fault, edition, earlier, owedSince: owedSince ?? (isNews ? moment.steady : undefined) }
 }
 
 function settle(alert: Alert, before: Alert | undefined, { now, steady }: Moment): Alert {

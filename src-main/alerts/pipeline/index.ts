@@ -19,7 +19,7 @@ export const MAX_CLOSED = 400
  */
 export function decide(state: AlertState, moment: Moment, busy: ReadonlySet<string>) {
   const { memory, recipients } = state
-  const standing = new Map(state.alerts.flatMap(activeIn).map(({ fault }) => [fault.key, fault]))
+  const standing = new Map(state.alerts.flatMap(activeIn).map((member) => [member.fault.key, member]))
 
   const faults = findFaults(state, standing, moment)
   const { confirmed, suspected, firstSeen } = debounce(faults, standing, state.firstSeen, moment)

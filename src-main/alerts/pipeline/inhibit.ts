@@ -2,11 +2,11 @@ import { MINUTE, SECOND } from '#shared/time'
 import { activeIn, membersOf, withMembers } from '../alert'
 import type { Alert, Excuse, Member } from '../alert'
 import { checkOf, hostOf, isUnanswered, isUnread, symptomOf } from '../fault'
-import type { Fault, Runs } from '../fault'
+import type { Fault, Runs, Steady } from '../fault'
 import type { Memory } from '../faults/memory'
 import { isThisComputer, onsetSlack } from '../hosts'
 import type { Moment } from '../moment'
-import { LASTING } from './calm'
+import { LASTING, REPEAT_WINDOW } from './calm'
 
 /** The most that a check gets to recover in, once what explained its failure is over. */
 const LINGER = 30 * SECOND
@@ -27,26 +27,32 @@ function knownFrom(alert: Alert) {
   const failing = activeIn(alert).filter(({ edition, fault }) => edition > 0 && fault.runs?.failed)
   const outages = failing.filter(({ tellsOutage, fault }) => tellsOutage && isHostSilent(fault))
   const keysOf = (members: Member[]) => new Set(members.map(({ fault }) => checkOf(fault)?.key))
+  const droppedAt = new Map<string | undefined, Steady>()
+  for (const { fault, earlier } of named) {
+    if (fault.facts.kind !== 'check' || !isUnanswered(fault) || !hostOf(fault)) continue
+    droppedAt.set(hostOf(fault), Math.max(earlier?.until ?? -Infinity, droppedAt.get(hostOf(fault)) ?? -Infinity))
+  }
   return {
     unreadChecks: keysOf(failing.filter(({ fault }) => isUnread(fault))),
     offline: failing.some(({ fault }) => symptomOf(fault) === 'offline'),
     outageSince: new Map(outages.map(({ fault }) => [hostOf(fault), fault.runs?.since ?? 0])),
     checks: keysOf(named),
-    silentHosts: new Set(
-      named.flatMap(({ fault }) => (fault.facts.kind === 'check' && isUnanswered(fault) && hostOf(fault)) || []),
-    ),
+    droppedAt,
   }
 }
 
 type Known = ReturnType<typeof knownFrom>
 
 function isFlapping(alert: Alert, member: Member, runs: Runs, known: Known, { steady }: Moment): boolean {
-  const { fault, edition, longestMs = 0 } = member
-  const isKnownLink = isUnanswered(fault) && known.silentHosts.has(hostOf(fault) ?? '')
-  if (fault.facts.kind === 'unstable') return isKnownLink || known.checks.has(checkOf(fault)?.key)
+  const { fault, edition, earlier } = member
+  const droppedAt = isUnanswered(fault) ? known.droppedAt.get(hostOf(fault)) : undefined
+  if (fault.facts.kind === 'unstable') return droppedAt !== undefined || known.checks.has(checkOf(fault)?.key)
+  const follows = (at = -Infinity) => runs.since - at < REPEAT_WINDOW
+  const isExpected =
+    (edition > 0 && follows(earlier?.until)) || (follows(droppedAt) && (edition > 0 || isHostSilent(fault)))
   // Staying down for longer than it ever has is news again.
-  const isBrief = steady - runs.since < Math.max(LASTING, 2 * longestMs)
-  return alert.calmAt > runs.since && isBrief && (edition > 0 || (isKnownLink && isHostSilent(fault)))
+  const isBrief = steady - runs.since < Math.max(LASTING, 2 * (earlier?.longestMs ?? 0))
+  return alert.calmAt > runs.since && isExpected && isBrief
 }
 
 function explain(alert: Alert, member: Member, runs: Runs, known: Known, moment: Moment): Excuse | undefined {

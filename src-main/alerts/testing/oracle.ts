@@ -32,75 +32,99 @@ export interface Breach {
 
 const isUnread = ({ failures: [first] }: Run) => first === 'no answer' || first === 'error' || first === 'sensor lost'
 
-export function breachesOf(runs: Run[], messages: Said[], sleeps: Span[], endAt: number): Breach[] {
-  const awakeBetween = (from: number, to: number) =>
-    sleeps.reduce(
-      (ms, sleep) => ms - Math.max(0, Math.min(to, sleep.to + WAKING) - Math.max(from, sleep.from)),
-      to - from,
-    )
-  const overAt = (alert: string, after: number) =>
-    messages.find((said) => said.alert === alert && said.isOver && said.at >= after)?.at ?? Infinity
-  const raises = messages.filter(({ isOver }) => !isOver).map((said) => ({ ...said, to: overAt(said.alert, said.at) }))
-  /** When the person came to know that one of these checks is failing, for all they have been told at `at`. */
-  const knownAt = (ids: string[], at: number, notBefore: number) =>
-    Math.min(
-      raises.find((said) => said.at >= notBefore && said.to > at && said.names.some((id) => ids.includes(id)))?.at ??
-        Infinity,
-      messages.find((said) => said.at >= at && said.names.some((id) => ids.includes(id)))?.at ?? Infinity,
-    )
+interface Spell {
+  count: number
+  from: number
+  lastAt: number
+  /** When the relapses that led up to it began. */
+  troubleFrom: number
+}
 
+/** The time between two moments in which the computer was awake, and had been for a minute. */
+const awakeBetween = (sleeps: Span[], from: number, to: number) =>
+  sleeps.reduce(
+    (ms, sleep) => ms - Math.max(0, Math.min(to, sleep.to + WAKING) - Math.max(from, sleep.from)),
+    to - from,
+  )
+
+/** Adds a run to a check's spells: of failing at all, and of failing in each way. Returns those that go on. */
+function countRun(spells: Map<string, Spell>, run: Run, sleeps: Span[]): [string, Spell][] {
+  const ways = run.failures.length ? ['any', ...(isUnread(run) ? ['unread'] : run.failures)] : []
+  for (const [way, spell] of spells) if (!ways.includes(way)) spell.count = 0
+  return ways.map((way) => {
+    const before = spells.get(way)
+    const isRelapse =
+      before && awakeBetween(sleeps, before.lastAt, run.at) < Math.max(RELAPSE, 3 * run.device.intervalMs)
+    const spell = {
+      count: (before?.count ?? 0) + 1,
+      from: before?.count ? before.from : run.at,
+      lastAt: run.at,
+      troubleFrom: isRelapse ? before.troubleFrom : run.at,
+    }
+    spells.set(way, spell)
+    return [way, spell]
+  })
+}
+
+function knowledgeFrom(messages: Said[]) {
+  const overAt = ({ alert, at }: Said) =>
+    messages.find((said) => said.alert === alert && said.isOver && said.at >= at)?.at
+  const raises = messages.filter(({ isOver }) => !isOver).map((said) => ({ ...said, to: overAt(said) ?? Infinity }))
+  return {
+    isAnyOpen: (from: number, to: number) => raises.some((said) => said.at <= to && said.to > from),
+    /** When the person learnt that one of these checks is failing at `at`. News from before `notBefore` is too old. */
+    knownAt(ids: string[], at: number, notBefore = 0) {
+      const namesOne = ({ names }: Said) => names.some((id) => ids.includes(id))
+      const standing = raises.find((said) => said.at >= notBefore && said.to > at && namesOne(said))
+      return Math.min(
+        standing?.at ?? Infinity,
+        messages.find((said) => said.at >= at && namesOne(said))?.at ?? Infinity,
+      )
+    },
+  }
+}
+
+export function breachesOf(runs: Run[], messages: Said[], sleeps: Span[], endAt: number): Breach[] {
+  const { isAnyOpen, knownAt } = knowledgeFrom(messages)
   const breaches = new Map<string, Breach>()
-  const spells = new Map<string, { count: number; from: number; troubleFrom: number; lastAt: number }>()
-  const latest = new Map<string, Run>()
-  const answeredAt = new Map<string, number>()
-  const explainedBy = new Map<string, { at: number; ids: string[] }>()
+  const checks = new Map<string, { run: Run; spells: Map<string, Spell>; explained?: { at: number; by: string[] } }>()
+  const answeredAt = new Map<string | undefined, number>()
+
+  /** The checks whose news may stand in for this run's: of its host while that is down, and one that it depends on. */
+  function explainers(run: Run): string[] {
+    const { id, host, dependsOn = '' } = run.device
+    const ofHost = [...checks.values()].filter((check) => check.run.device.host === host)
+    const isSilent = ({ run: { failures }, spells }: (typeof ofHost)[number]) =>
+      failures[0] === 'no answer' && (answeredAt.get(host) ?? 0) <= spells.get('unread')!.from + FIRST_NEWS
+    const isHostDown = host && run.failures[0] === 'no answer' && ofHost.some(isSilent)
+    const needed = checks.get(dependsOn)?.run
+    return [
+      ...(isHostDown ? ofHost.map((check) => check.run.device.id).filter((other) => other !== id) : []),
+      ...(needed && isUnread(needed) && isUnread(run) ? [dependsOn] : []),
+    ]
+  }
 
   for (const run of runs) {
-    const { id, host, raiseAfter, dependsOn } = run.device
-    latest.set(id, run)
-    if (host && run.failures[0] !== 'no answer') answeredAt.set(host, run.at)
-    const ways = ['any', ...(isUnread(run) ? ['unread'] : run.failures)].slice(0, run.failures.length && undefined)
-    for (const [key, spell] of spells)
-      if (key.startsWith(`${id} `) && !ways.includes(key.slice(id.length + 1))) spell.count = 0
+    const { id, host, raiseAfter, intervalMs } = run.device
+    const check = { spells: new Map<string, Spell>(), ...checks.get(id), run }
+    checks.set(id, check)
+    if (run.failures[0] !== 'no answer') answeredAt.set(host, run.at)
+    const lasting = countRun(check.spells, run, sleeps).filter(([, { count }]) => count >= raiseAfter)
+    if (lasting.length === 0 || awakeBetween(sleeps, run.at - 1, run.at) === 0) continue
 
-    for (const way of ways) {
-      const key = `${id} ${way}`
-      const before = spells.get(key)
-      const troubleFrom =
-        before && awakeBetween(before.lastAt, run.at) < Math.max(RELAPSE, 3 * run.device.intervalMs)
-          ? before.troubleFrom
-          : run.at
-      const spell = {
-        count: (before?.count ?? 0) + 1,
-        from: before?.count ? before.from : run.at,
-        troubleFrom,
-        lastAt: run.at,
-      }
-      spells.set(key, spell)
-      if (spell.count < raiseAfter || awakeBetween(run.at - 1, run.at) === 0) continue
-
-      // Its host's outage, or that of a check that it depends on, may be told in its place.
-      const neighbours = [...latest.values()].filter((other) => other.device.host === host)
-      const isHostDown =
-        host && run.failures[0] === 'no answer' && (answeredAt.get(host) ?? 0) <= spell.from + FIRST_NEWS
-      const needed = dependsOn === undefined ? undefined : latest.get(dependsOn)
-      const causes = [
-        ...(isHostDown ? neighbours : []),
-        ...(needed && isUnread(needed) && isUnread(run) ? [needed] : []),
-      ]
-      const earlier = explainedBy.get(id)
-      const lingering = earlier && run.at - earlier.at <= LINGER + run.device.intervalMs ? earlier.ids : []
-      if (causes.length) explainedBy.set(id, { at: run.at, ids: causes.map(({ device }) => device.id) })
-      const others = [...causes.map(({ device }) => device.id), ...lingering].filter((other) => other !== id)
-      const toldAt = Math.min(knownAt([id], run.at, way === 'any' ? 0 : troubleFrom), knownAt(others, run.at, 0))
-
-      const mayJoin = raises.some((said) => said.at <= run.at + FIRST_NEWS && said.to > run.at)
-      const allowed = mayJoin ? JOINING_NEWS : FIRST_NEWS
-      const lateMs = toldAt === Infinity ? Infinity : awakeBetween(run.at, Math.max(run.at, toldAt)) - allowed
+    const by = explainers(run)
+    const lingering = check.explained && run.at - check.explained.at <= LINGER + intervalMs ? check.explained.by : []
+    if (by.length) check.explained = { at: run.at, by }
+    const allowed = isAnyOpen(run.at, run.at + FIRST_NEWS) ? JOINING_NEWS : FIRST_NEWS
+    for (const [way, spell] of lasting) {
+      const toldAt = Math.min(
+        knownAt([id], run.at, way === 'any' ? 0 : spell.troubleFrom),
+        knownAt([...by, ...lingering], run.at),
+      )
+      const lateMs = awakeBetween(sleeps, run.at, Math.max(run.at, toldAt)) - allowed
       const name = `${id} ${spell.from}`
-      if (lateMs > 0 && awakeBetween(run.at, endAt) > allowed && !breaches.has(name)) {
-        breaches.set(name, { check: id, failure: way, dueAt: run.at, lateMs })
-      }
+      if (lateMs <= 0 || awakeBetween(sleeps, run.at, endAt) <= allowed || breaches.has(name)) continue
+      breaches.set(name, { check: id, failure: way, dueAt: run.at, lateMs })
     }
   }
   return [...breaches.values()]
