@@ -29,7 +29,7 @@ const PROBLEMS_IN = {
       keepsReferences: (path) => path[0] === 'channels',
     }).issues,
   'runtime-checks.json': (document: any) =>
-    loadChecks(checksFile('example'), { env, language: 'en', defaultIntervalSeconds: 30 }, [], document).problems,
+    loadChecks(checksFile('example'), { env, language: 'en', defaultIntervalSeconds: 30 }, document).problems,
 }
 
 function expectValid(file: string, text: string) {

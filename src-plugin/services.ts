@@ -1,6 +1,5 @@
 import type { CheckStatus } from '#shared/checks/status'
 import type { PluginSettings } from '#shared/config/plugin'
-import type { JsonPath } from '#shared/input/problem'
 import type { HomePaths } from '#shared/node/paths'
 import type { PlainCall } from '#shared/plain-call'
 import type { Dispose, Subscribe } from '#shared/signal'
@@ -10,13 +9,10 @@ import type { HostAgent, HostContext, HostTool } from './host'
 export interface LiveSettings {
   /** `config.json`'s `plugin`, overridden key by key by this profile's row. */
   readonly current: PluginSettings
-  /** `config.json` does not parse now, so `current` holds the last good values, or after a restart the defaults. */
-  readonly fileBroken: boolean
-  /** Where the file and the row have mistakes, below `plugin`. An empty path means `plugin` itself. */
-  readonly mistakes: JsonPath[]
-  /** The top-level keys that this profile's row sets. */
-  readonly overridden: string[]
-  readonly profile?: string
+  /** The mistakes that bear on the rules, each with what is in force meanwhile. */
+  readonly ruleProblems: string[]
+  /** Settles when what is in force is on the disk, for use after a later mistake. */
+  saved(): Promise<unknown>
   onChange: Subscribe
 }
 

@@ -1,12 +1,16 @@
+import { dirname } from 'node:path'
+import { namesNotIn, settingsInForce } from '#shared/config/in-force'
+import { objectsBelow, rulesInForce } from '#shared/config/lists-in-force'
 import { pluginSchema } from '#shared/config/plugin'
 import type { PluginSettings } from '#shared/config/plugin'
 import { resolveSettings } from '#shared/config/resolve'
-import { valueAt } from '#shared/input/json-path'
+import { idOf } from '#shared/config/rule-reading'
 import { formatIssue, formatProblem } from '#shared/input/problem'
-import type { Issue, JsonPath } from '#shared/input/problem'
+import { ruleMessages } from '#shared/messages/control-rules'
 import type { Language } from '#shared/messages/define'
-import { configFile, languageIn } from '#shared/node/config-file'
-import { onFileSaved } from '#shared/node/live-file'
+import { inputMessages } from '#shared/messages/input'
+import { configFile, keptRules, languageIn } from '#shared/node/config-file'
+import type { KeptCopy } from '#shared/node/kept-copy'
 import type { LiveFile } from '#shared/node/live-file'
 import { systemLanguage } from '#shared/node/system-language'
 import { isRecord } from '#shared/records'
@@ -19,11 +23,16 @@ const ROW_NAME = 'cordis.patch.yml'
 
 interface Loaded {
   current: PluginSettings
-  fileBroken: boolean
-  mistakes: JsonPath[]
-  overridden: string[]
   /** The mistakes in words. */
   problems: string[]
+  ruleProblems: string[]
+}
+
+interface Sources {
+  file: LiveFile
+  row: unknown
+  /** The rules of this profile's row. */
+  rowCopy: KeptCopy
 }
 
 export interface PluginSettingsStore extends LiveSettings {
@@ -38,66 +47,96 @@ function overlay(base: unknown, top: unknown): unknown {
   return { ...base, ...Object.fromEntries(Object.entries(top).map(([key, item]) => [key, overlay(base[key], item)])) }
 }
 
-/** Whether `watchOnly` is still in the file, under something that was meant to be `plugin`. */
-const isMisspelt = (whole: unknown) =>
-  isRecord(whole) && [whole, ...Object.values(whole)].some((section) => valueAt(section, ['watchOnly']) === true)
+/** The row over the file's settings. Its rules are kept by the same policy as the file's. */
+function applyRow(base: PluginSettings, { row, rowCopy }: Sources, language: Language, previous = base) {
+  const { env } = process
+  const { feedforward: listed, ...others } = isRecord(row) ? row : {}
+  const { issues } = resolveSettings(pluginSchema, row ?? {}, { language, env })
+  const hasMistakes = issues.length > 0
+  const overlaid = overlay({ ...base, feedforward: [] }, others)
+  const { value } = resolveSettings(pluginSchema, overlaid, { language, env, previous })
 
-function loadIn(fallback: Language, file: LiveFile, row: unknown, previous?: Loaded): Loaded {
-  const content = file.read(fallback)
-  const language = languageIn(content.value) ?? fallback
-  const fromFile = valueAt(content.value, ['plugin'])
-
-  const resolve = (raw: unknown) =>
-    resolveSettings(pluginSchema, raw, { language, env: process.env, previous: previous?.current })
-  const overrides = isRecord(row) ? row : {}
-  const overridden = Object.keys(overrides)
-  const fileIsWrong = fromFile !== undefined && !isRecord(fromFile)
-  const { value, issues } = resolve(overlay(fileIsWrong ? previous?.current : (fromFile ?? {}), overrides))
-  const fileIssues = fileIsWrong ? resolve(fromFile).issues : []
-  const rowIssues = row == null || isRecord(row) ? [] : resolve(row).issues
-
-  const isInRow = ({ path }: Issue) => valueAt(overrides, path) !== undefined
-  const inFile = [...fileIssues, ...issues.filter((issue) => !isInRow(issue))]
-  const problems = [
-    ...content.problems(inFile.map(({ path, message }) => ({ path: ['plugin', ...path], message }))).map(formatProblem),
-    ...[...rowIssues, ...issues.filter(isInRow)].map((issue) => `${ROW_NAME}: ${formatIssue(issue)}`),
-  ]
-  const mistakes = [...fileIssues, ...rowIssues, ...issues].map((issue) => issue.path)
-
+  const replacesRules = Array.isArray(listed)
+  const strays = hasMistakes ? objectsBelow(replacesRules ? others : row) : []
+  const rules = rulesInForce({ listed, earlier: rowCopy.read(), strays, hasMistakes }, env)
+  rowCopy.keep(rules.keep.length > 0 ? rules.keep : undefined)
   // A misspelt `watchOnly` is only an unknown key. While there is a mistake, it ends only by an explicit `false`.
-  const stated = valueAt(overrides, ['watchOnly']) ?? valueAt(fromFile, ['watchOnly'])
-  const keepsWatching =
-    previous?.current.watchOnly && stated === undefined && (mistakes.length > 0 || isMisspelt(content.value))
-  const current = keepsWatching ? { ...value, watchOnly: true } : value
-  return { current, fileBroken: content.problem !== undefined, mistakes, overridden, problems }
+  const watchOnly = value.watchOnly || (hasMistakes && previous.watchOnly && others.watchOnly === undefined)
+  return {
+    current: { ...value, watchOnly, feedforward: [...(replacesRules ? [] : base.feedforward), ...rules.value] },
+    issues,
+    replacesRules,
+    touchesRules: namesNotIn(listed, rules.keep).length > 0 || issues.some(({ path }) => path[0] === 'feedforward'),
+  }
+}
+
+function loadIn(fallback: Language, sources: Sources, previous?: Loaded): Loaded {
+  const { file, rowCopy } = sources
+  const content = file.read(fallback)
+  const language = languageIn(content) ?? fallback
+  if (content.problem && language !== fallback) return loadIn(language, sources, previous)
+  const { settings, issues, keep, held } = settingsInForce(content, language, process.env)
+  const unkept = file.keep(keep, language).map(formatProblem)
+  if (rowCopy.failure) unkept.push(`${ROW_NAME}: ${inputMessages[language].notKept(rowCopy.failure)}`)
+  const row = applyRow(settings.plugin, sources, language, previous?.current)
+
+  // The other sections are the app's to report, and their variables may well be set for the app alone.
+  const own = issues.filter(({ path }) => path[0] === 'plugin')
+  const inRules = own.filter(({ path }) => path[1] === 'feedforward')
+  const inRow = row.issues.map((issue) => `${ROW_NAME}: ${formatIssue(issue)}`)
+  const inFile = content.problems(inRules.length > 0 ? inRules : issues).map(formatProblem)
+  const touchesRules = !row.replacesRules && (held.rules.length > 0 || inRules.length > 0)
+  const causes = [...(touchesRules ? inFile.slice(0, 1) : []), ...(row.touchesRules ? inRow.slice(0, 1) : [])]
+  const names = [...new Set(row.current.feedforward.map(idOf))]
+  return {
+    current: row.current,
+    problems: [...content.problems(own, [...held.rules, ...held.channels]).map(formatProblem), ...inRow, ...unkept],
+    ruleProblems: causes.map((cause) => ruleMessages[language].meanwhile(cause, names)),
+  }
 }
 
 /** Asking Windows for its language is slow, so that waits until there is a mistake to word. */
-function load(file: LiveFile, row: unknown, previous?: Loaded): Loaded {
-  const loaded = loadIn('en', file, row, previous)
-  return loaded.problems.length === 0 ? loaded : loadIn(systemLanguage(), file, row, previous)
+function load(sources: Sources, previous?: Loaded): Loaded {
+  const loaded = loadIn('en', sources, previous)
+  const isFine = loaded.problems.length + loaded.ruleProblems.length === 0
+  return isFine || systemLanguage() === 'en' ? loaded : loadIn(systemLanguage(), sources, previous)
 }
 
-export function openSettings(path: string, firstRow: unknown, profile?: string): PluginSettingsStore {
+export function openSettings(path: string, row: unknown, profile?: string): PluginSettingsStore {
   const changed = createSignal()
-  const file = configFile(path)
-  let row = firstRow
+  let saving: Promise<unknown> = Promise.resolve()
+  let failing = false
+  function save(copy: string, text: string) {
+    // Seldom needed, and slow enough to load that DSH's start would show it.
+    const saved = import('#shared/node/write-file').then(({ savePrivateCopy }) => savePrivateCopy(copy, text))
+    // Reading again reports a failure, or its end. It also saves again, so the same outcome must not start another round.
+    const settle = (fails: boolean) => {
+      if (fails !== failing) setImmediate(reload)
+      failing = fails
+    }
+    saving = saved.then(
+      () => settle(false),
+      () => settle(true),
+    )
+    return saved
+  }
+  const rowCopy = keptRules(dirname(path), `profile-${encodeURIComponent(profile ?? '')}`, save)
+  const sources = { file: configFile(path, save), row, rowCopy }
   let followed = false
   const store = {
-    ...load(file, row),
-    profile,
+    ...load(sources),
     onChange: changed.on,
+    saved: () => saving,
     follow(nextRow: unknown) {
-      row = nextRow
+      sources.row = nextRow
       if (followed) reload()
       followed = true
-      return onFileSaved(path, reload)
+      return sources.file.follow(reload)
     },
   }
-  const stateOf = ({ current, fileBroken, mistakes, overridden, problems }: Loaded) =>
-    JSON.stringify([current, fileBroken, mistakes, overridden, problems])
+  const stateOf = ({ current, problems, ruleProblems }: Loaded) => JSON.stringify([current, problems, ruleProblems])
   const reload = contained('reading the settings', () => {
-    const loaded = load(file, row, store)
+    const loaded = load(sources, store)
     if (stateOf(loaded) === stateOf(store)) return
     Object.assign(store, loaded)
     changed.emit()

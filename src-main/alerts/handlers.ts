@@ -4,6 +4,7 @@ import type { ChannelConfig } from '#shared/config/channels'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Channels } from '../channels'
 import { readDraft, removeChannel, saveChannel, savedChannel, withoutSecrets } from '../channels/editor'
+import { testChannels } from '../channels/problems'
 import type { CoreContext } from '../kernel/context'
 import type { Action } from './actions'
 import { isOpen } from './alert'
@@ -88,10 +89,6 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
       const { channel, mistakes } = readDraft(context, draft)
       return { mistakes, error: channel ? (await test(channel, false)).error : null }
     },
-    'alerts.testChannel'({ id }) {
-      const chosen =
-        id === undefined ? settings.current.channels.filter(({ enabled }) => enabled) : [savedChannel(context, id)]
-      return Promise.all(chosen.map((channel) => test(channel, true)))
-    },
+    'alerts.testChannel': ({ id }) => testChannels(context, id, (channel) => test(channel, true)),
   }
 }

@@ -40,9 +40,12 @@ export async function startServices(context: CoreContext) {
     link,
     alerts,
     pluginErrors: logPluginErrors(activity, context.log),
+    // The plugin reads the settings too, and words its mistakes alike.
     problems: (): string[] => [
-      ...[...context.settings.problems, ...checks.problems()].map(formatProblem),
-      ...[history, activity, link, alerts, channels].flatMap((part) => part.problems()),
+      ...new Set([
+        ...[...context.settings.problems, ...checks.problems()].map(formatProblem),
+        ...[history, activity, link, alerts, channels].flatMap((part) => part.problems()),
+      ]),
     ],
     async close() {
       await alerts.close()

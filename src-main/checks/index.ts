@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util'
 import type { CheckProblem, checksApi, CheckView } from '#shared/api/checks'
 import type { Handlers } from '#shared/api/method'
 import type { CheckStatus } from '#shared/checks/status'
-import { onFileSaved } from '#shared/node/live-file'
+import { savePrivateCopy } from '#shared/node/write-file'
 import { createSignal } from '#shared/signal'
 import type { Signal, Subscribe } from '#shared/signal'
 import type { CoreContext } from '../kernel/context'
 import { logLoad } from '../kernel/log'
 import type { Renaming } from './editing'
-import { checksFile } from './file/entries'
+import { ownChecksFile } from './file/entries'
 import { loadChecks } from './file/load'
 import type { LoadedChecks } from './file/load'
 import type { Plan } from './file/plan'
@@ -78,7 +78,7 @@ export function startChecks(context: CoreContext): Checks {
     onRemoved: announce(signals.removed),
   })
   const workspaces = openWorkspaces(context, options, apply)
-  const userFile = checksFile(paths.checks)
+  const userFile = ownChecksFile(paths.checks, savePrivateCopy)
   let user: LoadedChecks = { plans: [], problems: [] }
   let problems: CheckProblem[] = []
   let loadedWith = options()
@@ -92,7 +92,7 @@ export function startChecks(context: CoreContext): Checks {
   }
 
   function reloadUserFile() {
-    user = loadChecks(userFile, options(), user.plans)
+    user = loadChecks(userFile, options())
     logLoad(log, paths.checks, user.problems)
     apply(paths.checks, user.plans)
   }
@@ -104,7 +104,7 @@ export function startChecks(context: CoreContext): Checks {
   }
 
   const disposers = [
-    onFileSaved(paths.checks, reloadUserFile),
+    userFile.follow(reloadUserFile),
     settings.onChange(() => isDeepStrictEqual(loadedWith, options()) || reload()),
     workspaces.close,
   ]
@@ -119,7 +119,10 @@ export function startChecks(context: CoreContext): Checks {
     workspaces,
     options,
     userFile,
-    reloadUserFile,
+    reloadUserFile() {
+      userFile.noteEdit()
+      reloadUserFile()
+    },
     userProblems: () => user.problems,
   })
 

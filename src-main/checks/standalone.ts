@@ -1,15 +1,12 @@
 import { resolve } from 'node:path'
-import { valueAt } from '#shared/input/json-path'
+import { settingsInForce } from '#shared/config/in-force'
 import { checkFileMessages } from '#shared/messages/checks-file'
 import type { Language } from '#shared/messages/define'
 import { configFile } from '#shared/node/config-file'
 import { readJsonFile } from '#shared/node/json-file'
 import { expandHome } from '#shared/node/paths'
 import type { HomePaths } from '#shared/node/paths'
-import * as z from 'zod/mini'
-import { contextSettings } from '#shared/config/plugin-context'
-import { resolveSettings } from '#shared/config/resolve'
-import { checksFile } from './file/entries'
+import { checksFile, ownChecksFile } from './file/entries'
 import { loadChecks } from './file/load'
 import type { LoadedChecks } from './file/load'
 import { lazyUserEnvironment } from './user-environment'
@@ -17,16 +14,10 @@ import { reviewWorkspace } from './workspaces/review'
 import type { ReviewOptions } from './workspaces/review'
 import { readTrust } from './workspaces/trust-file'
 
-const neededSettings = z.prefault(
-  z.pick(z.object(contextSettings), { statusIntervalSeconds: true, checksFile: true }),
-  {},
-)
-
 /** What the command line needs to work on checks as the app would, without the app. */
 export function standaloneOptions(paths: HomePaths, language: Language): ReviewOptions & { checksFile: string } {
-  const written = valueAt(configFile(paths.config).read(language).value, ['plugin'])
   const { env } = process
-  const settings = resolveSettings(neededSettings, written, { language, env }).value
+  const settings = settingsInForce(configFile(paths.config).read(language), language, env).settings.plugin
   return {
     env,
     language,
@@ -43,13 +34,13 @@ export function loadNamedFile(name: string, options: ReviewOptions): LoadedCheck
   if (document.kind === 'missing') {
     return { plans: [], problems: [{ file, message: checkFileMessages[options.language].notFound }] }
   }
-  const { plans, problems } = loadChecks(checksFile(file), options, [], document)
+  const { plans, problems } = loadChecks(checksFile(file), options, document)
   return { plans: plans.filter((plan) => plan.source !== 'builtIn' || problems.length === 0), problems }
 }
 
 /** What the app would run: the user's checks and those of every trusted workspace. */
 export async function loadEverything(paths: HomePaths, options: ReviewOptions): Promise<LoadedChecks> {
-  const own = loadChecks(checksFile(paths.checks), options)
+  const own = loadChecks(ownChecksFile(paths.checks), options)
   const { workspaces, problem } = readTrust(paths.home, options.language)
   const all = [own, ...(await Promise.all(workspaces.map((record) => reviewWorkspace(record, record, options))))]
   return {

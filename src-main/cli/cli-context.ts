@@ -12,7 +12,7 @@ export interface CliContext {
 
 export function createCliContext(): CliContext {
   const paths = homePaths(belfryHome())
-  return { paths, language: languageIn(configFile(paths.config).read('en').value) ?? systemLanguage() }
+  return { paths, language: languageIn(configFile(paths.config).read('en')) ?? systemLanguage() }
 }
 
 /** Ends a command with this message on standard error, and this exit code. */

@@ -1,15 +1,16 @@
-import { resolveSettings } from '#shared/config/resolve'
-import { settingsSchema } from '#shared/config/settings'
+import { resolveConfig, settingsInForce } from '#shared/config/in-force'
+import { givenName } from '#shared/config/lists-in-force'
 import type { Settings } from '#shared/config/settings'
+import { valueAt } from '#shared/input/json-path'
 import { parseJson } from '#shared/input/parse-json'
-import { formatIssue } from '#shared/input/problem'
-import type { JsonPath, Problem } from '#shared/input/problem'
+import { formatIssue, formatProblem } from '#shared/input/problem'
+import type { Problem } from '#shared/input/problem'
 import type { Language } from '#shared/messages/define'
 import { configFile, languageIn } from '#shared/node/config-file'
 import { editJsonFile } from '#shared/node/edit-json-file'
 import type { JsonEdit } from '#shared/node/edit-json-file'
-import { onFileSaved } from '#shared/node/live-file'
 import type { LiveFile } from '#shared/node/live-file'
+import { savePrivateCopy } from '#shared/node/write-file'
 import { createSignal } from '#shared/signal'
 import type { Subscribe } from '#shared/signal'
 
@@ -17,6 +18,10 @@ export interface LoadedSettings {
   current: Settings
   language: Language
   problems: Problem[]
+  /** The channels that are not in force as the file has them, each with the mistake that is to blame. */
+  wrongChannels: { id: string; error: string }[]
+  /** Each mistake in the file's value, without its line. */
+  mistakes: string[]
 }
 
 export interface SettingsStore extends Readonly<LoadedSettings> {
@@ -26,21 +31,33 @@ export interface SettingsStore extends Readonly<LoadedSettings> {
   close(): void
 }
 
-/** These hold secrets, so their references are expanded only at the moment of sending. */
-const keepsReferences = (path: JsonPath) => path[0] === 'channels' || path.join('.') === 'alerts.heartbeatUrl'
-
-const resolve = (raw: unknown, language: Language, previous?: Settings) =>
-  resolveSettings(settingsSchema, raw, { language, env: process.env, previous, keepsReferences })
-
 export function loadSettings(file: LiveFile, systemLanguage: Language, previous?: LoadedSettings): LoadedSettings {
   const content = file.read(previous?.language ?? systemLanguage)
-  const language = languageIn(content.value) ?? systemLanguage
-  const { value, issues } = resolve(content.value, language, previous?.current)
-  return { current: value, language, problems: content.problems(issues) }
+  const language = languageIn(content) ?? systemLanguage
+  // A file that does not parse is worded before its language is known.
+  if (content.problem && language !== (previous?.language ?? systemLanguage)) return loadSettings(file, language)
+  const { settings, issues, keep, held } = settingsInForce(content, language, process.env)
+  const problems = [...content.problems(issues, [...held.rules, ...held.channels]), ...file.keep(keep, language)]
+
+  const inChannels = issues.filter(({ path }) => path[0] === 'channels')
+  const written = inChannels.map((issue) => ({
+    id: givenName(valueAt(content.current, issue.path.slice(0, 2))) ?? 'channels',
+    error: formatProblem(content.problems([issue])[0]!),
+  }))
+  const absent = held.channels
+    .filter((id) => !written.some((wrong) => wrong.id === id))
+    .map((id) => ({ id, error: formatProblem(content.problems(issues)[0]!) }))
+  return {
+    current: settings,
+    language,
+    problems,
+    wrongChannels: [...written, ...absent],
+    mistakes: issues.map(formatIssue),
+  }
 }
 
 export function openSettings(path: string, systemLanguage: Language): SettingsStore {
-  const file = configFile(path)
+  const file = configFile(path, savePrivateCopy)
   const changed = createSignal()
 
   function reload() {
@@ -51,21 +68,23 @@ export function openSettings(path: string, systemLanguage: Language): SettingsSt
   function refuseNewMistakes(text: string) {
     const document = parseJson(path, text, store.language)
     if (document.kind === 'broken') throw new Error(document.problem.message)
-    // Removing an item moves the mistakes of those after it.
-    const anywhere = (message: string) => message.replace(/\[\d+\]/, '[]')
-    const known = new Set(store.problems.map((problem) => anywhere(problem.message)))
-    const mistakes = resolve(document.value, store.language).issues.map(formatIssue)
-    const fresh = mistakes.filter((message) => !known.has(anywhere(message)))
+    const mistakes = resolveConfig(document.value, store.language, process.env).issues.map(formatIssue)
+    // A mistake in a list item moves when an item before it is removed.
+    const unplaced = (message: string) => message.replaceAll(/\[\d+\]/g, '')
+    const known = store.mistakes.map(unplaced)
+    const isKnown = (message: string) => known.includes(message) && known.splice(known.indexOf(message), 1)
+    const fresh = mistakes.filter((message) => !isKnown(unplaced(message)))
     if (fresh.length) throw new Error(fresh.join('\n'))
   }
 
-  const close = onFileSaved(path, reload)
+  const close = file.follow(reload)
   const store: SettingsStore = {
     ...loadSettings(file, systemLanguage),
     onChange: changed.on,
     edit(edits) {
       file.refuseIfGone(store.language)
       editJsonFile(path, edits, store.language, refuseNewMistakes)
+      file.noteEdit()
       reload()
     },
     close,

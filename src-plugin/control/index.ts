@@ -120,6 +120,6 @@ export const startControl: StartPart = (services) => {
     for (const stop of [...subscriptions, ...tools.withdraw]) stop()
     clearInterval(graceTimer)
     control?.detachAll()
-    return Promise.all([log.flush(), book.saved]).then(ignore)
+    return Promise.all([log.flush(), settings.saved()]).then(ignore)
   }
 }

@@ -9,13 +9,15 @@ import type { Language } from '../messages/define'
 export interface Resolved<T> {
   value: T
   issues: Issue[]
+  /** What `value` was made from: the input, with whatever was wrong set aside and its references unexpanded. */
+  written: unknown
 }
 
-export interface ResolveOptions<T> {
+export interface ResolveOptions {
   language: Language
   env: Environment
   /** The settings in force, which stand in for whatever is wrong in the new ones. */
-  previous?: T
+  previous?: unknown
   /** Where `${env:NAME}` is left for the code that uses the value, so that a secret is never held in the settings. */
   keepsReferences?: (path: JsonPath) => boolean
 }
@@ -47,23 +49,22 @@ function setAside(typed: unknown, path: JsonPath, previous: unknown): unknown {
 export function resolveSettings<Schema extends z.ZodMiniType>(
   schema: Schema,
   raw: unknown,
-  { language, env, previous, keepsReferences }: ResolveOptions<z.output<Schema>>,
+  { language, env, previous, keepsReferences }: ResolveOptions,
 ): Resolved<z.output<Schema>> {
-  const expanded = expandEnv(raw, env, language, keepsReferences)
-  let typed = expanded.value
-  let parsed = parseTyped(schema, typed, language)
-  const unset = new Set(expanded.issues.map(({ path }) => String(path)))
-  const issues = [
-    ...expanded.issues,
-    ...(parsed.ok ? [] : parsed.issues.filter(({ path }) => !unset.has(String(path)))),
-  ]
-
-  // Last first, so that dropping a list item does not move the ones still to be dropped.
-  for (const { path } of expanded.issues.toReversed()) typed = setAside(typed, path, previous)
-  if (expanded.issues.length) parsed = parseTyped(schema, typed, language)
-  for (let round = 0; !parsed.ok && round < MAX_ROUNDS; round++) {
-    typed = setAside(typed, parsed.issues[0]?.path ?? [], previous)
-    parsed = parseTyped(schema, typed, language)
+  function attempt(written: unknown) {
+    const expanded = expandEnv(written, env, language, keepsReferences)
+    const parsed = parseTyped(schema, expanded.value, language)
+    const unset = new Set(expanded.issues.map(({ path }) => String(path)))
+    const others = parsed.ok ? [] : parsed.issues.filter(({ path }) => !unset.has(String(path)))
+    return { written, parsed, issues: [...expanded.issues, ...others] }
   }
-  return { value: parsed.ok ? parsed.value : (previous ?? z.parse(schema, undefined)), issues }
+
+  let latest = attempt(raw)
+  const { issues } = latest
+  for (let round = 0; latest.issues[0] && round < MAX_ROUNDS; round++) {
+    latest = attempt(setAside(latest.written, latest.issues[0].path, previous))
+  }
+  if (latest.issues.length > 0) latest = attempt(previous)
+  const { parsed, written } = latest
+  return { value: parsed.ok ? parsed.value : z.parse(schema, undefined), issues, written }
 }

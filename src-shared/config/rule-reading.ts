@@ -5,6 +5,13 @@ export type Action = (typeof ACTIONS)[number]
 
 export const EARLIER_ASK = 'dry-run+confirm'
 
+export const EARLIER_ADVICE = 'retry+timeout'
+
+export const SHELL_TOOLS = ['bash', 'pwsh']
+
+export const toolsOf = (tools: string | string[] | undefined): string[] =>
+  listOf(tools).flatMap((names) => names.toLowerCase().split(/[\s,，|]+/))
+
 export const idOf = (setting: RuleSetting, index: number): string => setting.id ?? setting.name ?? `rule-${index + 1}`
 
 export const listOf = (value: string | string[] | undefined): string[] => [value ?? []].flat()

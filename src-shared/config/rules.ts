@@ -3,9 +3,18 @@ import { messageOf } from '../errors'
 import { likelyWord } from '../input/explain-issue'
 import type { JsonPath } from '../input/problem'
 import { ruleMessages } from '../messages/control-rules'
-import { actionOf, ACTIONS, EARLIER_ASK, listOf, strategyOf } from './rule-reading'
+import {
+  actionOf,
+  ACTIONS,
+  EARLIER_ADVICE,
+  EARLIER_ASK,
+  listOf,
+  SHELL_TOOLS,
+  strategyOf,
+  toolsOf,
+} from './rule-reading'
 
-const MAX_RULES = 200
+export const MAX_RULES = 200
 const MAX_PATTERN_CHARS = 2000
 const MAX_LIST_ITEMS = 100
 
@@ -14,7 +23,7 @@ const pattern = z.string().check(z.minLength(1), z.maxLength(MAX_PATTERN_CHARS))
 const oneOrMany = <Item extends z.ZodMiniType>(item: Item) =>
   z.union([item, z.array(item).check(z.maxLength(MAX_LIST_ITEMS))])
 
-const ruleShape = z.strictObject({
+export const ruleShape = z.strictObject({
   id: z.optional(word),
   name: z.optional(word),
   description: z.optional(z.string()),
@@ -34,11 +43,19 @@ const ruleShape = z.strictObject({
 export type RuleSetting = z.output<typeof ruleShape>
 
 /** A misspelt `deny` must not quietly become advice. */
-function intendedAction(strategy: string): string | undefined {
+export function intendedAction(strategy: string): string | undefined {
   if (/^(?:block|forbid|refuse|reject|denied|拒绝|禁止|拦截)$/.test(strategy)) return 'deny'
   return /^(?:confirm|approve|prompt|询问|确认)$/.test(strategy)
     ? 'ask'
     : likelyWord(strategy, [...ACTIONS, EARLIER_ASK])
+}
+
+/** Whether these are all other words for the shell. Only DSH knows whether any other name is that of a tool. */
+export function namesNoShell(tools: string | string[] | undefined): boolean {
+  const isOtherWord = (tool: string) => /^(?:shell|sh|zsh|terminal|powershell|cmd|命令行|终端)$/.test(tool)
+  const isSlip = (tool: string) => !SHELL_TOOLS.includes(tool) && likelyWord(tool, SHELL_TOOLS) !== undefined
+  const names = toolsOf(tools)
+  return names.length > 0 && names.every((tool) => isOtherWord(tool) || isSlip(tool))
 }
 
 function* mistakesIn(rule: RuleSetting): Generator<[JsonPath, (t: typeof ruleMessages.en) => string]> {
@@ -55,12 +72,17 @@ function* mistakesIn(rule: RuleSetting): Generator<[JsonPath, (t: typeof ruleMes
   const strategy = strategyOf(rule)
   const intended = strategy && intendedAction(strategy)
   if (intended && intended !== strategy) yield [['action'], (t) => t.badAction(strategy, intended)]
+  // Any other name is advice, which would leave the device unguarded.
+  if (rule.unless && strategy && !intended && strategy !== EARLIER_ADVICE) {
+    yield [['action'], (t) => t.badAction(strategy, 'deny')]
+  }
+  if (rule.unless && namesNoShell(rule.tools)) yield [['tools'], (t) => t.notTheShell]
   if (![rule.pattern, rule.match, rule.tools].some((part) => part?.length)) yield [[], (t) => t.matchesNothing]
   if (rule.unless && actionOf(rule) === 'allow') yield [['unless'], (t) => t.allowWithCheck]
   if (rule.graceSeconds && !rule.unless) yield [['graceSeconds'], (t) => t.graceWithoutCheck]
 }
 
-const ruleSchema = ruleShape.check(({ value, issues }) => {
+export const ruleSchema = ruleShape.check(({ value, issues }) => {
   if (issues.length > 0) return
   for (const [path, say] of mistakesIn(value)) {
     const params = { 'zh-CN': say(ruleMessages['zh-CN']) }

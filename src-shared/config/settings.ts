@@ -9,7 +9,7 @@ import { pluginSchema } from './plugin'
 import { pricesSchema } from './prices'
 
 const DEFAULT_PORT = 23537
-const MAX_CHANNELS = 50
+export const MAX_CHANNELS = 50
 
 /** All of `config.json`. */
 export const settingsSchema = section({

@@ -15,6 +15,8 @@ export interface Expansion<T> {
 
 const REFERENCE = /\$\{env:([^}\s]+)\}/g
 
+export const hasReference = (value: unknown): boolean => typeof value === 'string' && value.includes('${env:')
+
 /** Replaces `${env:NAME}` in every string of a value, except below the paths that `skip` accepts. */
 export function expandEnv<T>(
   root: T,

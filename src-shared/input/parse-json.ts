@@ -8,7 +8,8 @@ import type { Issue, Problem } from './problem'
 const MAX_DEPTH = 32
 
 export type JsonDocument =
-  | { kind: 'broken'; problem: Problem }
+  /** `meant` is the value of a text that lacks only commas. */
+  | { kind: 'broken'; problem: Problem; text?: string; meant?: unknown }
   | { kind: 'ok'; value: unknown; text: string; locate(issue: Issue): Problem }
 
 interface Mistake {
@@ -66,8 +67,10 @@ function findAmbiguity(node: Node, text: string, t: Messages): Mistake | undefin
 export function parseJson(file: string, text: string, language: Language): JsonDocument {
   const t = inputMessages[language]
   const lineAt = (offset: number) => text.slice(0, offset).split(/\r\n|\r|\n/).length
-  const broken = ({ offset, message }: Mistake): JsonDocument => ({
+  const broken = ({ offset, message }: Mistake, meant?: unknown): JsonDocument => ({
     kind: 'broken',
+    text,
+    meant,
     problem: { file, line: lineAt(offset), message },
   })
 
@@ -76,8 +79,14 @@ export function parseJson(file: string, text: string, language: Language): JsonD
 
   const errors: ParseError[] = []
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
-  if (errors[0]) return broken({ offset: errors[0].offset, message: explainSyntax(text, errors[0], t) })
   const ambiguity = tree && findAmbiguity(tree, text, t)
+  // The parser's objects have no prototype; a clone gives ordinary ones and keeps "__proto__" as plain data.
+  const value = (): unknown => tree && structuredClone(getNodeValue(tree))
+  if (errors[0]) {
+    const lacksOnlyCommas = !ambiguity && errors.every(({ error }) => printParseErrorCode(error) === 'CommaExpected')
+    const mistake = { offset: errors[0].offset, message: explainSyntax(text, errors[0], t) }
+    return broken(mistake, lacksOnlyCommas ? value() : undefined)
+  }
   if (ambiguity) return broken(ambiguity)
 
   function locate(issue: Issue): Problem {
@@ -87,6 +96,5 @@ export function parseJson(file: string, text: string, language: Language): JsonD
     return { file, line: node && lineAt(node.offset), message: formatIssue(issue) }
   }
 
-  // The parser's objects have no prototype; a clone gives ordinary ones and keeps "__proto__" as plain data.
-  return { kind: 'ok', value: tree && structuredClone(getNodeValue(tree)), text, locate }
+  return { kind: 'ok', value: value(), text, locate }
 }

@@ -9,11 +9,11 @@ export const ruleMessages = defineMessages(
     matchesNothing: 'needs a "pattern" or a list of "tools"',
     allowWithCheck: 'cannot be used with "allow". Put it on the rule that denies or asks',
     graceWithoutCheck: 'needs "unless", which names the check',
-    lastGood: (place: string, ids: string) =>
-      `The settings have a mistake in ${place}, so these rules stay in force as last saved: ${ids}`,
-    noLastGood: (place: string) =>
-      `The settings have a mistake in ${place}, and there is no earlier version. A rule that cannot be read is not in force.`,
-    notSaved: (cause: string) => `The rules could not be saved for use after a later mistake: ${cause}`,
+    notTheShell: 'names no tool that DSH has. The shell is "bash", and on Windows "pwsh"',
+    meanwhile: (mistake: string, ids: string[]) =>
+      `${mistake} (until that is mended, ${ids.length ? `these rules stay in force: ${ids.join(', ')}` : 'no rule is in force'})`,
+    noSuchTools: (id: string, tools: string) =>
+      `Interlock "${id}" names no tool that this DSH has (${tools}), so it applies to every tool. The shell is "bash", and on Windows "pwsh".`,
     slow: (id: string) => `A pattern took too long while rule "${id}" was tried, so the rule was applied. Simplify it.`,
   },
   {
@@ -23,9 +23,11 @@ export const ruleMessages = defineMessages(
     matchesNothing: '需要填写 "pattern" 或 "tools"',
     allowWithCheck: '不能与 "allow" 同用，请写在拒绝或询问的规则上',
     graceWithoutCheck: '需要同时用 "unless" 指定检查',
-    lastGood: (place, ids) => `设置中的 ${place} 有误，以下规则按上次保存的版本继续生效：${ids}`,
-    noLastGood: (place) => `设置中的 ${place} 有误，且没有可用的旧版本。无法读取的规则不会生效。`,
-    notSaved: (cause) => `无法保存规则备份：${cause}`,
+    notTheShell: '没有列出 DSH 中存在的工具。命令行工具是 "bash"，在 Windows 上是 "pwsh"',
+    meanwhile: (mistake, ids) =>
+      `${mistake}（修正之前，${ids.length ? `以下规则继续生效：${ids.join('、')}` : '没有规则生效'}）`,
+    noSuchTools: (id, tools) =>
+      `联锁“${id}”列出的工具（${tools}）在此 DSH 中都不存在，因此它对所有工具生效。命令行工具是 "bash"，在 Windows 上是 "pwsh"。`,
     slow: (id) => `判断规则“${id}”时匹配耗时过长，已按命中处理。请简化表达式。`,
   },
 )

@@ -20,6 +20,10 @@ const TYPE_NAMES_ZH: Record<string, string> = {
   record: '用 { } 括起的对象',
 }
 
+const MAX_NAMES = 5
+const firstOf = (names: string[], comma: string) =>
+  names.slice(0, MAX_NAMES).join(comma) + (names.length > MAX_NAMES ? '…' : '')
+
 /** Mistakes in the files that people write. */
 export const inputMessages = defineMessages(
   {
@@ -30,6 +34,10 @@ export const inputMessages = defineMessages(
     notUnicode: 'is not UTF-8 or UTF-16 text; save it as UTF-8',
     empty: 'is empty',
     gone: 'is missing, and what it defined stays in force; put it back, or save one that lists none',
+    staysInForce: (names: string[]) =>
+      ` (until the file has no mistakes, these stay in force: ${firstOf(names, ', ')})`,
+    notKept: (cause: string) =>
+      `could not be copied, so a mistake in it would cost its contents at a restart: ${cause}`,
     notAnObject: 'must hold an object in { }',
     endsEarly: 'ends too early: a closing quote, } or ] is missing, or the file is only half written',
     backslash: 'a backslash starts an escape in JSON; write paths as "D:/robot/x.json" or "D:\\\\robot\\\\x.json"',
@@ -61,6 +69,8 @@ export const inputMessages = defineMessages(
     notUnicode: '不是 UTF-8 或 UTF-16 文本，请另存为 UTF-8',
     empty: '内容为空',
     gone: '不见了，其中定义的内容仍然有效；请将它放回，或保存一个列表为空的文件',
+    staysInForce: (names) => `（在文件没有错误之前，以下各项继续生效：${firstOf(names, '、')}）`,
+    notKept: (cause) => `无法保存副本，一旦写错，重启后其中的内容将失效：${cause}`,
     notAnObject: '必须是用 { } 括起的对象',
     endsEarly: '意外结束：缺少结尾的引号、} 或 ]，或者文件只写了一半',
     backslash: 'JSON 中反斜杠表示转义，路径请写成 "D:/robot/x.json" 或 "D:\\\\robot\\\\x.json"',

@@ -1,4 +1,6 @@
+import { dirname } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
+import { ensurePrivateFolder } from './paths'
 
 const RETRY_WAITS_MS = [10, 30, 100, 300]
 
@@ -27,4 +29,10 @@ export function writePrivateFile(file: string, content: string | Buffer, beforeE
     beforeEachTry?.()
     writeFileAtomic.sync(file, content, { mode: 0o600 })
   })
+}
+
+/** The same, in a folder that may not be there yet. */
+export function savePrivateCopy(file: string, text: string): void {
+  ensurePrivateFolder(dirname(file))
+  writePrivateFile(file, text)
 }

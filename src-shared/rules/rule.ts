@@ -1,4 +1,4 @@
-import { actionOf, idOf, listOf, patternsOf, strategyOf } from '../config/rule-reading'
+import { actionOf, idOf, listOf, patternsOf, strategyOf, toolsOf } from '../config/rule-reading'
 import type { Action } from '../config/rule-reading'
 import type { RuleSetting } from '../config/rules'
 
@@ -28,7 +28,7 @@ export function compileRule(setting: RuleSetting, index: number): Rule {
     id: idOf(setting, index),
     action: actionOf(setting),
     strategy: strategyOf(setting) ?? actionOf(setting),
-    tools: listOf(setting.tools).flatMap((names) => names.toLowerCase().split(/[\s,，|]+/)),
+    tools: toolsOf(setting.tools),
     patterns: compile(patternsOf(setting)),
     except: compile(listOf(setting.except)),
     unless: listOf(setting.unless),

@@ -1,10 +1,14 @@
 import { likelyWord } from '#shared/input/explain-issue'
 import type { Issue, JsonPath, Problem } from '#shared/input/problem'
+import type { Versions } from '#shared/input/versions'
 import { checkFileMessages } from '#shared/messages/checks-file'
 import type { Language } from '#shared/messages/define'
 import { inputMessages } from '#shared/messages/input'
 import type { JsonFile } from '#shared/node/json-file'
+import { copyOf } from '#shared/node/kept-copy'
+import type { SaveCopy } from '#shared/node/kept-copy'
 import { LiveFile } from '#shared/node/live-file'
+import type { LiveFormat } from '#shared/node/live-file'
 import { isRecord } from '#shared/records'
 
 export const MAX_CHECKS = 20_000
@@ -55,31 +59,42 @@ export function listEntries(value: unknown, maxChecks: number, language: Languag
 }
 
 export interface ChecksDocument {
-  /** Undefined when the file cannot be used and never could. */
+  /** Undefined when the file cannot be used. */
   entries?: Entry[]
-  /** The file's own mistake, if it has one, and then these, each with its line. */
-  problems(issues: Issue[]): Problem[]
+  versions: Versions
+  /** The file's own mistake, if it has one, and then these, each with its line. The first names what is `held`. */
+  problems(issues: Issue[], held?: string[]): Problem[]
 }
 
-export function checksFile(path: string, maxChecks = MAX_CHECKS, maxBytes?: number): LiveFile {
-  return new LiveFile(path, {
-    misfit(value, language) {
-      const list = listEntries(value, maxChecks, language)
-      return 'entries' in list ? undefined : list
-    },
-    mustStay: (value) => (itemsOf(value) as unknown[]).length > 0,
-    maxBytes,
-  })
+const formatOf = (maxChecks: number, maxBytes?: number): LiveFormat => ({
+  misfit(value, language) {
+    const list = listEntries(value, maxChecks, language)
+    return 'entries' in list ? undefined : list
+  },
+  mustStay: (value) => (itemsOf(value) as unknown[]).length > 0,
+  maxBytes,
+})
+
+export const checksFile = (path: string, maxChecks = MAX_CHECKS, maxBytes?: number): LiveFile =>
+  new LiveFile(path, formatOf(maxChecks, maxBytes))
+
+/** The user's own, whose checks outlast a mistake and a restart. The command line gives no `save`. */
+export const ownChecksFile = (path: string, save?: SaveCopy): LiveFile =>
+  new LiveFile(path, formatOf(MAX_CHECKS), copyOf(path, save))
+
+export function entriesIn(value: unknown): Entry[] {
+  const list = listEntries(value, Infinity, 'en')
+  return 'entries' in list ? list.entries : []
 }
 
 /** `document` stands in for what is on the disk. */
 export function readEntries(file: LiveFile, language: Language, document?: JsonFile): ChecksDocument {
-  const { value, problem, problems } = file.read(language, document)
-  const list = listEntries(value, Infinity, language)
+  const { problem, problems, ...versions } = file.read(language, document)
   return {
-    entries: 'entries' in list ? list.entries : problem ? undefined : [],
-    problems(issues) {
-      const shown = problems(issues.slice(0, MAX_PROBLEMS))
+    entries: problem ? undefined : entriesIn(versions.current),
+    versions,
+    problems(issues, held) {
+      const shown = problems(issues.slice(0, MAX_PROBLEMS), held)
       const rest = problem ? 0 : issues.length - shown.length
       return rest ? [...shown, { file: file.path, message: checkFileMessages[language].moreProblems(rest) }] : shown
     },

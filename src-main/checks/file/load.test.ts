@@ -12,15 +12,10 @@ import { loadChecks } from './load'
 const options = { env: { PORT: '8080', WORD: 'hunter22' }, language: 'en', defaultIntervalSeconds: 30 } as const
 const tcp = { kind: 'tcp', host: 'localhost', port: 8080 }
 
-function load(content, previous?, language = 'en', file = checksFile('c.json')) {
+function load(content, language = 'en', file = checksFile('c.json')) {
   const text =
     typeof content === 'string' ? content : `[\n${content.map((entry) => JSON.stringify(entry)).join(',\n')}\n]`
-  const { plans, problems } = loadChecks(
-    file,
-    { ...options, language } as any,
-    previous,
-    parseJson('c.json', text, 'en'),
-  )
+  const { plans, problems } = loadChecks(file, { ...options, language } as any, parseJson('c.json', text, 'en'))
   return {
     plans,
     ids: plans.map((plan) => plan.id),
@@ -98,7 +93,7 @@ describe('mistakes', () => {
   })
 
   it('words the messages of a schema in Chinese too', () => {
-    expect(load([{ kind: 'http', url: 'x' }], [], 'zh-CN').problems[0]).toContain('必须是以 http://')
+    expect(load([{ kind: 'http', url: 'x' }], 'zh-CN').problems[0]).toContain('必须是以 http://')
   })
 
   it.each([
@@ -109,8 +104,8 @@ describe('mistakes', () => {
     ['[{"id": "a", "kind": "tcp"}]', /is required/],
   ])('keeps the last good checks when the file is %j', (text, message) => {
     const file = checksFile('c.json')
-    const good = load([{ ...tcp, id: 'a' }], [], 'en', file).plans
-    const { plans, problems } = load(text, good, 'en', file)
+    const good = load([{ ...tcp, id: 'a' }], 'en', file).plans
+    const { plans, problems } = load(text, 'en', file)
     expect(plans).toEqual(good)
     expect(problems[0]).toMatch(message)
   })

@@ -1,11 +1,15 @@
 import { dirname } from 'node:path'
+import { carriedOver } from '#shared/input/carry-over'
+import type { Item } from '#shared/input/carry-over'
 import type { Environment } from '#shared/input/env'
 import type { Issue, Problem } from '#shared/input/problem'
 import type { Language } from '#shared/messages/define'
 import type { JsonFile } from '#shared/node/json-file'
 import type { LiveFile } from '#shared/node/live-file'
+import { isRecord } from '#shared/records'
 import { linkDependencies } from './dependencies'
-import { issuesWithin, readEntries } from './entries'
+import { entriesIn, issuesWithin, MAX_CHECKS, readEntries } from './entries'
+import type { Entry } from './entries'
 import { toPlan } from './plan'
 import type { Plan } from './plan'
 import { strayKeyIssues } from './tidy'
@@ -39,27 +43,55 @@ export function planCheck(id: string, written: unknown, folder: string, options:
   return toPlan({ key: id, id, source, folder }, written, validated, options.defaultIntervalSeconds)
 }
 
-/** Plans the checks of a file that needs no trust. Where an entry is wrong, its plan in `previous` carries on. */
-export function loadChecks(
-  file: LiveFile,
-  options: LoadOptions,
-  previous: Plan[] = [],
-  document?: JsonFile,
-): LoadedChecks {
-  const { entries = [], problems } = readEntries(file, options.language, document)
+/** An entry that is planned when that is first needed, as most earlier ones are just replaced. */
+function toItem(entry: Entry, folder: string, options: LoadOptions) {
+  let result: Plan | Issue[] | undefined
+  const plan = () => (result ??= planCheck(entry.id, entry.written, folder, options))
+  return { entry, plan, name: entry.id, written: entry.written, isSound: () => !Array.isArray(plan()) }
+}
+
+/** The list to keep. A check that would get another id at its new place takes its own along. */
+function toKept(items: Item[]): unknown[] {
+  const placed = entriesIn(items.map((item) => item.written))
+  return items.map(({ name, written }, index) =>
+    placed[index]?.id !== name && isRecord(written) ? { ...written, id: name } : written,
+  )
+}
+
+/** Plans the checks of a file that needs no trust. Only a file without mistakes ends a check that was in force. */
+export function loadChecks(file: LiveFile, options: LoadOptions, document?: JsonFile): LoadedChecks {
+  const { language } = options
+  const { entries = [], versions, problems } = readEntries(file, language, document)
   const folder = dirname(file.path)
-  const lastGood = new Map(previous.map((plan) => [plan.id, plan]))
-  const issues: Issue[] = []
-  const planned = entries.flatMap((entry) => {
-    const plan = planCheck(entry.id, entry.written, folder, options)
-    issues.push(...issuesWithin(entry, strayKeyIssues(entry.written, options.language)))
-    if (!Array.isArray(plan)) return plan
-    issues.push(...issuesWithin(entry, plan))
-    return lastGood.get(entry.id) ?? []
+  const itemsOf = (list: Entry[]) => list.map((entry) => toItem(entry, folder, options))
+  const listed = itemsOf(entries)
+  const issues = listed.flatMap(({ entry, plan }) =>
+    issuesWithin(entry, [...strayKeyIssues(entry.written, language), ...[plan()].filter(Array.isArray).flat()]),
+  )
+  const plansOf = (items: typeof listed) => items.flatMap((item) => (item.isSound() ? (item.plan() as Plan) : []))
+
+  // A `dependsOn` that names a check which has gone is a mistake too, and may be the only sign of the loss.
+  const [, dangling] = linkDependencies(plansOf(listed), entries, language)
+  const held = carriedOver(listed, itemsOf(entriesIn(versions.kept)), {
+    hasMistakes: versions.unusable !== undefined || issues.length + dangling.length > 0,
+    editedFrom: entriesIn(versions.editedFrom).map((entry) => entry.id),
   })
-  const [plans, unlinked] = linkDependencies(planned, entries, options.language)
+  // By id, so that a check with a mistake keeps its place.
+  const byId = new Map([...listed, ...held].map((item) => [item.name, item]))
+  for (const item of itemsOf(entriesIn(versions.unusable?.meant))) if (!byId.has(item.name)) byId.set(item.name, item)
+  const items = [...byId.values()].slice(0, MAX_CHECKS)
+  const planned = plansOf(items)
+  const [plans] = linkDependencies(
+    planned,
+    items.map((item) => item.entry),
+    language,
+  )
+
+  // One that cannot be planned here, for want of a variable, is still the user's.
+  const keep = held.length > 0 || issues.length > 0 || versions.unusable ? toKept(items) : versions.current
+  const heldIds = plansOf(held).map((plan) => plan.id)
   return {
     plans: plans.length ? plans : [planCheck(BUILT_IN_CHECK.id, BUILT_IN_CHECK, folder, options) as Plan],
-    problems: problems([...issues, ...unlinked]),
+    problems: [...problems([...issues, ...dangling], heldIds), ...file.keep(keep, language)],
   }
 }

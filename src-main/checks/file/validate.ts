@@ -1,7 +1,7 @@
 import { definitionSchema } from '#shared/checks/definition'
 import type { Definition } from '#shared/checks/definition'
 import type { CheckKind } from '#shared/checks/status'
-import { expandEnv } from '#shared/input/env'
+import { expandEnv, hasReference } from '#shared/input/env'
 import type { Environment } from '#shared/input/env'
 import { valueAt } from '#shared/input/json-path'
 import { parseTyped } from '#shared/input/parse-typed'
@@ -13,7 +13,7 @@ import { MASK } from '../run/capture'
 import type { HiddenValue } from '../run/capture'
 import { ruleMistakes } from './rule-mistakes'
 import { kindOf, tidy } from './tidy'
-import { hasReference, writtenSecrets } from './written-secrets'
+import { writtenSecrets } from './written-secrets'
 
 export interface Validated {
   kind: CheckKind

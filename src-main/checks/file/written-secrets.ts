@@ -1,3 +1,4 @@
+import { hasReference } from '#shared/input/env'
 import type { WrittenCheck } from '#shared/api/checks'
 import { valueAt } from '#shared/input/json-path'
 import type { Issue, JsonPath } from '#shared/input/problem'
@@ -8,8 +9,6 @@ import { redact } from '#shared/redact'
 import { isSecretAt, secretsInData } from '#shared/redact/data'
 import { KnownSecrets } from '#shared/redact/known-secrets'
 import { MASK } from '#shared/redact/spans'
-
-export const hasReference = (value: unknown): boolean => typeof value === 'string' && value.includes('${env:')
 
 function mapText(value: unknown, change: (text: string, path: JsonPath) => unknown, path: JsonPath = []): unknown {
   if (typeof value === 'string') return change(value, path)

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { formatProblem } from '#shared/input/problem'
 import { doctorMessages } from '#shared/messages/doctor'
 import { configFile } from '#shared/node/config-file'
-import { checksFile } from '../../checks/file/entries'
+import { ownChecksFile } from '../../checks/file/entries'
 import { findHub } from '../../hub/client'
 import { loadChecks } from '../../checks/file/load'
 import { isInTemp } from '../../kernel/exposure'
@@ -40,7 +40,7 @@ async function gatherEvidence(context: CliContext): Promise<Evidence> {
   ])
   const { current, problems } = loadSettings(configFile(paths.config), language)
   const options = { env: process.env, language, defaultIntervalSeconds: current.plugin.statusIntervalSeconds }
-  const checks = loadChecks(checksFile(paths.checks), options)
+  const checks = loadChecks(ownChecksFile(paths.checks), options)
   return {
     installation,
     hub: hub && { url: hub.url, version: hub.version, summary: await hub.read('app.summary', {}) },

@@ -85,6 +85,7 @@ export class Gate {
 
   #open(call: HostCall): Case | undefined {
     const { book } = this.#parts
+    book.confirmTools(call)
     const findings = examine(policyOf(this.#services.settings.current, book.rules), this.#plain(call), this.#machine)
     for (const { rule, timedOut } of findings?.matches ?? []) if (timedOut) book.noteSlow(rule)
     const found = findings && { findings }

@@ -1,0 +1,94 @@
+import { likelyWord } from '../input/explain-issue'
+import { valueAt } from '../input/json-path'
+import { parseTyped } from '../input/parse-typed'
+import { isRecord } from '../records'
+import { EARLIER_ASK, SHELL_TOOLS } from './rule-reading'
+import { intendedAction, namesNoShell, ruleSchema, ruleShape } from './rules'
+import type { RuleSetting } from './rules'
+
+const KEYS = Object.keys(ruleShape.shape)
+const MAX_WORDS = 100
+
+/** Its fields under the keys that were probably meant, and whether it has a key that is like none. */
+function fieldsOf(written: Record<string, unknown>) {
+  const meant = Object.entries(written).map(([key, value]) => [KEYS.includes(key) ? key : likelyWord(key, KEYS), value])
+  const known = meant.filter(([key]) => key !== undefined)
+  return { fields: { ...Object.fromEntries(known), ...written }, hasOthers: known.length < meant.length }
+}
+
+/** Whether something that stands where no rule belongs was meant as one. */
+export function looksLikeRule(value: unknown): boolean {
+  if (!isRecord(value) || 'kind' in value) return false
+  const { fields } = fieldsOf(value)
+  const has = (...keys: string[]) => keys.some((key) => key in fields)
+  return has('unless', 'action') && has('pattern', 'match', 'tools', 'programs')
+}
+
+const textsIn = (value: unknown): string[] => [value].flat(2).filter((item) => typeof item === 'string')
+
+function compiles(source: string): boolean {
+  try {
+    return Boolean(RegExp(source)) && source !== '' && !source.includes('${env:')
+  } catch {
+    return false
+  }
+}
+
+const sourcesIn = (value: unknown) => textsIn(value).map((source) => source.replaceAll('\b', String.raw`\b`))
+
+/** A pattern that does not compile becomes its plain words: whatever it was meant to catch has one of them. */
+function widened(source: string): string[] {
+  if (compiles(source)) return [source]
+  const plain = source.replaceAll(/\$\{env:[^}]*\}|\\.|\[[^\]]*\]|\{[\d,]*\}|\w[?*]/g, ' ')
+  const words = plain.match(/[\p{L}\d_]{2,}/gu)
+  return words ? [words.slice(0, MAX_WORDS).join('|').slice(0, 2000)] : []
+}
+
+function actionOf(fields: Record<string, unknown>, hasOthers: boolean, lastGood?: RuleSetting) {
+  const written = fields.action ?? lastGood?.action
+  const strategy = isRecord(written) ? written.strategy : written
+  const isInterlock = fields.unless !== undefined || lastGood?.unless !== undefined
+  // A key that is like none may be the one that was to make it refuse.
+  if (written === undefined) return isInterlock || hasOthers ? 'deny' : undefined
+  if (typeof strategy !== 'string') return 'deny'
+  const meant = intendedAction(strategy.normalize('NFKC').trim().toLowerCase())
+  if (meant === 'ask' || meant === EARLIER_ASK) return 'ask'
+  return meant === 'deny' || (isInterlock && meant !== 'advise') ? 'deny' : undefined
+}
+
+/**
+ * What is in force in place of a rule that has a mistake, if it may have been meant to refuse or ask. It covers at least
+ * what the rule would have, and keeps every exception that can be read, since that is how a device is stopped.
+ */
+export function standInFor(written: unknown, lastGood?: RuleSetting): RuleSetting | undefined {
+  if (!isRecord(written)) return undefined
+  const { fields, hasOthers } = fieldsOf(written)
+  const action = actionOf(fields, hasOthers, lastGood)
+  if (!action) return undefined
+
+  const { pattern: _pattern, match: _match, ...inherited } = lastGood ?? {}
+  const rule: Record<string, unknown> = inherited
+  for (const key of KEYS.filter((name) => !['pattern', 'match', 'except'].includes(name) && name in fields)) {
+    const parsed = parseTyped(ruleShape, { [key]: fields[key] }, 'en')
+    if (parsed.ok && !JSON.stringify(fields[key]).includes('${env:')) Object.assign(rule, parsed.value)
+  }
+  const sources = sourcesIn([fields.pattern, fields.match]).map(widened)
+  const match = sources.every((some) => some.length > 0) ? sources.flat() : []
+  const except = [...textsIn(lastGood?.except), ...sourcesIn(fields.except).filter(compiles)]
+  if (match.length > 0) rule.match = match
+  // Its last good version says more about what it is for than "every call" would.
+  else if (lastGood && !('programs' in fields)) return undefined
+  if (except.length > 0) rule.except = except
+  const tools = textsIn(rule.tools)
+  const matchesNothing = match.length + tools.length + textsIn(valueAt(rule, ['programs'])).length === 0
+  if (matchesNothing && rule.unless === undefined) return undefined
+  if (matchesNothing || namesNoShell(tools)) rule.tools = [...tools, ...SHELL_TOOLS]
+  rule.action = action
+
+  // A field that is sound alone may not fit the others, and then the rule does without it.
+  const parsed = parseTyped(ruleSchema, rule, 'en')
+  if (parsed.ok) return parsed.value
+  for (const { path } of parsed.issues) delete rule[String(path[0])]
+  const bare = parseTyped(ruleSchema, rule, 'en')
+  return bare.ok ? bare.value : { id: lastGood?.id ?? textsIn(rule.id)[0], tools: SHELL_TOOLS, action }
+}
