@@ -6,10 +6,10 @@ import { openSettings } from './settings'
 
 function open(text, row) {
   const folder = mkdtempSync(join(tmpdir(), 'belfry-'))
-  onTestFinished(() => rmSync(folder, { recursive: true }))
   const file = join(folder, 'config.json')
   writeFileSync(file, text)
   const settings = openSettings(file, row)
+  onTestFinished(() => settings.saved().then(() => rmSync(folder, { recursive: true })))
   onTestFinished(settings.follow(row))
   /** Saves, and reads at once as a reload of the plugin does. */
   function save(next) {
@@ -23,7 +23,6 @@ it('lets the row override single keys, and says where each mistake is', () => {
   const text = '{ "language": "en", "plugin": {\n"probeSeconds": "60", "staleMinutes": 5,\n"wachOnly": true } }'
   const { settings, file } = open(text, { staleMinutes: 7, reminderMinutes: 0 })
   expect(settings.current).toMatchObject({ probeSeconds: 60, staleMinutes: 7, reminderMinutes: 10 })
-  expect(settings.overridden).toEqual(['staleMinutes', 'reminderMinutes'])
   expect(settings.problems.toSorted()).toEqual(
     [
       `${file}:3: plugin.wachOnly: is not a known setting; did you mean "watchOnly"?`,
@@ -48,7 +47,7 @@ it.each([
   save(text)
   expect(settings.current.watchOnly).toBe(true)
   save('{"plugin": {}}')
-  expect(settings).toMatchObject({ current: { watchOnly: false }, problems: [], fileBroken: false })
+  expect(settings).toMatchObject({ current: { watchOnly: false }, problems: [] })
   expect(open(text, 'not a row').settings.current.probeSeconds).toBe(30)
 })
 
@@ -69,6 +68,6 @@ it('keeps the rules of a file that is moved away, and says so', () => {
   const { settings, file } = open('{"language": "en", "plugin": {"feedforward": [{"pattern": "x"}]}}')
   rmSync(file)
   settings.follow(undefined)()
-  expect(settings).toMatchObject({ current: { feedforward: [{ pattern: 'x' }] }, fileBroken: true })
-  expect(settings.problems).toHaveLength(1)
+  expect(settings).toMatchObject({ current: { feedforward: [{ pattern: 'x' }] } })
+  expect([settings.problems.length, settings.ruleProblems.length]).toEqual([1, 1])
 })

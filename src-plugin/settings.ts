@@ -57,7 +57,7 @@ function applyRow(base: PluginSettings, { row, rowCopy }: Sources, language: Lan
   const { value } = resolveSettings(pluginSchema, overlaid, { language, env, previous })
 
   const replacesRules = Array.isArray(listed)
-  const strays = hasMistakes ? objectsBelow(replacesRules ? others : row) : []
+  const strays = hasMistakes ? objectsBelow(row) : []
   const rules = rulesInForce({ listed, earlier: rowCopy.read(), strays, hasMistakes }, env)
   rowCopy.keep(rules.keep.length > 0 ? rules.keep : undefined)
   // A misspelt `watchOnly` is only an unknown key. While there is a mistake, it ends only by an explicit `false`.

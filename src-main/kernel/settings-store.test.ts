@@ -80,3 +80,21 @@ test.each([
   if (stays) expect(edit).toThrow('is missing')
   else expect(edit).not.toThrow()
 })
+
+test('a channel that the dashboard removes is gone, though the file has a mistake elsewhere', () => {
+  const channels = ['a', 'b'].map((id) => ({ id, kind: 'ntfy', topic: 't' }))
+  const { settings } = open(JSON.stringify({ prot: 1, channels }))
+  settings.edit([{ path: ['channels', 0] }])
+  expect(settings.current.channels).toMatchObject([{ id: 'b' }])
+})
+
+test('a copy that cannot be kept is reported, and the settings still outlast a mistake', async () => {
+  const { file, settings } = open()
+  writeFileSync(join(file, '..', 'last-good'), '')
+  settings.edit([{ path: ['port'], value: 81 }])
+  expect(settings.problems).toMatchObject([{ message: expect.stringContaining('could not be copied') }])
+  const changed = new Promise((resolve) => settings.onChange(resolve))
+  writeFileSync(file, '{')
+  await changed
+  expect(settings.current.port).toBe(81)
+})

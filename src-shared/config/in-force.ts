@@ -80,9 +80,9 @@ export function settingsInForce(versions: Versions, language: Language, env: Env
     strays: Array.isArray(strays) ? strays : [],
     hasMistakes,
   })
-  const elsewhere = Array.isArray(valueAt(current, RULES)) ? withValueAt(current, RULES, undefined) : current
-  const strayRules = unusable ? objectsIn(unusable.text) : hasMistakes ? objectsBelow(elsewhere) : []
-  const rules = rulesInForce(saveOf(RULES, strayRules), env)
+  const strayRules = unusable ? objectsIn(unusable.text) : hasMistakes ? objectsBelow(current) : []
+  const hasWrongRule = issues.some(({ path }) => RULES.every((step, index) => path[index] === step))
+  const rules = rulesInForce({ ...saveOf(RULES, strayRules), hasMistakes: hasMistakes || hasWrongRule }, env)
   const channels = channelsInForce(saveOf(CHANNELS, valueAt(unusable?.meant, CHANNELS)))
   return {
     settings: { ...rest.value, channels: channels.value, plugin: { ...rest.value.plugin, feedforward: rules.value } },

@@ -16,7 +16,7 @@ import { looksLikeRule, standInFor } from './stand-in'
 interface ListSave {
   listed: unknown
   earlier: unknown
-  /** What is in the file, but not where it can be read as this list. */
+  /** What else in the file may have been meant for this list. */
   strays: unknown[]
   hasMistakes: boolean
   editedFrom?: unknown
@@ -68,7 +68,8 @@ export function rulesInForce(save: ListSave, env: Environment): InForce<RuleSett
     const expanded = expandEnv(written, env, 'en')
     return expanded.issues.length > 0 ? undefined : parsed(ruleSchema, expanded.value)
   }
-  const strays = save.strays.filter((stray) => looksLikeRule(stray) && standInFor(stray))
+  const isListed = (stray: unknown) => Array.isArray(save.listed) && save.listed.includes(stray)
+  const strays = save.strays.filter((stray) => !isListed(stray) && looksLikeRule(stray) && standInFor(stray))
   const { items, changed } = gather({ ...save, strays }, MAX_RULES, parse)
   const standIn = ({ written, name }: Item) =>
     standInFor(expandEnv(written, env, 'en').value, items.find((other) => other.name === name && other.value)?.value)

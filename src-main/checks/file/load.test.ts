@@ -2,11 +2,12 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { parseJson } from '#shared/input/parse-json'
+import { savePrivateCopy } from '#shared/node/write-file'
 import { installPaths } from '../../kernel/install-paths'
 import { createCapture } from '../run/capture'
 import { createJudge } from '../run/judge'
 import { temporaryFolder, write } from '../testing/app'
-import { checksFile } from './entries'
+import { checksFile, ownChecksFile } from './entries'
 import { loadChecks } from './load'
 
 const options = { env: { PORT: '8080', WORD: 'hunter22' }, language: 'en', defaultIntervalSeconds: 30 } as const
@@ -108,6 +109,26 @@ describe('mistakes', () => {
     const { plans, problems } = load(text, 'en', file)
     expect(plans).toEqual(good)
     expect(problems[0]).toMatch(message)
+  })
+
+  it('ends a check only by a file without mistakes, or by an edit from the dashboard, also after a restart', () => {
+    const path = join(temporaryFolder(), 'c.json')
+    const started = () => ownChecksFile(path, savePrivateCopy)
+    const [a, b, c] = ['a', 'b', 'c'].map((id) => ({ ...tcp, id }))
+    load([a, b, tcp], 'en', started())
+    expect(load('[', 'en', started()).ids).toEqual(['a', 'b', 'check-2'])
+    expect(load([{ ...a, checks: [b] }], 'en', started())).toMatchObject({
+      ids: ['a', 'b', 'check-2'],
+      problems: [expect.stringContaining('stay in force: b, check-2')],
+    })
+    expect(load(`[${JSON.stringify(a)} ${JSON.stringify(c)}]`, 'en', started()).ids).toEqual(['a', 'b', 'check-2', 'c'])
+
+    const running = started()
+    load([a, b, 'wrong'], 'en', running)
+    running.noteEdit()
+    expect(load([a, 5, 'wrong'], 'en', running).ids).toEqual(['a', 'check-2', 'c'])
+    expect(load([c], 'en', started()).ids).toEqual(['c'])
+    expect(load('', 'en', started()).ids).toEqual(['c'])
   })
 
   it('drops a dependency that is unknown or circular, and still runs the check', () => {

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { reading, startRig, times } from '../testing/rig'
+import { reading, scratchFolder, startRig, times } from '../testing/rig'
 
 const EXAMPLE = readFileSync(new URL('../../../resources/examples/config.json', import.meta.url), 'utf8')
 const PUBLISH = 'ros2 topic pub --once /cmd_vel geometry_msgs/msg/Twist'
@@ -138,17 +138,49 @@ describe('a mistake in the settings', () => {
   test.each(Object.entries(broken))('%s keeps the last good rules, also after a restart', async (_name, config) => {
     const first = withRules(noReboot)
     first.edit(config)
-    await vi.waitFor(() => readFileSync(join(first.home, 'last-good-rules', 'config.json')))
+    await vi.waitFor(() => readFileSync(join(first.home, 'last-good', 'config.json')))
     const second = startRig(config, { home: first.home })
     for (const rig of [first, second]) {
       expect(await rig.session().bash('reboot')).toContain('no-reboot')
-      expect(rig.problems()).toEqual([
-        expect.stringMatching(/in (config\.json|plugin\.feedfor?ward).*stay in force.*no-reboot/),
-      ])
+      expect(rig.problems()).toEqual([expect.stringMatching(/config\.json:1: .*stay in force.*no-reboot/)])
     }
     expect(second.stderr).toHaveBeenCalledWith(expect.stringContaining('no-reboot'))
     second.edit({})
     expect([await second.session().bash('reboot'), second.problems()]).toEqual([undefined, []])
+  })
+
+  test('the rules that version 0.1.0 kept still count', async () => {
+    const home = scratchFolder()
+    mkdirSync(join(home, 'last-good-rules'))
+    for (const source of ['config', 'profile-test']) {
+      const rules = [{ id: source, pattern: source, action: 'deny' }]
+      writeFileSync(join(home, 'last-good-rules', `${source}.json`), JSON.stringify({ version: 1, rules }))
+    }
+    const agent = startRig('{', { home, row: { feedforward: 5 } }).session()
+    for (const source of ['config', 'profile-test']) expect(await agent.bash(source)).toContain('Not run')
+  })
+
+  test("a profile's rules outlast a mistake in its row, and end with a row that has none", async () => {
+    const { home, stop } = startRig({}, { row: { feedforward: [noReboot] } })
+    await stop()
+    const wrong = startRig({}, { home, row: { feedfoward: [] } })
+    expect(await wrong.session().bash('reboot')).toContain('no-reboot')
+    expect(wrong.problems()).toEqual([expect.stringMatching(/^cordis.patch.yml: feedfoward.*no-reboot/)])
+    await wrong.stop()
+    await startRig({}, { home }).stop()
+    expect(
+      await startRig({}, { home, row: { typo: 1 } })
+        .session()
+        .bash('reboot'),
+    ).toBeUndefined()
+  })
+
+  test('an interlock with no tool that exists is reported and applies to all, until one appears', async () => {
+    const rig = withRules({ ...interlock, tools: ['robot_move'] })
+    expect(await rig.session().bash(DRIVE)).toContain('interlock "motion"')
+    expect(rig.problems()).toEqual([expect.stringContaining('robot_move')])
+    rig.tools.set('robot_move', {})
+    expect([await rig.session().bash(DRIVE), rig.problems()]).toEqual([undefined, []])
   })
 
   test("a profile's own rules never replace the saved ones of config.json", async () => {
