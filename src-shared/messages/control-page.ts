@@ -88,7 +88,8 @@ export const controlPageMessages = defineMessages(
     rules: 'Rules',
     rulesNote: 'From plugin.feedforward in config.json. A DSH profile can override them',
     builtIn: 'Built in',
-    builtInHint: 'Force push, hard reset, git clean -f, or a recursive delete outside the workspace and temp folder',
+    builtInHint:
+      'Git commands that lose work, deleting .git, or a recursive delete outside the workspace and temp folder',
     action: { allow: 'Allow', advise: 'Advise', ask: 'Ask', deny: 'Refuse' },
     everyCall: 'Every call',
     needs: 'unless OK:',
@@ -181,7 +182,7 @@ export const controlPageMessages = defineMessages(
     rules: '规则',
     rulesNote: '来自 config.json 的 plugin.feedforward，DSH 的 profile 可以覆盖',
     builtIn: '内置',
-    builtInHint: '强制推送、硬重置、git clean -f，或在工作区和临时目录之外递归删除',
+    builtInHint: '会丢失工作的 Git 命令、删除 .git，或在工作区和临时目录之外递归删除',
     action: { allow: '放行', advise: '提醒', ask: '询问', deny: '拒绝' },
     everyCall: '所有调用',
     needs: '除非正常：',

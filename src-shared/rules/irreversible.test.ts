@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { thisMachine } from '../node/this-machine'
 import { invocationsOf } from '../shell/invocations'
 import { findHazards, hasRiskyWord } from './irreversible'
+import { lines } from './testing/lines'
 
 const LINUX = { workspace: '/home/user/robot', home: '/home/user', temp: '/tmp', env: { DATA: '/srv/data' } }
 const WINDOWS = {
@@ -18,14 +19,6 @@ function hazardsOf(command: string, dialect: 'bash' | 'pwsh', workdir?: string) 
   if (kinds.length > 0) expect(hasRiskyWord(command), command).toBe(true)
   return kinds
 }
-
-/** One command a line. `⏎` stands for a line break. */
-const lines = (text: TemplateStringsArray) =>
-  text.raw
-    .join('')
-    .trim()
-    .split('\n')
-    .map((line) => line.trim().replaceAll('⏎', '\n').replaceAll('´', '`'))
 
 describe('bash', () => {
   test.each(lines`
@@ -76,6 +69,71 @@ describe('bash', () => {
     cat list | xargs rm -rf
     d=build; cat list | while read d; do rm -rf "$d"; done
     git submodule foreach --recursive "git clean -fdx"
+    rm -rf {build,../datasets}
+    rm -rf build/{a,{b,../../x}}
+    rm -rf {"a b",/srv}/x
+    git re{set,set} --hard
+    {git,push,--force}
+    {r,}m -r /srv
+    proxychains4 git push --force
+    proxychains4 -q -f my.conf git push --force
+    some-wrapper --level 3 git push --force
+    some-wrapper -u git git reset --hard
+    some-wrapper --chdir=/opt -- rm -rf data
+    some-wrapper bash -c 'git reset --hard'
+    some-wrapper ssh robot 'rm -rf data'
+    $SUDO rm -rf /opt/x
+    env -C /opt rm -rf data
+    env --chdir=/opt sh -c 'rm -rf data'
+    env -S 'git reset --hard'
+    sudo -D /opt rm -rf data
+    flock /tmp/lock git push -f
+    flock /tmp/lock -c 'git push -f'
+    uv run --directory /opt rm -rf data
+    watch -n 5 'git reset --hard'
+    tmux new -d -s x 'git clean -fd'
+    parallel rm -rf ::: /srv/a /srv/b
+    function tidy { git clean -fd; }
+    find /opt -name x -execdir rm -rf data \;
+    find . -name x -execdir rm -rf ../data \;
+    find . -name .git -execdir git reset --hard \;
+    find /srv -exec sudo rm {} +
+    find /srv -exec sh -c 'rm -rf "$1"' _ {} \;
+    find /srv -type f | xargs rm -f
+    cat list | xargs -I% rm -rf %
+    cat list | xargs rm -rf build
+    xargs rm -rf < list
+    git reset --har
+    git checkout -- .
+    git checkout .
+    git checkout HEAD -- ./
+    git checkout -- '*'
+    git checkout -- "$PWD"
+    git checkout -f
+    git checkout --force main
+    git switch --discard-changes main
+    git restore .
+    git restore :/
+    git restore -- ':!keep.txt'
+    git restore --source=HEAD --staged --worktree .
+    git restore -SW "$(git rev-parse --show-toplevel)"
+    git rm -rf .
+    git stash clear
+    git update-ref -d refs/stash
+    git reflog expire --expire=now --all
+    git push origin --delete topic
+    git push -d origin topic
+    git push origin :topic
+    git push --prune origin
+    rm -rf .git
+    rm -rf ./.git/
+    rm -rf .git/objects
+    rm -rf src/driver/.git
+    rm -rf .[!.]* *
+    rm -rf .{git,cache}
+    cd .git && rm -rf *
+    find . -name .git -prune -exec rm -rf {} +
+    find . -mindepth 1 -delete
   `)('asks before %j', (command) => expect(hazardsOf(command, 'bash')).toHaveLength(1))
 
   test.each(lines`
@@ -108,13 +166,61 @@ describe('bash', () => {
     ls -d build* | xargs rm -rf
     find . -name tmp | while read -r d; do rm -rf "$d"; done
     ssh robot 'cd /tmp && rm -rf x'; rm -rf build
+    rm -rf {build,install,log} out/{a,b}{1..900}
+    rm -rf '{build,../datasets}'
+    env -C /tmp rm -rf data; rm -rf build
+    env -C /opt ls; rm -rf build
+    env -C src rm -rf build
+    proxychains4 git push
+    some-wrapper rm -rf build
+    man git reset --hard
+    aws s3 rm --recursive s3://bucket/x
+    docker exec sim rm -rf /var/x
+    docker run img rm -rf /var/x
+    gh pr create --body "git reset --hard"
+    find . -name build -execdir rm -rf {} +
+    find . -name '*.o' -exec sh -c 'rm -rf "$1"' _ {} \;
+    find . -path ./.git -prune -o -name '*.pyc' -exec rm {} +
+    find . -type l -delete
+    find build -delete
+    find /var/log -exec grep rm {} +
+    echo build dist | xargs rm -rf
+    git checkout main
+    git checkout -b fix-f origin/main
+    git checkout -
+    git checkout -- src/a.c
+    git checkout -f -- src/a.c
+    git checkout --theirs .
+    git switch -c topic
+    git switch --force-create topic
+    git restore src
+    git restore --staged .
+    git restore -p .
+    git rm -r --cached .
+    git stash; git stash pop; git stash drop; git stash push -m clear
+    git reflog
+    git branch -D topic
+    git push -u origin HEAD:topic
+    git fetch --prune
+    rm -f .git/index.lock
+    rm -rf .git/rebase-merge .git/modules/x .github .gitignore
+    rm -rf * build/.*
+    rm -rf /tmp/clone/.git
   `)('lets %j run', (command) => expect(hazardsOf(command, 'bash')).toEqual([]))
+
+  test.each([
+    ['git checkout -- .', 'discardChanges'],
+    ['git stash clear', 'dropStashes'],
+    ['git push origin :topic', 'remoteDelete'],
+    ['rm -rf .git', 'deleteRepository'],
+  ])('says what %j would lose', (command, kind) => expect(hazardsOf(command, 'bash')).toEqual([kind]))
 
   test('follows workdir, and is not put off by padding or depth', () => {
     expect(hazardsOf('rm -rf "${TMPDIR:-/tmp}/x"', 'bash')).toEqual([])
     expect(hazardsOf('rm -rf nginx', 'bash', '/etc')).toEqual(['recursiveDelete'])
     expect(hazardsOf(`${'echo a; '.repeat(20_000)}git push${' '.repeat(100_000)}-f`, 'bash')).toEqual(['forcePush'])
     expect(hazardsOf(`${'echo $('.repeat(5000)}git reset --hard`, 'bash')).toEqual(['unreadable'])
+    expect(hazardsOf(`rm -r ${'{a,b}'.repeat(40)}`, 'bash')).toEqual(['unreadable'])
     expect(hazardsOf(`${'eval '.repeat(5000)}git reset --hard`, 'bash')).toEqual(['unreadable'])
   })
 })
@@ -138,6 +244,55 @@ describe('PowerShell', () => {
     "E:\a","E:\b" | Remove-Item -Recurse
     foreach ($d in "build", "E:\x") { Remove-Item $d -Recurse }
     Remove-Item \\nas\share\x -Recurse
+    $out=git reset --hard
+    [string]$o = git clean -fd
+    $a, $b = git clean -fd
+    $r.Log += & git reset --hard
+    $null = $x = git stash clear
+    $t = @{ log = git reset --hard }
+    return git clean -fdx
+    if($x){return git clean -fdx}
+    foreach ($line in git clean -fd) { $line }
+    . git reset --hard
+    git reset HEAD@{1} --hard
+    git @('reset', '--hard')
+    $m=@'⏎it's⏎'@⏎git reset --hard
+    $m=@"⏎$(git reset --hard)⏎"@
+    iex "ls´ngit reset --hard"
+    Get-ChildItem D:\logs -Recurse | Remove-Item -Force
+    gci D:\logs -r | ? { ($_.Length -gt 0) } | % { del $_.FullName }
+    cmd /c "rd /s/q D:\x"
+    cmd /c "rd/s/q D:\x"
+    cmd /c "if exist D:\x rmdir /q/s D:\x"
+    cmd /c "cd/d D:\ && rd /s /q x"
+    cd..; Remove-Item x -Recurse
+    cd\; Remove-Item x -Recurse
+    E:; Remove-Item x -Recurse
+    cd E:; Remove-Item x -Recurse
+    Start-Process git -ArgumentList 'reset','--hard'
+    Start-Process -Wait -ArgumentList @('clean', '-fd') -FilePath 'C:\Program Files\Git\git.exe'
+    saps git 'push -f' -NoNewWindow
+    Start-Process cmd -Args '/c rd /s /q x' -WorkingDirectory E:\
+    powershell -ExecutionPolicy Bypass "git reset --hard"
+    Remove-Item @('dist','E:\x') -Recurse
+    Remove-Item dist,⏎ E:\x -Recurse
+    $dirs = 'dist','..\x'; Remove-Item $dirs -Recurse
+    $dirs = @('dist'); $dirs += 'E:\x'; Remove-Item $dirs -Recurse
+    $p = 'E:'+'\x'; Remove-Item $p -Recurse
+    $p = 'dist' | % { "E:\$_" }; Remove-Item $p -Recurse
+    'dist','E:\x' | ForEach-Object { Remove-Item $_ -Recurse }
+    'dist' | ForEach-Object { Remove-Item "E:\$_" -Recurse }
+    'dist' | ForEach-Object { "E:\$_" } | Remove-Item -Recurse
+    Get-Content list | % { Remove-Item $_ -Recurse }
+    Remove-Item "$($env:USERPROFILE)\x" -Recurse
+    Remove-Item (Join-Path -ChildPath ..\x -Path $PWD) -Recurse
+    Remove-Item (Get-Item .).Parent -Recurse
+    Remove-Item HKCU:\Software\x -Recurse
+    $o = @{ Path = 'E:\x'; Recurse = $true }; Remove-Item @o
+    [IO.Directory]::Delete('E:\x', $true)
+    Remove-Item .git -Recurse -Force
+    Remove-Item * -Recurse -Force
+    git restore .\
   `)('asks before %j', (command) => expect(hazardsOf(command, 'pwsh')).toHaveLength(1))
 
   test.each(lines`
@@ -155,6 +310,29 @@ describe('PowerShell', () => {
     <# git reset --hard #> ls
     @'⏎git reset --hard⏎'@ | Set-Content a.ps1
     cmd /c "rmdir /s /q build"
+    cmd /c "rd /s/q build"
+    Remove-Item @('dist','build') -Recurse -Force
+    $dirs = @(⏎ 'dist'⏎ 'build'⏎); foreach($d in $dirs) { Remove-Item $d -Recurse }
+    'dist','build' | ForEach-Object { Remove-Item $_ -Recurse -Force }
+    'dist','build' | Where-Object { Test-Path $_ } | Remove-Item -Recurse
+    @('a','b') | % { if (Test-Path $_) { Remove-Item (Join-Path $PWD $_) -Recurse } }
+    Remove-Item "$($env:TEMP)\x" -Recurse
+    Remove-Item ($env:TEMP + '\x') -Recurse
+    Remove-Item "$($PWD.Path)\x", "$((Get-Location).Path)\y" -Recurse
+    Remove-Item (Join-Path -Path $PWD -ChildPath dist) -Recurse
+    $d = Join-Path -ChildPath 'my dist' -Path (Get-Location); Remove-Item $d -Recurse
+    $t = Join-Path ([IO.Path]::GetTempPath()) x; Remove-Item $t -Recurse
+    $old = Get-ChildItem build | Where-Object { $_.Length -gt 0 }; Remove-Item $old -Recurse
+    foreach ($d in Get-ChildItem -Directory build) { Remove-Item $d.FullName -Recurse }
+    Get-ChildItem -Recurse -Filter *.pyc | Remove-Item -Force
+    Get-ChildItem D:\logs | Remove-Item
+    Get-ChildItem D:\logs -Recurse | ForEach-Object { Remove-Item old.txt }
+    Remove-Item * -Include *.obj -Recurse -Force
+    cd src; cd..; Remove-Item build -Recurse
+    $m=@'⏎it's⏎git reset --hard⏎'@
+    $m='git reset --hard'; 'rm','-r','E:\x'
+    git reset HEAD@{1}
+    Start-Process git -ArgumentList 'status'
   `)('lets %j run', (command) => expect(hazardsOf(command, 'pwsh')).toEqual([]))
 })
 
@@ -193,8 +371,14 @@ test('no quoting of a word hides it from the quick look', () => {
     (line: string) => `ssh a '${line.replaceAll("'", "'\\''")}'`,
   ]
   const holds = fc.property(
-    fc.constantFrom(['git ', 'reset', '--hard'], ['', 'rm', '-r /srv'], ['', 'find', '/srv -delete']),
-    fc.array(fc.constantFrom(...quotings), { minLength: 5, maxLength: 5 }),
+    fc.constantFrom(
+      ['git ', 'reset', '--hard'],
+      ['git ', 'checkout', '.'],
+      ['git ', 'stash', 'clear'],
+      ['', 'rm', '-r /srv'],
+      ['', 'find', '/srv -delete'],
+    ),
+    fc.array(fc.constantFrom(...quotings), { minLength: 8, maxLength: 8 }),
     fc.constantFrom(...nestings),
     ([before, word, rest], quote, nest) => {
       const name = word.split('').map((letter, index) => quote[index]!(letter))
@@ -202,6 +386,14 @@ test('no quoting of a word hides it from the quick look', () => {
     },
   )
   fc.assert(holds, { seed: 1, numRuns: 500 })
+  const braced = fc.property(
+    fc.array(fc.constantFrom(...`r m { } , '' "" x`.split(' ')), { maxLength: 9 }),
+    (parts) => {
+      for (const word of [parts.join(''), `{r,${parts.join('')}m`, `r${parts.join('')},m}`])
+        hazardsOf(`${word} -r /`, 'bash')
+    },
+  )
+  fc.assert(braced, { seed: 1, numRuns: 2000 })
   expect(hazardsOf(String.raw`bash -c $'ls\nrm -r /srv'`, 'bash')).toHaveLength(1)
   expect(hazardsOf('R`emove-Item -Recurse C:\\x', 'pwsh')).toHaveLength(1)
   expect(hasRiskyWord('armctl format --digits 3')).toBe(false)

@@ -1,118 +1,107 @@
-import { gitSubcommandAt, programOf } from '../shell/invocations'
 import type { Invocation, Invocations } from '../shell/invocations'
-import { ShellState, UNKNOWN } from '../shell/shell-state'
+import { UNKNOWN } from '../shell/pwsh-values'
+import { ShellState } from '../shell/shell-state'
 import type { Surroundings } from '../shell/shell-state'
+import { mayStart } from '../shell/started'
+import { programOf } from '../shell/words'
+import { deletedBy, DELETERS, listedBy, losesHistory, UNKNOWN_LISTING } from './deletes'
+import type { Listing } from './deletes'
+import { gitHazard, RISKY_SUBCOMMANDS } from './git-hazards'
+import type { GitHazard } from './git-hazards'
 
 export interface Hazard {
-  kind: 'forcePush' | 'hardReset' | 'gitClean' | 'recursiveDelete' | 'unreadable'
+  kind: GitHazard | 'recursiveDelete' | 'deleteRepository' | 'unreadable'
   invocation?: Invocation
 }
 
-const PWSH_DELETERS = new Set(['remove-item', 'ri', 'rm', 'rmdir', 'rd', 'del', 'erase'])
-const PWSH_LISTERS = new Set(['get-childitem', 'gci', 'ls', 'dir', 'get-item', 'gi'])
-const PWSH_OPTION_WITH_VALUE = /^-(?:inc|exc|fil(?:t|$)|err|ea$|cred|stream|depth)[a-z]*$/i
+/** How far the commands that a command may start are followed. */
+const MAX_STARTS = 2
 
 /** What a shell drops from the middle of a word. */
 const QUOTING = String.raw`['"\\\x60$\r\n]*`
 /** Every hazard has one of these as its program, or as Git's subcommand. A new kind of hazard adds its own. */
-const RISKY_WORDS = ['push', 'reset', 'clean', 'find', ...PWSH_DELETERS]
+const RISKY_WORDS = ['find', 'delete', ...RISKY_SUBCOMMANDS, ...DELETERS]
 const quotedAnyhow = (word: string) => word.split('').join(QUOTING)
-/** An `n` may come just before, as the end of a `\n`. */
-const RISKY_WORD = RegExp(`(?<![a-mo-z])(?:${RISKY_WORDS.map(quotedAnyhow).join('|')})(?![a-z])`, 'i')
+/** An escape such as `\n` may come just before it. */
+const RISKY_WORD = RegExp(
+  String.raw`(?<![a-z](?<![\\\x60][nrt]))(?:${[...new Set(RISKY_WORDS)].map(quotedAnyhow).join('|')})(?![a-z])`,
+  'i',
+)
+/** Braces that touch the rest of a word can spell any word. */
+const JOINED_BRACE = /[-a-z'"\n}]\{|\}[-a-z'"\\$]/i
 
 /** Whether a command needs parsing, which costs more than half as much as all else that the plugin does for a call. */
-export const hasRiskyWord = (command: string): boolean => RISKY_WORD.test(command)
+export const hasRiskyWord = (command: string): boolean =>
+  RISKY_WORD.test(command) || (command.includes('{') && command.includes(',') && JOINED_BRACE.test(command))
 
-function splitOptions(words: string[]): { has(short: RegExp | undefined, long: string): boolean; operands: string[] } {
-  const end = words.includes('--') ? words.indexOf('--') : words.length
-  const options = words.slice(0, end).filter((word) => word.startsWith('-'))
-  return {
-    has: (short, long) => options.some((option) => (option[1] === '-' ? option === long : short?.test(option))),
-    operands: [...words.slice(0, end).filter((word) => !word.startsWith('-')), ...words.slice(end + 1)],
-  }
+function isRiskyProgram(word: string): boolean {
+  const program = programOf(word)
+  return program === 'git' || program === 'find' || program === 'ssh' || DELETERS.has(program)
 }
 
-function gitHazard(words: string[]): Hazard['kind'] | undefined {
-  const index = gitSubcommandAt(words)
-  const { has, operands } = splitOptions(words.slice(index + 1))
-  if (has(/^-[a-dfg-np-z]*n/i, '--dry-run') || has(/^-h$/, '--help')) return undefined
-  const forced = has(/^-[a-dfg-np-z]*f/i, '--force')
-  switch (words[index]) {
-    case 'push':
-      // `--force` and `+branch` both override a lease given beside them.
-      return forced || has(undefined, '--mirror') || operands.some((ref) => ref[0] === '+') ? 'forcePush' : undefined
-    case 'reset':
-      return has(undefined, '--hard') ? 'hardReset' : undefined
-    case 'clean':
-      return forced ? 'gitClean' : undefined
-    default:
-      return undefined
+function kindOf(invocation: Invocation, state: ShellState, fed: Listing): Hazard['kind'] | undefined {
+  const routesTo = (path: string) => state.routesTo(path, invocation)
+  if (invocation.program === 'git') {
+    return gitHazard(invocation.words, (path) => routesTo(path).some((route) => route.length === 0))
   }
+  const targets = deletedBy(invocation, fed)
+  if (targets.some((target) => !state.isDisposable(target, invocation))) return 'recursiveDelete'
+  return targets.some((target) => routesTo(target).some(losesHistory)) ? 'deleteRepository' : undefined
 }
 
-const pwshOperands = (words: string[]): string[] =>
-  words.slice(1).flatMap((word, index) => {
-    if (PWSH_OPTION_WITH_VALUE.test(words[index] ?? '') || /^\/[a-z]$/i.test(word)) return []
-    return word.startsWith('-') ? (/^-(?:path|literalpath):(.+)/i.exec(word)?.[1] ?? []) : word
-  })
-
-/** What a command lists, as patterns below the folders that it starts from. */
-function listedBy({ program, words, dialect }: Invocation): string[] {
-  let folders: string[]
-  if (program === 'find') {
-    const rest = words.slice(1).filter((word) => !/^-[HLP]$/.test(word))
-    const end = rest.findIndex((word) => /^[-(!]/.test(word))
-    folders = end < 0 ? rest : rest.slice(0, end)
-  } else if (dialect === 'pwsh' && PWSH_LISTERS.has(program)) folders = pwshOperands(words)
-  else if (program === 'ls') folders = splitOptions(words.slice(1)).operands
-  else return []
-  return (folders.length > 0 ? folders : ['.']).map((folder) => `${folder}/*`)
+/** What flows on down the pipe. A filter passes on no more than it was given, and a block may add its own paths. */
+function passedOn(invocation: Invocation, state: ShellState, fed: Listing): Listing {
+  const { piped, dialect, program, words } = invocation
+  const isCondition = program === '' && (words.length > 1 || /^\$(?:_|psitem)\./i.test(words[0] ?? ''))
+  const listed = piped && (dialect === 'bash' || isCondition) ? undefined : listedBy(invocation)
+  if (!listed) return fed
+  const paths = state.values(listed.paths, invocation)
+  return piped ? { paths: [...new Set([...fed.paths, ...paths])], deep: fed.deep || listed.deep } : { ...listed, paths }
 }
 
-/** What a command deletes recursively. `fed` is what the pipe into it lists. */
-function deletedBy(invocation: Invocation, fed: string[]): string[] {
-  const { program, words, dialect, piped } = invocation
-  const withFed = (targets: string[]) => (piped && targets.length + fed.length === 0 ? [UNKNOWN] : [...targets, ...fed])
-  if (program === 'find') {
-    const runsRm = words.some((word, index) => /^-exec(?:dir)?$/.test(word) && programOf(words[index + 1]) === 'rm')
-    return runsRm || words.includes('-delete') ? listedBy(invocation) : []
-  }
-  if (dialect === 'pwsh' && PWSH_DELETERS.has(program)) {
-    const targets = pwshOperands(words).filter((word) => fed.length === 0 || !/^\$_\b/.test(word))
-    const recursive = words.some((word) =>
-      /^(?:-r(?:e(?:c(?:u(?:r(?:se?)?)?)?)?)?(?::\$true)?|-rf|-fr|\/s)$/i.test(word),
-    )
-    return recursive && !words.some((word) => /^-whatif$/i.test(word)) ? withFed(targets) : []
-  }
-  if (program !== 'rm') return []
-  const { has, operands } = splitOptions(words.slice(1))
-  return has(/r/i, '--recursive') ? withFed(operands.filter((word) => word !== '{}')) : []
+interface Context {
+  /** What the command before this one ran inside. */
+  via: string
+  fed: Listing
+  starts: number
 }
 
-function* hazardsIn(invocations: Invocations, state: ShellState, via: string): Generator<Hazard> {
-  let fed: string[] = []
-  let known = via
+function* hazardsIn(invocations: Invocations, state: ShellState, { via, fed, starts }: Context): Generator<Hazard> {
+  let assigned: string[] = []
   for (const invocation of invocations) {
     if (Array.isArray(invocation)) {
-      yield* hazardsIn(invocation, state.fork(), known)
+      yield* hazardsIn(invocation, state.fork(), { via, fed, starts })
       continue
     }
-    if (invocation.place === 'other') continue
-    if (invocation.place === 'remote' && !/\bssh\b/i.test(known)) state.forgetFolder()
-    known = invocation.via
-    if (!invocation.piped) fed = []
+    const { place, piped, joint, dialect, placeholder } = invocation
+    if (place === 'other') continue
+    if (place === 'remote' && !/\bssh\b/i.test(via)) state.forgetFolder()
+    via = invocation.via
+    if (!piped && placeholder === undefined) fed = UNKNOWN_LISTING
+    if (placeholder !== undefined) for (const name of ['0', '1', '@']) state.set(name, fed.paths, invocation)
+    if (joint === '|' && dialect === 'pwsh') {
+      // A variable gets what comes out of the end of the pipe.
+      if (/^(?:%|foreach)/.test(invocation.program)) for (const name of assigned) state.set(name, [UNKNOWN], invocation)
+      for (const name of ['_', 'psitem']) state.set(name, fed.paths, invocation)
+    } else if (!piped) assigned = invocation.assignments.map((word) => word.slice(0, word.indexOf('=')))
 
-    const kind = invocation.program === 'git' ? gitHazard(invocation.words) : undefined
+    const kind = kindOf(invocation, state, fed)
+    const next = passedOn(invocation, state, fed)
     if (kind) yield { kind, invocation }
-    if (deletedBy(invocation, fed).some((target) => !state.isDisposable(target, invocation))) {
-      yield { kind: 'recursiveDelete', invocation }
+    else if (starts < MAX_STARTS) {
+      const context = { via, fed: invocation.program === 'find' ? next : fed, starts: starts + 1 }
+      const [hazard] = mayStart(invocation, isRiskyProgram).flatMap((started) =>
+        started ? [...hazardsIn(started, state.fork(), context)] : { kind: 'unreadable' as const },
+      )
+      if (hazard) yield { kind: hazard.kind, invocation }
     }
-    state.apply(invocation, fed)
-    if (fed.length === 0) fed = listedBy(invocation)
+    state.apply(invocation, fed.paths)
+    fed = next
   }
 }
 
 /** The commands that cannot be undone, among those that `invocationsOf` found. */
 export function findHazards(invocations: Invocations | undefined, around: Surroundings, workdir?: string): Hazard[] {
-  return invocations ? [...hazardsIn(invocations, new ShellState(around, workdir), '')] : [{ kind: 'unreadable' }]
+  if (!invocations) return [{ kind: 'unreadable' }]
+  return [...hazardsIn(invocations, new ShellState(around, workdir), { via: '', fed: UNKNOWN_LISTING, starts: 0 })]
 }

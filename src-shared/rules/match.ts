@@ -1,6 +1,9 @@
 import type { TimeLimit } from './machine'
+import type { Piece } from './pieces'
 import type { Rule } from './rule'
-import type { Piece, Subject } from './subject'
+import { inTime, plainSearch, whileQuick } from './search'
+import type { Search } from './search'
+import type { Subject } from './subject'
 
 export interface Match {
   rule: Rule
@@ -12,9 +15,26 @@ export interface Match {
 
 /** After this many stopped patterns, a call's remaining rules are taken to match untried. */
 const MAX_TIMEOUTS = 3
+const SAYS_WHAT_IS_ABSENT = /\(\?<?!/
+const NAMES_A_DOLLAR = /\\\$|\[[^\]]*\$/
+const SUBSTITUTION = /[$<>]\(|`/
 
-const anyMatch = (patterns: RegExp[], texts: string[]): boolean =>
-  patterns.some((regex) => texts.some((text) => regex.test(text)))
+const anyMatch = (patterns: RegExp[], texts: string[], search: Search): boolean =>
+  patterns.some((regex) => texts.some((text) => search(regex, text) >= 0))
+
+/** Whether one of the patterns surely describes the command, as it must to lift a rule. */
+function describes(patterns: RegExp[], { known, open }: Piece, search: Search): boolean {
+  if (anyMatch(patterns, known, search)) return true
+  return patterns.some((regex) => {
+    // "Anything but move" cannot be said of `$verb`, or of `"move"` in its quotes.
+    if (SAYS_WHAT_IS_ABSENT.test(regex.source) && !NAMES_A_DOLLAR.test(regex.source)) return false
+    return open.some((text) => {
+      // What is inside a substitution is another command.
+      const [at, inner] = [search(regex, text), text.search(SUBSTITUTION)]
+      return at >= 0 && (inner < 0 || at <= inner)
+    })
+  })
+}
 
 const isForTool = ({ tools }: Rule, { call }: Subject): boolean =>
   tools.length === 0 || tools.includes(call.tool.toLowerCase())
@@ -22,23 +42,25 @@ const isForTool = ({ tools }: Rule, { call }: Subject): boolean =>
 export const allowsFor = (rules: Rule[], subject: Subject): Rule[] =>
   rules.filter((rule) => rule.action === 'allow' && isForTool(rule, subject))
 
-export const covers = (allow: Rule, piece: Piece): boolean =>
-  (allow.patterns.length === 0 || anyMatch(allow.patterns, piece)) && !anyMatch(allow.except, piece)
-
-const hits = ({ patterns }: Rule, whole: string[], pieces: Piece[]): boolean =>
-  patterns.length === 0 || anyMatch(patterns, whole) || pieces.some((piece) => anyMatch(patterns, piece))
+export const covers = ({ patterns, except }: Rule, piece: Piece, search: Search): boolean =>
+  (patterns.length === 0 || describes(patterns, piece, search)) && !anyMatch(except, piece.seen, search)
 
 /** An exception lifts a rule only if the rule does not match what is left of the command without it. */
-function matchRule(rule: Rule, allows: Rule[], subject: Subject): Match | false {
-  const { whole, pieces } = subject
-  if (!hits(rule, whole, pieces)) return false
-  const stillHits = (left: Piece[]) =>
-    left.length === pieces.length || (left.length > 0 && hits(rule, subject.wholeWith(left), left))
+function matchRule(rule: Rule, allows: Rule[], subject: Subject, search: Search): Match | false {
+  const { patterns, except, unless } = rule
+  const { pieces } = subject
+  if (patterns.length > 0 && !anyMatch(patterns, subject.texts, search)) return false
+  const stillHits = (left: Piece[]) => {
+    if (left.length === 0 || left.length === pieces.length) return left.length === pieces.length
+    // The command that stops a device must not be refused for the `echo` after it.
+    const acting = unless.length > 0 ? subject.withoutMentions(left) : left
+    return patterns.length === 0 || anyMatch(patterns, subject.textsWith(acting), search)
+  }
 
-  const unexcepted = pieces.filter((piece) => !anyMatch(rule.except, piece))
+  const unexcepted = pieces.filter((piece) => !describes(except, piece, search))
   if (!stillHits(unexcepted)) return false
-  if (stillHits(unexcepted.filter((piece) => !allows.some((allow) => covers(allow, piece))))) return { rule }
-  return { rule, allowedBy: allows.find((allow) => unexcepted.some((piece) => covers(allow, piece))) }
+  if (stillHits(unexcepted.filter((piece) => !allows.some((allow) => covers(allow, piece, search))))) return { rule }
+  return { rule, allowedBy: allows.find((allow) => unexcepted.some((piece) => covers(allow, piece, search))) }
 }
 
 /** The rules, other than `allow` rules, that a call sets off. */
@@ -47,16 +69,18 @@ export function matchRules(rules: Rule[], subject: Subject, timeLimit: TimeLimit
   if (candidates.length === 0) return []
   const allows = allowsFor(rules, subject)
   // Read here, so that the time limit is spent on the user's patterns alone.
-  void [subject.whole, subject.pieces]
+  void subject.texts
+
+  const results: (Match | false)[] = []
+  const tryTheRest = (search: Search) => {
+    for (const rule of candidates.slice(results.length)) results.push(matchRule(rule, allows, subject, search))
+  }
+  whileQuick(tryTheRest)
 
   // Each limit starts a thread, so the rules share one. A rule is blamed only when it had a limit to itself.
-  const results: (Match | false)[] = []
-  const tryTheRest = () => {
-    for (const rule of candidates.slice(results.length)) results.push(matchRule(rule, allows, subject))
-  }
   let timeouts = 0
-  for (let next = candidates[0]; next; next = candidates[results.length]) {
-    if (timeouts < MAX_TIMEOUTS) timeLimit(tryTheRest)
+  for (let next = candidates[results.length]; next; next = candidates[results.length]) {
+    if (timeouts < MAX_TIMEOUTS) timeLimit(() => tryTheRest(plainSearch))
     if (candidates[results.length] !== next) continue
     results.push({ rule: next, timedOut: true })
     timeouts++
@@ -69,5 +93,5 @@ export function isInterlockException(rules: Rule[], subject: Subject, timeLimit:
   const exceptions = rules.flatMap((rule) => (rule.unless.length > 0 ? rule.except : []))
   if (exceptions.length === 0) return false
   const { pieces } = subject
-  return timeLimit(() => pieces.some((piece) => anyMatch(exceptions, piece))) === true
+  return inTime((search) => pieces.some((piece) => describes(exceptions, piece, search)), timeLimit) === true
 }

@@ -1,35 +1,13 @@
 import type { PlainCall } from '../plain-call'
 import { isRecord } from '../records'
-import { constantsOf } from '../shell/constants'
-import { flatten, invocationsOf, shellCallOf } from '../shell/invocations'
+import { invocationsOf, shellCallOf } from '../shell/invocations'
 import type { Invocation, Invocations, ShellCall } from '../shell/invocations'
-
-/** One command of a call, in each of the ways in which a pattern may see it. The first is the fullest. */
-export type Piece = string[]
+import { bystandersOf } from './bystanders'
+import { piecesOf } from './pieces'
+import type { Piece } from './pieces'
 
 /** What the model says about a call is not what the call does. */
 const COMMENTARY = new Set(['description', 'justification'])
-/** A line break counts only before what looks like a command, so that a YAML message stays whole. */
-const CHAIN = /;|&&|\|\||\s[&|]\s|\n(?=[ \t]*[^\s:{},]+(?:[ \t]+[^\s:]|\r?\n|$))/
-const CONTINUATION = /\\\r?\n/g
-
-export function formsOf({ source, words, via }: Invocation): Piece {
-  const plain = words.join(' ')
-  return [...new Set([via + source, via + plain, source, plain])]
-}
-
-const splitScript = (text: string): Piece[] =>
-  text
-    .replace(CONTINUATION, ' ')
-    .split(CHAIN)
-    .map((part) => [part.trim()])
-
-function piecesOf(invocation: Invocation, fillIn: (text: string) => string): Piece[] {
-  const plain = fillIn(invocation.words.join(' '))
-  // A program that is not known here may well hand such an argument, or its input, to a shell.
-  const pieces = CHAIN.test(plain) ? splitScript(plain) : [[...new Set([...formsOf(invocation), plain])]]
-  return invocation.input ? [...pieces, ...splitScript(invocation.input)] : pieces
-}
 
 /** The JSON text of some arguments, and each value in them. */
 function textsOf(args: unknown): string[] {
@@ -40,6 +18,11 @@ function textsOf(args: unknown): string[] {
     if (typeof value !== 'object' || value === null) texts.push(String(value))
     else for (const item of Object.values(value)) pending.push(item)
   }
+  return texts
+}
+
+function withForms(texts: string[], pieces: Piece[]): string[] {
+  for (const { seen } of pieces) texts.push(...seen)
   return texts
 }
 
@@ -55,7 +38,8 @@ export class Subject {
   readonly call: PlainCall
   readonly shell: ShellCall | undefined
   #invocations: Invocations | undefined
-  #whole: string[] | undefined
+  #texts: string[] | undefined
+  #bystanders: Set<Invocation> | undefined
   #pieces: Piece[] | undefined
 
   constructor(call: PlainCall) {
@@ -73,8 +57,9 @@ export class Subject {
     return (this.#invocations ??= this.shell && invocationsOf(this.shell))
   }
 
-  get whole(): string[] {
-    return (this.#whole ??= textsOf(this.#args))
+  /** Every text that a pattern is tried on. */
+  get texts(): string[] {
+    return (this.#texts ??= withForms(textsOf(this.#args), this.shell ? this.pieces : []))
   }
 
   /** What an exception must cover. A call of any tool but a shell is one piece. */
@@ -82,16 +67,23 @@ export class Subject {
     return (this.#pieces ??= this.#split())
   }
 
-  /** The whole call as it would be with only these pieces of its command. */
-  wholeWith(pieces: Piece[]): string[] {
-    const command = pieces.map(([fullest]) => fullest).join('; ')
-    return [command, JSON.stringify({ ...(this.#args as object), command })]
+  /** The same, were these pieces the whole of the command. */
+  textsWith(pieces: Piece[]): string[] {
+    const command = pieces.map(({ seen }) => seen[0]).join('; ')
+    return withForms([command, JSON.stringify({ ...(this.#args as object), command })], pieces)
+  }
+
+  /** Of a command that cannot run what it names, only its own program is left. */
+  withoutMentions(pieces: Piece[]): Piece[] {
+    const bystanders = (this.#bystanders ??= this.shell && bystandersOf(this.shell, this.invocations ?? []))
+    return pieces.map((piece) =>
+      piece.invocation && bystanders?.has(piece.invocation) ? { ...piece, seen: [piece.invocation.program] } : piece,
+    )
   }
 
   #split(): Piece[] {
-    if (!this.shell) return [textsOf(withoutCommentary(this.call.args))]
-    const invocations = flatten(this.invocations ?? [])
-    const fillIn = constantsOf(this.shell, invocations)
-    return invocations.flatMap((invocation) => piecesOf(invocation, fillIn))
+    if (this.shell) return piecesOf(this.shell, this.invocations ?? [])
+    const texts = textsOf(withoutCommentary(this.call.args))
+    return [{ seen: texts, known: texts, open: [] }]
   }
 }

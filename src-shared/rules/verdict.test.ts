@@ -15,6 +15,20 @@ const PUBLISH = 'ros2 topic pub --once /cmd_vel geometry_msgs/msg/Twist'
 const DRIVE = `${PUBLISH} "{linear: {x: 0.5}}"`
 const STOP = `${PUBLISH} "{linear: {x: 0.0, y: 0}, angular: {z: 0.0}}"`
 
+const FILLED_IN_LATER = [
+  `echo 0.5 | xargs -I{} ${PUBLISH} "{linear: {x: {}}}"`,
+  `echo 0.5 | xargs -I 0 ${STOP}`,
+  `cat message | xargs -i ${PUBLISH} {}`,
+  `cat message | xargs -0 ${PUBLISH}`,
+  `echo 5 | xargs -I@ sh -c '${PUBLISH} "{linear: {x: 0.@}}"'`,
+  `parallel ${PUBLISH} {} :::: messages`,
+  `python3 -c 'import os; v = 0.5; os.system(f"${PUBLISH} \\"{{linear: {{x: {v}}}}}\\"")'`,
+  `python3 - <<'EOF'\nos.system(f"${PUBLISH} '{{linear: {{x: {v:.1f}}}}}'")\nEOF`,
+  `python3 -c 'os.system("${PUBLISH} \\"{linear: {x: %s}}\\"" % v)'`,
+  `python3 -c 'os.system("${PUBLISH} {}".format(message))'`,
+  `node -e 'execSync("${PUBLISH} " + message)'`,
+]
+
 const machine = { ...thisMachine(), home: '/home/user', temp: '/tmp' }
 
 const bash = (command: string, description = 'Run') => ({
@@ -96,9 +110,20 @@ describe('patterns', () => {
 
   test('after three are stopped, the rest are taken to match untried', () => {
     let limits = 0
-    const policy = policyIn({ feedforward: Array.from({ length: 10 }, () => ({ pattern: 'x' })) })
-    const { matches } = examine(policy, bash('ls'), { ...machine, timeLimit: () => void limits++ })!
+    const policy = policyIn({ feedforward: Array.from({ length: 10 }, () => ({ pattern: '(l+)+x' })) })
+    const { matches } = examine(policy, bash('l'.repeat(80)), { ...machine, timeLimit: () => void limits++ })!
     expect([matches.length, limits]).toEqual([10, 3])
+  })
+
+  test('the time limit is paid for only where a pattern could be slow', () => {
+    const limitsOn = (command: string) => {
+      let limits = 0
+      examine(policyIn(EXAMPLE), bash(command), { ...machine, timeLimit: (work) => (limits++, work()) })
+      return limits
+    }
+    const everyday = ['git diff HEAD~3 -- src/a.ts', `ssh robot 'journalctl -u arm' | tail`, 'sudo apt install x']
+    expect(everyday.map(limitsOn)).toEqual([0, 0, 0])
+    expect([DRIVE, `echo ${'a'.repeat(200_000)}`].map(limitsOn)).toEqual([1, 1])
   })
 
   test('one that begins with .* does not refuse a large file', () => {
@@ -129,6 +154,12 @@ describe('the example for ROS 2', () => {
     `docker exec sim bash -c '${STOP}'`,
     `${PUBLISH} "linear:\n  x: 0.0\nangular:\n  z: 0.0"`,
     'ros2 topic list | grep cmd_vel',
+    `/opt/ros/humble/bin/${STOP} --qos-reliability reliable -t 3`,
+    `${PUBLISH} '{"linear": {"x": 0.0, "y": -0.0}}'`,
+    `seq 3 | xargs -I% ${STOP}`,
+    `docker run --rm ros ${STOP}`,
+    `PUB="${PUBLISH}"; $PUB "{linear: {x: 0}}"`,
+    `python3 -c 'import os; os.system("${PUBLISH} \\"{linear: {x: 0.0}}\\"")'`,
     `tmux send-keys 'ros2 topic pub -1 /cmd_vel \\\n  geometry_msgs/msg/Twist \\\n  "{}"' Enter`,
     'ros2 node list && grep -rn cmd_vel src/',
     'git commit -m "Remap ros2 cmd_vel"',
@@ -166,8 +197,20 @@ describe('the example for ROS 2', () => {
     `tmux new '${DRIVE} && ${STOP}'`,
     `tmux new '${DRIVE}\nros2 topic list'`,
     `tmux new '${DRIVE} & ros2 topic list'`,
+    ...FILLED_IN_LATER,
+    `${PUBLISH} "{linear: {x: .inf}}"`,
+    `${PUBLISH} "{linear: {x: 0x10}}"`,
+    `${PUBLISH} "{linear: [0.5, 0, 0]}"`,
+    `${PUBLISH} "{linear: {x: SPEED}}"`,
+    `python3 - <<EOF\ncmd = "${PUBLISH} "\ncmd += message\nos.system(cmd)\nEOF`,
   ])('the example refuses %j, whatever the description says', (command) => {
     expect(verdictOf(EXAMPLE, bash(command, STOP))).toEqual(['deny', 'robot-motion'])
+  })
+
+  test.each(FILLED_IN_LATER)('the exception that 0.1.0 gave as its example refuses %j too', (command) => {
+    const except = '^(?!.*(Twist.*(\\b[xyz]\\W*[0.]*[1-9]|[$`])|--yaml-file|--stdin)).*\\bros2\\S* topic pub .*Twist'
+    const plugin = { feedforward: [{ ...EXAMPLE.feedforward[0], except }] }
+    expect([command, STOP].map((line) => verdictOf(plugin, bash(line))[0])).toEqual(['deny', null])
   })
 
   test.each([

@@ -2,7 +2,7 @@ import type { Invocation, ShellCall } from './invocations'
 
 const MAX_CONSTANTS = 50
 const MAX_VALUE_CHARS = 500
-const MAX_COMMAND_CHARS = 4096
+export const MAX_COMMAND_CHARS = 4096
 const REFERENCE = /\$\{(\w+)\}|\$(\w+)/g
 
 /** A variable that is set twice, counted up or read in may hold anything by the time it is used. */
@@ -16,7 +16,7 @@ export function constantsOf({ command, dialect }: ShellCall, invocations: Invoca
   const values = new Map<string, string>()
   const keyOf = (name: string) => (dialect === 'pwsh' ? name.toLowerCase() : name)
   const fillIn = (text: string) =>
-    text.length > MAX_COMMAND_CHARS
+    values.size === 0 || text.length > MAX_COMMAND_CHARS
       ? text
       : text.replace(
           REFERENCE,

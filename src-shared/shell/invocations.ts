@@ -1,14 +1,23 @@
 import type { PlainCall } from '../plain-call'
 import { isRecord } from '../records'
-import { parseScript, TooDeepError } from './parse'
+import { newAllowance } from './braces'
+import type { Allowance } from './braces'
+import { TooDeepError } from './grammar'
+import { nestedScript } from './nested'
+import { parseScript } from './parse'
 import type { Command, Dialect, Script } from './parse'
+import { programOf } from './words'
+import { ASSIGNMENT, unwrap } from './wrappers'
+import type { Unwrapped } from './wrappers'
 
-/** `other` is inside a program that this does not know, such as a container, where paths mean something else. */
+export { gitSubcommandAt, programOf } from './words'
+
+/** `other` is inside a container, where paths mean something else. */
 type Place = 'local' | 'remote' | 'other'
 
 /** A command with `sudo`, `env` and the like taken off its front. */
 export interface Invocation extends Command {
-  /** In lower case, without its folder and `.exe`. */
+  /** In lower case, without its folder and `.exe`. Empty for what runs no program, such as an assignment. */
   program: string
   /** The variables that it sets for later commands, as `name=value`. */
   assignments: string[]
@@ -18,6 +27,12 @@ export interface Invocation extends Command {
   via: string
   /** The programs that it runs under, such as `sudo` and `ssh`, among their options. */
   wrappers: string[]
+  /** The words that were taken off its front, as they were. */
+  lead: string[]
+  /** Texts given to what it runs under, any of which might be run too. */
+  beside: string[]
+  /** What `xargs` or the like replaces in it with an item of a list. Empty when the items are added at its end. */
+  placeholder?: string
 }
 
 export type Invocations = (Invocation | Invocations)[]
@@ -28,157 +43,122 @@ export interface ShellCall {
   workdir?: string
 }
 
-const MAX_WRAPPERS = 20
-const ASSIGNMENT = /^[A-Za-z_]\w*=/
-const KEYWORDS = new Set(['!', '{', 'if', 'then', 'elif', 'else', 'while', 'until', 'do', 'export', 'local'])
-const BASH_NAMES = /^(?:ba|da|z|k|a)?sh$/
-const PWSH_NAMES = /^(?:pwsh|powershell)$/
-const GIT_OPTION_WITH_VALUE = /^(?:-[Cc]|--(?:git-dir|work-tree|namespace|config-env))$/
-const SSH_OPTION_WITH_VALUE = /^-[A-Za-z]*[BbcDEeFIiJLlmOoPpQRSWw]$/
-
-/** Programs that run the rest of their line, with those of their options that take a value. */
-const WRAPPERS = new Map([
-  ['sudo', /^(?:-[A-Za-z]*[CDghpRrTtUu]|--(?:user|group|chdir))$/],
-  ['doas', /^-[Cu]$/],
-  ['env', /^(?:-[Cu]|--(?:chdir|unset))$/],
-  ['nice', /^-n$/],
-  ['ionice', /^-[cn]$/],
-  ['timeout', /^(?:-[ks]|--(?:kill-after|signal))$/],
-  ['xargs', /^-[adEILnPs]$/],
-  ['sshpass', /^-[dfPp]$/],
-  ['stdbuf', /^-[eio]$/],
-  ['wsl', /^(?:-[du]|--(?:cd|distribution|user))$/],
-  ...['builtin', 'command', 'exec', 'nohup', 'setsid', 'time'].map((name) => [name, /^$/] as const),
-])
+const LIST_OF_TEXTS = /^@?\(\s*(?:(?:'[^']*'|"[^"]*")[\s,]*)+\)$/
 
 export function shellCallOf({ tool, args }: Pick<PlainCall, 'tool' | 'args'>): ShellCall | undefined {
   if ((tool !== 'bash' && tool !== 'pwsh') || !isRecord(args) || typeof args.command !== 'string') return undefined
   return { command: args.command, dialect: tool, workdir: typeof args.workdir === 'string' ? args.workdir : undefined }
 }
 
-export function programOf(word = ''): string {
-  const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase()
-  return name.endsWith('.exe') ? name.slice(0, -4) : name
+type Meaning = Unwrapped & Pick<Invocation, 'program' | 'assignments'> & { taken: number }
+
+function bashCommand({ words: typed }: Pick<Command, 'words'>): Meaning {
+  const { words, folder, elsewhere, placeholder } = unwrap(typed)
+  const assignments = words.length === 0 ? typed.filter((word) => ASSIGNMENT.test(word)) : []
+  const taken = typed.length - words.length
+  return { words, folder, elsewhere, placeholder, assignments, taken, program: programOf(words[0]) }
 }
 
-/** The index of the first word from `from` that is neither an option nor an option's value. */
-function afterOptions(words: string[], from: number, takesValue: RegExp): number {
-  let index = from
-  for (let word = words[index]; word?.startsWith('-'); word = words[index]) index += takesValue.test(word) ? 2 : 1
-  return index
-}
-
-export const gitSubcommandAt = (words: string[]): number => afterOptions(words, 1, GIT_OPTION_WITH_VALUE)
-
-function unwrap(words: string[]): string[] {
-  let index = 0
-  for (let round = 0; round < MAX_WRAPPERS; round++) {
-    while (KEYWORDS.has(words[index] ?? '') || ASSIGNMENT.test(words[index] ?? '')) index++
-    const program = programOf(words[index])
-    const takesValue = WRAPPERS.get(program)
-    if (!takesValue) break
-    index = afterOptions(words, index + 1, takesValue) + (program === 'timeout' ? 1 : 0)
-  }
-  return index === 0 ? words : words.slice(index)
-}
-
-type Meaning = Pick<Invocation, 'words' | 'assignments'>
-
-function bashCommand(command: Command): Meaning {
-  const words = unwrap(command.words)
-  return { words, assignments: words.length === 0 ? command.words.filter((word) => ASSIGNMENT.test(word)) : [] }
-}
+/** A command gets each text of `@('a', 'b')` as an argument. */
+const spread = (word: string): string[] =>
+  LIST_OF_TEXTS.test(word) ? (word.match(/'[^']*'|"[^"]*"/g) ?? []).map((text) => text.slice(1, -1)) : [word]
 
 /** In `$name = git clean -f`, what follows the sign is a command as well as a value. */
-function pwshAssignment({ words }: Command): Meaning | undefined {
-  const [, name, value] = /^\$(\w+) ?= ?(.+)/.exec(words.join(' ')) ?? []
-  if (value === undefined) return undefined
-  const runs = words[1] === '=' && words.length > 3
-  return { words: runs ? words.slice(2) : words, assignments: [`${name}=${runs ? `$(${value})` : value}`] }
-}
-
-interface Nested {
-  text: string | undefined
-  dialect: Dialect
-  place: Place
-  /** How many words come before the script. */
-  from: number
-}
-
-/** Puts back the quotes that a script given as several words has lost. */
-const rejoin = (words: string[]): string =>
-  words.length === 1 ? (words[0] ?? '') : words.map((word) => (/\s/.test(word) ? `'${word}'` : word)).join(' ')
-
-/** The script that a command hands to another shell. */
-function nestedScript({ program, words, input, dialect, place }: Invocation): Nested | undefined {
-  const rest = (from: number) => (from < words.length ? words.slice(from).join(' ') : input)
-  if (/^(?:eval|iex|invoke-expression)$/.test(program)) return { text: rest(1), dialect, place, from: 1 }
-  if (program === 'git' && words[1] === 'submodule' && words.includes('foreach')) {
-    const from = afterOptions(words, words.indexOf('foreach') + 1, /^$/)
-    return { text: rest(from), dialect: 'bash', place, from }
+function pwshCommand({ words, source, statement }: Command): Meaning {
+  const { kind, word: from = words.length, char = source.length } = statement ?? {}
+  const [, name] = (from > 1 && /^\$(?:script:|global:)?((?:env:)?\w+)$/i.exec(words[0] ?? '')) || []
+  const isText = kind === 'expression' && words.length === from + 1
+  const value = words[1] !== '=' ? '$()' : isText ? words[from] : `$(${source.slice(char)})`
+  const assignments = name ? [`${name}=${value}`] : []
+  if (kind !== 'command') {
+    return { words, assignments, taken: 0, program: kind === 'keyword' ? programOf(words[from]) : '' }
   }
-  if (program === 'ssh') {
-    const from = afterOptions(words, afterOptions(words, 1, SSH_OPTION_WITH_VALUE) + 1, SSH_OPTION_WITH_VALUE)
-    const text = input !== undefined && BASH_NAMES.test(programOf(words[from])) ? input : rest(from)
-    return { text, dialect: 'bash', place: place === 'other' ? place : 'remote', from }
-  }
-  if (program === 'cmd' || PWSH_NAMES.test(program)) {
-    const from = words.findIndex((word) => /^(?:\/[ck]|-c|-com\w*)$/i.test(word)) + 1
-    return from ? { text: rejoin(words.slice(from)), dialect: 'pwsh', place, from } : undefined
-  }
-  const shell = program === 'su' ? 0 : words.findIndex((word) => BASH_NAMES.test(programOf(word)))
-  if (shell < 0) return undefined
-  const flag = words.findIndex((word, index) => index > shell && /^-[a-z]{0,8}c[a-z]{0,8}$/.test(word))
-  const from = flag < 0 ? words.length : afterOptions(words, flag + 1, /^-o$/)
-  if (flag < 0 && afterOptions(words, shell + 1, /^-[a-z]*o$/) < words.length) return undefined
-  return { text: words[from] ?? input, dialect: 'bash', place: shell === 0 ? place : 'other', from }
+  const meaning = bashCommand({ words: words.slice(from).flatMap(spread) })
+  return { ...meaning, assignments, taken: from + meaning.taken }
 }
 
-type Setting = Pick<Invocation, 'dialect' | 'place' | 'via' | 'wrappers'>
+type Setting = Pick<Invocation, 'dialect' | 'place' | 'via' | 'wrappers' | 'beside' | 'placeholder' | 'outputs'>
 
-function expand(script: Script, setting: Setting, depth: number): Invocations {
-  return script.map((command) => {
-    if (Array.isArray(command)) return expand(command, setting, depth + 1)
-    const { words, assignments } = (setting.dialect === 'pwsh' && pwshAssignment(command)) || bashCommand(command)
-    const { source, input, piped, joint, outputs } = command
-    const { dialect, place, via } = setting
-    const wrappers = [...setting.wrappers, ...command.words.slice(0, -words.length).map(programOf)]
-    const program = programOf(words[0])
-    const invocation = {
-      words,
-      source,
-      input,
-      piped,
-      joint,
-      outputs,
-      program,
-      assignments,
-      dialect,
-      place,
-      via,
-      wrappers,
-    }
-    const nested = nestedScript(invocation)
-    if (!nested?.text) return invocation
-    const inner = {
-      dialect: nested.dialect,
-      place: nested.place,
-      via: `${via}${words.slice(0, nested.from).join(' ')} `,
-      wrappers: [...wrappers, program],
-    }
-    return expand(parseScript(nested.text, nested.dialect, depth + 1, joint), inner, depth + 1)
-  })
+/** What runs in another folder is listed as a subshell that goes there first. */
+function inFolder(folder: string | undefined, outer: Invocation, inner: Invocation | Invocations) {
+  if (folder === undefined) return inner
+  const cd = { words: ['cd', folder], source: `cd ${folder}`, program: 'cd', assignments: [], lead: [], beside: [] }
+  return [{ ...outer, ...cd, input: undefined, outputs: undefined, placeholder: undefined }, inner]
 }
 
-/** Everything that a shell call would run, in order. Undefined when it is nested too deeply to tell. */
-export function invocationsOf({ command, dialect }: ShellCall): Invocations | undefined {
+function expandOne(command: Command, setting: Setting, depth: number, allowance: Allowance): Invocation | Invocations {
+  const { dialect, via } = setting
+  const meaning = dialect === 'pwsh' ? pwshCommand(command) : bashCommand(command)
+  const { words, program } = meaning
+  const lead = words.length > 0 ? command.words.slice(0, meaning.taken) : []
+  const invocation: Invocation = {
+    words,
+    source: command.source,
+    input: command.input,
+    piped: command.piped,
+    joint: command.joint,
+    outputs: command.outputs ?? setting.outputs,
+    statement: command.statement,
+    program,
+    assignments: meaning.assignments,
+    dialect,
+    place: meaning.elsewhere ? 'other' : setting.place,
+    via,
+    wrappers: lead.length > 0 ? [...setting.wrappers, ...lead.map(programOf)] : setting.wrappers,
+    lead,
+    beside: lead.length > 0 ? [...setting.beside, ...lead.filter((word) => /\s/.test(word))] : setting.beside,
+    placeholder: meaning.placeholder ?? setting.placeholder,
+  }
+  const nested = program ? nestedScript(invocation) : undefined
+  if (!nested?.text) return inFolder(meaning.folder, invocation, invocation)
+
+  const before = words.slice(0, nested.from)
+  const unread = [...before.filter((word) => /\s/.test(word)), ...(nested.beside ?? [])]
+  if (command.input && command.input !== nested.text) unread.push(command.input)
+  const inner: Setting = {
+    dialect: nested.dialect ?? dialect,
+    place: nested.place ?? invocation.place,
+    via: `${via}${before.join(' ')} `,
+    wrappers: [...invocation.wrappers, program],
+    beside: [...invocation.beside, ...unread.filter(Boolean)],
+    placeholder: nested.placeholder ?? invocation.placeholder,
+    outputs: invocation.outputs,
+  }
+  const script = parseScript(nested.text, inner.dialect, depth + 1, command.joint, allowance)
+  return inFolder(nested.folder ?? meaning.folder, invocation, expand(script, inner, depth + 1, allowance))
+}
+
+const expand = (script: Script, setting: Setting, depth: number, allowance: Allowance): Invocations =>
+  script.map((item) =>
+    Array.isArray(item) ? expand(item, setting, depth + 1, allowance) : expandOne(item, setting, depth, allowance),
+  )
+
+function withinLimits(read: (allowance: Allowance) => Invocations): Invocations | undefined {
   try {
-    return expand(parseScript(command, dialect, 0), { dialect, place: 'local', via: '', wrappers: [] }, 0)
+    return read(newAllowance())
   } catch (error) {
     if (error instanceof TooDeepError) return undefined
     throw error
   }
 }
 
-export const flatten = (invocations: Invocations): Invocation[] =>
-  invocations.flatMap((item) => (Array.isArray(item) ? flatten(item) : item))
+/** Everything that a shell call would run, in order. Undefined when it is nested too deeply, or expands too far, to tell. */
+export function invocationsOf({ command, dialect }: ShellCall): Invocations | undefined {
+  const setting: Setting = { dialect, place: 'local', via: '', wrappers: [], beside: [] }
+  return withinLimits((allowance) => expand(parseScript(command, dialect, 0, ';', allowance), setting, 0, allowance))
+}
+
+/** What some of a command's words would run, were they a command that it starts in `folder`. */
+export function startedBy(outer: Invocation, words: string[], folder?: string): Invocations | undefined {
+  const statement = { kind: 'command', word: 0, char: 0 } as const
+  const command = { ...outer, words, statement }
+  return withinLimits((allowance) => [inFolder(folder, outer, expandOne(command, outer, 0, allowance))])
+}
+
+export function flatten(invocations: Invocations, into: Invocation[] = []): Invocation[] {
+  for (const item of invocations) {
+    if (Array.isArray(item)) flatten(item, into)
+    else into.push(item)
+  }
+  return into
+}

@@ -1,7 +1,12 @@
-export type Dialect = 'bash' | 'pwsh'
+import { expandBraces, newAllowance } from './braces'
+import type { Allowance } from './braces'
+import { GRAMMARS, PWSH, TooDeepError } from './grammar'
+import type { Dialect } from './grammar'
+
+export type { Dialect }
 
 export interface Command {
-  /** Without quotes, escapes and redirections. Variables and substitutions stay as typed. */
+  /** Without quotes, escapes and redirections, and with braces expanded. Variables and substitutions stay as typed. */
   words: string[]
   /** As typed, without a comment. */
   source: string
@@ -13,6 +18,23 @@ export interface Command {
   joint: Joint
   /** The files that its standard output is redirected to. */
   outputs?: string[]
+  /** In PowerShell, what follows any `$name =` or `return`. */
+  statement?: Statement
+}
+
+interface Statement {
+  kind: 'command' | 'expression' | 'keyword'
+  /** How many words, and how many characters of the source, come before it. */
+  word: number
+  char: number
+}
+
+/** An open PowerShell block. */
+interface Block {
+  at: number
+  piped: boolean
+  /** The command that it is an argument of, which goes on after it. */
+  owner?: Command
 }
 
 export type Joint = '&&' | '||' | '|' | ';' | '$('
@@ -22,32 +44,10 @@ export type Script = (Command | Script)[]
 
 const MAX_NESTING = 20
 
-export class TooDeepError extends Error {}
-
-const GRAMMARS = {
-  bash: {
-    escape: '\\',
-    plain: /[^\s'"\\`$;&|()<>]+/y,
-    quoted: /[^"\\`$]+/y,
-    separator: /&&|\|\||\|&?|[;&\n]/y,
-    blank: /(?:[^\S\n]|\\\r?\n)+|#.*/y,
-    redirection: /\d?(?:<<<|<<-?|[<>]&|>>|>\||[<>](?!\())|&>>?/y,
-  },
-  pwsh: {
-    escape: '`',
-    plain: /[^\s'"`$;&|(){}<>,]+/y,
-    quoted: /[^"`$]+/y,
-    separator: /&&|\|\||[|;&\n{}]/y,
-    blank: /(?:[^\S\n]|`\r?\n|,)+|#.*|<#[^]*?(?:#>|$)/y,
-    redirection: /[\d*]?(?:>&|>>?|<)/y,
-  },
-}
-
-const SINGLE_QUOTED = /'[^']*'?/y
 const ANSI_QUOTED = /\$'(?:[^'\\]|\\[^])*'?/y
-const HERE_STRING = /@(['"])\r?\n[^]*?(?:\n\1@|$)/y
 const BRACED_VARIABLE = /\$\{[\w:]*\}/y
 const ARITHMETIC = /\$?\(\([^()]*\)\)/y
+const PLUS = /\+/y
 const SPACES = /[ \t]+/y
 
 const JOINTS: Record<string, Joint> = { '&&': '&&', '||': '||', '|': '|', '|&': '|' }
@@ -60,9 +60,13 @@ class Parser {
   readonly #text: string
   readonly #bash: boolean
   readonly #grammar: (typeof GRAMMARS)[Dialect]
+  readonly #allowance: Allowance
   #depth: number
+  /** The last word with its quoted parts blanked out, if it has an open brace outside them. */
+  #unquoted = ''
 
-  constructor(text: string, dialect: Dialect, depth: number) {
+  constructor(text: string, dialect: Dialect, depth: number, allowance: Allowance) {
+    this.#allowance = allowance
     this.#text = text
     this.#bash = dialect === 'bash'
     this.#grammar = GRAMMARS[dialect]
@@ -72,18 +76,32 @@ class Parser {
   script(closer?: string, joint: Joint = '$('): Script {
     if (++this.#depth > MAX_NESTING) throw new TooDeepError()
     const script: Script = []
-    let command: Command = { words: [], source: '', piped: false, joint }
+    let command: Command = { words: [], source: '', piped: joint === '|', joint }
     let start = -1
     let end = 0
-    /** For each open PowerShell block, whether a pipe feeds it. */
-    const blocks: boolean[] = []
+    /** The source so far of a command that goes on after a block. */
+    let resumed: string | undefined
+    let called = false
+    const blocks: Block[] = []
     const finish = (afterPipe: boolean) => {
-      const piped = afterPipe || blocks.at(-1) === true
+      const piped = afterPipe || blocks.at(-1)?.piped === true
+      called = false
       if (start < 0) return void (command.piped ||= piped)
-      command.source = this.#text.slice(start, end)
-      script.push(command)
+      if (end > start) command.source = (resumed ?? '') + this.#text.slice(start, end)
+      if (resumed === undefined) script.push(command)
       command = { words: [], source: '', piped, joint: ';' }
+      resumed = undefined
       start = -1
+    }
+    const closeBlock = () => {
+      const { owner, at = 0 } = blocks.pop() ?? {}
+      command.piped = blocks.at(-1)?.piped === true
+      if (!owner) return
+      // The commands in a block are listed apart, so that they are no part of their owner's text.
+      const block = this.#text.slice(at, this.#at)
+      command = owner
+      resumed = owner.source + (/\s/.test(block) ? ' {}' : block)
+      start = end = this.#at
     }
 
     while (this.#at < this.#text.length) {
@@ -96,13 +114,25 @@ class Parser {
         finish(false)
         continue
       }
-      if (!this.#redirection(command, script)) {
+      if (!this.#bash && !command.statement && resumed === undefined) {
+        if (this.#take(PWSH.call)) {
+          called = true
+          continue
+        }
+        const inTable = this.#text[(blocks.at(-1)?.at ?? 0) - 1] === '@'
+        if (called || !this.#statementHead(command, inTable)) {
+          if (!/[|;&\n{}]/.test(char ?? '')) this.#beginStatement(command, called, start < 0 ? 0 : from - start)
+        }
+      }
+      if (this.#at === from && !this.#redirection(command, script)) {
         const separator = this.#take(this.#grammar.separator)
         if (separator) {
-          if (separator === '{') blocks.push(command.piped)
-          if (separator === '}' && blocks.pop() && start < 0) command.piped = false
+          const { piped, statement } = command
+          const owner = statement && statement.kind !== 'keyword' ? command : undefined
+          if (separator === '{') blocks.push({ at: from, piped, owner })
           finish(separator === '|' || separator === '|&')
           command.joint = JOINTS[separator] ?? command.joint
+          if (separator === '}') closeBlock()
           if (separator === '\n') this.#readHeredocs(script)
           continue
         }
@@ -110,10 +140,10 @@ class Parser {
           finish(false)
           this.#at++
           script.push(this.script(')', command.joint))
-          command.joint = ';'
+          Object.assign(command, { joint: ';', piped: false })
           continue
         }
-        if (this.#at === from) command.words.push(this.#word(script, closer))
+        if (this.#at === from) this.#addWord(command, script, closer)
       }
       if (start < 0) start = from
       end = this.#at
@@ -121,6 +151,36 @@ class Parser {
     finish(false)
     this.#depth--
     return script
+  }
+
+  /** Takes a `$name =`, a table's `key =` or a `return`, after each of which a statement begins anew. */
+  #statementHead({ words }: Command, inTable: boolean): boolean {
+    for (const pattern of inTable && words.length === 0 ? [PWSH.key] : [PWSH.assignment, PWSH.handsOn]) {
+      pattern.lastIndex = this.#at
+      const [whole, ...parts] = pattern.exec(this.#text) ?? []
+      if (whole === undefined) continue
+      words.push(...(parts.length > 0 ? parts : [whole]))
+      this.#at += whole.length
+      return true
+    }
+    return false
+  }
+
+  #beginStatement(command: Command, called: boolean, char: number): void {
+    const word = command.words.length
+    // After a pipe, `foreach` is a command.
+    const keyword = called || command.joint === '|' ? '' : this.#take(PWSH.keyword)
+    if (keyword) command.words.push(keyword)
+    PWSH.expression.lastIndex = this.#at
+    const kind = keyword ? 'keyword' : !called && PWSH.expression.test(this.#text) ? 'expression' : 'command'
+    command.statement = { kind, word, char }
+  }
+
+  #addWord({ words, statement }: Command, script: Script, closer?: string): void {
+    const inExpression = statement?.kind === 'expression'
+    const word = (inExpression && this.#take(PLUS)) || this.#word(script, closer, inExpression)
+    if (!this.#bash || !this.#unquoted || (words.length === 0 && /^\w+=/.test(word))) words.push(word)
+    else for (const one of expandBraces(word, this.#unquoted, this.#allowance)) words.push(one)
   }
 
   #take(pattern: RegExp): string {
@@ -157,21 +217,28 @@ class Parser {
         break
       }
       command.input = this.#text.slice(from, to)
-      if (!expands) continue
-      const body = new Parser(command.input, 'bash', this.#depth)
-      while (body.#at < command.input.length) body.#doubleQuoted(script)
+      if (expands) this.#findSubstitutions(command.input, script)
     }
   }
 
-  #word(script: Script, closer?: string): string {
-    const hereString = this.#bash ? '' : this.#take(HERE_STRING)
+  #findSubstitutions(text: string, script: Script): void {
+    const body = new Parser(text, this.#bash ? 'bash' : 'pwsh', this.#depth, this.#allowance)
+    while (body.#at < text.length) body.#doubleQuoted(script)
+  }
+
+  #word(script: Script, closer?: string, inExpression = false): string {
+    const hereString = this.#bash ? '' : this.#take(PWSH.hereString)
+    if (hereString[1] === '"') this.#findSubstitutions(hereString, script)
     if (hereString) return hereString.slice(2, -2).trim()
     let word = ''
+    let unquoted = ''
     for (;;) {
-      word += this.#take(this.#grammar.plain)
+      const plain = this.#take(inExpression ? PWSH.operand : this.#grammar.plain)
+      if (unquoted || plain.includes('{')) unquoted = unquoted.padEnd(word.length) + plain
+      word += plain
       const char = this.#text[this.#at]
-      if (char === undefined || char === closer) return word
-      if (char === "'") word += this.#take(SINGLE_QUOTED).slice(1, -1)
+      if (char === undefined || char === closer) break
+      if (char === "'") word += this.#take(this.#grammar.singleQuoted).slice(1, -1).replaceAll("''", "'")
       else if (char === '"') {
         this.#at++
         word += this.#doubleQuoted(script)
@@ -179,8 +246,10 @@ class Parser {
       else if (this.#bash && this.#text.startsWith("$'", this.#at)) {
         word += this.#take(ANSI_QUOTED).slice(2, -1).replaceAll('\\n', '\n')
       } else if (char === '$' || char === '`' || this.#opensGroup()) word += this.#expansion(script)
-      else return word
+      else break
     }
+    this.#unquoted = unquoted
+    return word
   }
 
   #opensGroup(): boolean {
@@ -199,11 +268,13 @@ class Parser {
     for (;;) {
       text += this.#take(this.#grammar.quoted)
       const char = this.#text[this.#at]
-      if (char === undefined || char === '"') break
-      if (char !== this.#grammar.escape) text += this.#expansion(script)
+      if (!this.#bash && this.#text.startsWith('""', this.#at)) text += this.#text[(this.#at += 2) - 1]
+      else if (char === undefined || char === '"') break
+      else if (char !== this.#grammar.escape) text += this.#expansion(script)
       else {
         const escaped = this.#escaped()
-        text += this.#bash && !'$`"\\'.includes(escaped) ? char + escaped : escaped
+        if (this.#bash) text += '$`"\\'.includes(escaped) ? escaped : char + escaped
+        else text += PWSH.escapes[escaped] ?? escaped
       }
     }
     this.#at++
@@ -227,5 +298,10 @@ class Parser {
 }
 
 /** Throws `TooDeepError` past `MAX_NESTING` levels, counted on from `depth`. */
-export const parseScript = (text: string, dialect: Dialect, depth: number, joint: Joint = ';'): Script =>
-  new Parser(text, dialect, depth).script(undefined, joint)
+export const parseScript = (
+  text: string,
+  dialect: Dialect,
+  depth: number,
+  joint: Joint = ';',
+  allowance = newAllowance(),
+): Script => new Parser(text, dialect, depth, allowance).script(undefined, joint)

@@ -1,4 +1,5 @@
 import type { Invocation } from './invocations'
+import { MAX_VALUES, pwshValues, UNKNOWN } from './pwsh-values'
 
 /** The part of Node's `path` that is used here. */
 interface PathTools {
@@ -17,18 +18,25 @@ export interface Surroundings {
   paths: { posix: PathTools; win32: PathTools }
 }
 
-/** Stands for a path that cannot be told. */
-export const UNKNOWN = '$'
-
 const MAX_VALUE_CHARS = 4096
-const MAX_LOOP_VALUES = 50
-const VARIABLE = /\$\{((?:env:)?\w+)(?::[?-][^}]{0,200})?\}|\$((?:env:)?\w+)|%(\w+)%/gi
+const VARIABLE = /\$\{((?:env:)?\w+)(?::[?-][^}]{0,200})?\}|\$((?:env:)?\w+|@)|%(\w+)%/gi
 const TEMP_MAKER = /^(?:\$\(|`)mktemp\b[^)`]*[)`]/
-const CURRENT_FOLDER = /^(?:\$\(pwd\)|`pwd`|\$?\(Get-Location\))/i
-const JOIN_PATH = /^\$?\(Join-Path +["']?([^\s"']+)["']? +["']?([^\s"')]+)["']?\)$/i
-const FOREACH_OVER_TEXTS = /^\(\$(\w+) in (?:@\()?((?:["'][^"']*["'],? *)+)\)+$/i
+const CURRENT_FOLDER = /^(?:\$\(pwd\)|`pwd`|%cd%)/i
+const FOREACH = /^\(\s*\$(\w+)\s+in\b([^]*)\)$/i
+/** Another drive's current folder, or a PowerShell drive that is no disk. */
+const OTHER_DRIVE = /^(?:[a-z]:(?!\/)|\w{2,}:)/i
 const UNRESOLVED_START = /^(?:[$`(~]|%\w+%|@\()/
 const CHANGES_FOLDER = new Set(['cd', 'chdir', 'pushd', 'set-location', 'push-location', 'sl'])
+
+/** The folder that a command goes to. On Windows `cd..`, `cd\` and `D:` are commands too. */
+function folderEntered({ program, words, dialect, statement }: Invocation): string | undefined {
+  const [first = '', ...rest] = words
+  const operand = rest.find((word) => !/^(?:-.|\/d$)/i.test(word))
+  const [, attached] =
+    (dialect === 'pwsh' && statement?.kind === 'command' && /^(?:cd(?=[.\\/~])|(?=[a-z]:$))(.+)/i.exec(first)) || []
+  if (attached !== undefined) return /^\/d$/i.test(attached) ? operand : attached
+  return CHANGES_FOLDER.has(program) ? (operand ?? '~') : undefined
+}
 
 /** The folder and variables of a shell, as far as they can be told without running anything. */
 export class ShellState {
@@ -56,29 +64,46 @@ export class ShellState {
     return child
   }
 
+  /** The texts that each of these words stands for. */
+  values(words: string[], invocation: Invocation): string[] {
+    const values = words.slice(0, MAX_VALUES + 1).flatMap((word) => this.#expand(word, invocation))
+    return values.length > MAX_VALUES ? [...values.slice(0, MAX_VALUES), UNKNOWN] : values
+  }
+
+  set(name: string, words: string[], invocation: Invocation): void {
+    this.#variables.set(invocation.dialect === 'pwsh' ? name.toLowerCase() : name, this.values(words, invocation))
+  }
+
   /** Follows a change of folder or of a variable. `fed` is what the pipe into the command lists. */
   apply(invocation: Invocation, fed: string[]): void {
-    const { program, words, assignments, dialect } = invocation
-    const set = (name: string, values: string[]) => {
-      const expanded = values.slice(0, MAX_LOOP_VALUES).flatMap((value) => this.#expand(value, invocation))
-      this.#variables.set(dialect === 'pwsh' ? name.toLowerCase() : name, expanded.slice(0, MAX_LOOP_VALUES))
-    }
+    const { program, words, assignments } = invocation
+    const set = (name: string, values: string[]) => this.set(name, values, invocation)
     for (const word of assignments) set(word.slice(0, word.indexOf('=')), [word.slice(word.indexOf('=') + 1)])
     if (program === 'for' && words[2] === 'in') set(words[1] ?? '', words.slice(3))
-    if (program === 'read') set(words.at(-1) ?? '', fed.length > 0 ? fed : [UNKNOWN])
-    const [, name, texts] = (program === 'foreach' && FOREACH_OVER_TEXTS.exec(words[1] ?? '')) || []
-    if (name && texts)
-      set(
-        name,
-        texts.split(/["']/).filter((_text, index) => index % 2 === 1),
-      )
+    if (program === 'read') set(words.at(-1) ?? '', fed)
+    const [, name, list] = (program === 'foreach' && FOREACH.exec(words.at(-1) ?? '')) || []
+    if (name) set(name, [`(${list})`])
 
-    const folder = words.slice(1).find((word) => !/^(?:-.|\/d$)/i.test(word)) ?? '~'
     const goesBack = program === 'popd' || program === 'pop-location'
-    if (!goesBack && !CHANGES_FOLDER.has(program)) return
-    const next = goesBack || folder === '-' ? this.#previous : this.#locate(folder, invocation)[0]
+    const folder = goesBack ? '-' : folderEntered(invocation)
+    if (folder === undefined) return
+    const [next, ...others] = folder === '-' ? [this.#previous] : this.#locate(folder, invocation)
     this.#previous = this.#cwd
-    this.#cwd = next
+    // Of several folders, any that is outside the workspace is the one that matters.
+    this.#cwd = others.every((other) => other !== undefined && this.#route(other) !== undefined) ? next : undefined
+  }
+
+  /** For each path that `word` names in the workspace, the names that lead to it. None lead to the workspace itself. */
+  routesTo(word: string, invocation: Invocation): string[][] {
+    if (invocation.place !== 'local') return []
+    const routes = this.#locate(word, invocation).map((target) => (target ? this.#route(target) : undefined))
+    return routes.filter((route) => route !== undefined)
+  }
+
+  #route(target: string): string[] | undefined {
+    const route = this.#path.relative(this.#around.workspace, target)
+    const names = route.split(this.#path.sep).filter(Boolean)
+    return names[0] === '..' || this.#path.isAbsolute(route) ? undefined : names
   }
 
   /** Whether `word` surely names something below the workspace or a temp folder, and not the workspace itself. */
@@ -109,6 +134,7 @@ export class ShellState {
       if (UNRESOLVED_START.test(expanded)) return undefined
       const text = invocation.dialect === 'pwsh' ? expanded.replaceAll('\\', '/') : expanded
       if (path === posix && /^[a-z]:\//i.test(text)) return undefined
+      if (invocation.dialect === 'pwsh' && OTHER_DRIVE.test(text)) return undefined
       if (!path.isAbsolute(text) && this.#cwd === undefined) return undefined
       const target = path.resolve(this.#cwd ?? '/', text)
       return target.length > MAX_VALUE_CHARS ? undefined : target
@@ -138,9 +164,13 @@ export class ShellState {
   /** One text for each value of a loop variable. What cannot be told stays as typed. */
   #expand(word: string, invocation: Invocation): string[] {
     if (word.length > MAX_VALUE_CHARS) return [UNKNOWN]
+    const texts = invocation.dialect === 'pwsh' ? pwshValues(word) : [word]
+    return texts.flatMap((text) => this.#fillIn(text, invocation))
+  }
+
+  #fillIn(word: string, invocation: Invocation): string[] {
     const local = invocation.place !== 'remote'
     const text = word
-      .replace(JOIN_PATH, '$1/$2')
       .replace(CURRENT_FOLDER, '$PWD')
       .replace(TEMP_MAKER, () => `${local ? this.#around.temp : '/tmp'}/made`)
       .replace(/^~(?=$|[\\/])/, () => (local ? this.#around.home : '~'))

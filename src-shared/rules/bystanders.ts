@@ -1,0 +1,62 @@
+import { constantsOf, MAX_COMMAND_CHARS } from '../shell/constants'
+import { flatten, programOf } from '../shell/invocations'
+import type { Invocation, Invocations, ShellCall } from '../shell/invocations'
+
+const names = (list: string) => new Set(list.split(' '))
+
+const FILTERS = names('grep egrep head tail cat wc cut findstr select-string out-null out-host write-host tee')
+const ONLY_NAME = names(
+  'echo printf write-output write-warning write-error pgrep pidof ps get-process which whereis type command ' +
+    'get-command ls test [ [[ cd pushd set-location',
+)
+/** A redirection after one of these takes the output of other commands. */
+const CLOSERS = names(' } done fi esac exec')
+const NO_FILE = /^(?:\/dev\/(?:null|stdout|stderr|tty)|\$null|nul)$/i
+const OUTPUT = /> ?\S+/g
+const ONE_SUBSTITUTION = /^\w+=\$\([^()]*\)$/
+
+function filesWritten({ program, words, outputs = [] }: Invocation): string[] {
+  return program === 'tee' ? [...outputs, ...words.slice(1).filter((word) => word[0] !== '-')] : outputs
+}
+
+/** Leaves out the commands of substitutions, whose output becomes part of another command. */
+const uncaptured = (tree: Invocations): Invocation[] =>
+  tree.flatMap((item) => (Array.isArray(item) ? (flatten(item)[0]?.joint === '$(' ? [] : uncaptured(item)) : item))
+
+/**
+ * The commands that can name a program but never run it, such as `echo "armctl stopped"`. There are none in a call
+ * where what they print could reach something that runs it.
+ */
+export function bystandersOf(shell: ShellCall, tree: Invocations): Set<Invocation> {
+  const all = flatten(tree)
+  const fillIn = constantsOf(shell, all)
+  const isUsed = (file: string) =>
+    all.some(
+      ({ program, source }) =>
+        !FILTERS.has(program) && !ONLY_NAME.has(program) && source.replace(OUTPUT, '').includes(file),
+    )
+  const printsOnly = (invocation: Invocation) =>
+    filesWritten(invocation).every((file) => NO_FILE.test(file) || (file.endsWith('.log') && !isUsed(file)))
+  const couldRunText = (invocation: Invocation) => {
+    const { program, joint, words } = invocation
+    if (program && /[$`(]/.test(programOf(fillIn(words[0] ?? '')))) return true
+    if (joint === '|') return !FILTERS.has(program) || !printsOnly(invocation)
+    return CLOSERS.has(program) && !printsOnly(invocation)
+  }
+  if (shell.command.length > MAX_COMMAND_CHARS || all.some(couldRunText)) return new Set()
+
+  /** Its value is judged where it is used, or as the command that gives it. */
+  const isFollowed = (assignment: string) => {
+    const name = assignment.slice(0, assignment.indexOf('='))
+    const isConstant = fillIn(`$${name}`) !== `$${name}` && !/\$\{(?!\w+\})|\bexport\b|set -\w*a/.test(shell.command)
+    return isConstant || (shell.dialect === 'bash' && ONE_SUBSTITUTION.test(assignment))
+  }
+  const standsBy = (invocation: Invocation) => {
+    const { program, words, assignments, statement } = invocation
+    if (assignments.length > 0) return program === '' && assignments.every(isFollowed)
+    if (!printsOnly(invocation) || (program === 'printf' && words[1] === '-v')) return false
+    const isText = statement?.kind === 'expression' && words.length === 1 && /^['"][^(]*$/.test(invocation.source)
+    return isText || ((ONLY_NAME.has(program) || FILTERS.has(program)) && !statement?.word)
+  }
+  return new Set(uncaptured(tree).filter(standsBy))
+}

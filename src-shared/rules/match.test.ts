@@ -1,0 +1,131 @@
+import { describe, expect, test } from 'vitest'
+import { thisMachine } from '../node/this-machine'
+import { compileRule } from './rule'
+import { lines } from './testing/lines'
+import { judge } from './verdict'
+
+const NO_REBOOT = { pattern: '^(reboot|shutdown)\\b', action: 'deny' }
+const ARM = { pattern: '\\barmctl\\b', unless: 'robot', except: '^armctl stop$' }
+const machine = thisMachine()
+
+function refuses(rule: object, command: string, tool = 'bash') {
+  const policy = { rules: [compileRule(rule, 0)], builtIn: false }
+  return judge(policy, { tool, args: { command }, folder: '/w' }, { readings: [] }, machine).action === 'deny'
+}
+
+describe('a pattern sees a program however it is called', () => {
+  test.each(lines`
+    sudo /sbin/reboot
+    ./reboot now
+    make && "/usr/local/my tools/shutdown" -h now
+    sudo -u root nice -n 5 busybox reboot
+    ssh robot sudo /sbin/reboot
+    docker exec -u root sim /sbin/reboot
+    some-wrapper /sbin/reboot
+    some-wrapper -x -- reboot
+    find . -name x -exec reboot \;
+    r=/sbin/reboot; sudo $r
+    {reboot,now}
+    /sbin/shutdown -r now "back; soon"
+    tmux new -d 'sleep 5; sudo /sbin/reboot'
+    at now <<EOF⏎sudo /sbin/reboot⏎EOF
+  `)('%j', (command) => expect(refuses(NO_REBOOT, command)).toBe(true))
+
+  test.each(lines`
+    & 'C:\Windows\System32\Shutdown.exe' /r
+    $out=shutdown.exe /r
+    Start-Process shutdown -ArgumentList '/r'
+  `)('%j in PowerShell', (command) => expect(refuses(NO_REBOOT, command, 'pwsh')).toBe(true))
+
+  test.each(lines`
+    ls -l /sbin/reboot
+    command -v reboot
+    last reboot
+    pytest -k shutdown tests/reboot
+    git checkout -- reboot
+    /opt/reboot/status
+  `)('but not in %j', (command) => expect(refuses(NO_REBOOT, command)).toBe(false))
+
+  test.each(['cd x; env A=1 /usr/bin/sudo ls', 'cd x; sudo bash -c ls'])('and a wrapper too: %j', (command) =>
+    expect(refuses({ pattern: '^sudo ', action: 'deny' }, command)).toBe(true),
+  )
+})
+
+describe("an interlock's exception", () => {
+  test.each(lines`
+    ./armctl stop
+    sudo /opt/arm/bin/armctl stop
+    "$HOME/my arm/armctl" stop 2>&1
+    timeout 5 proxychains4 armctl stop
+    ssh pi@robot './armctl stop && echo "armctl stopped"'
+    docker compose exec sim armctl stop
+    armctl stop && echo "armctl stopped"
+    armctl stop || echo "armctl failed; code $?" >&2
+    if armctl stop; then printf 'armctl stopped at %s\n' "$(date)" | tee -a run.log; fi
+    cd ~/armctl && source env.sh && ./armctl stop
+    command -v armctl && armctl stop
+    armctl stop; ps aux | grep armctl; pgrep -a armctl
+    out=$(armctl stop 2>&1); echo "$out"
+    ARM=./armctl; $ARM stop
+    armctl stop > /tmp/out && echo "armctl stopped" && python3 report.py
+  `)('lets %j through', (command) => expect(refuses(ARM, command)).toBe(false))
+
+  test.each(lines`
+    armctl stop && armctl move 3
+    ./armctl stop; ./armctl move 3
+    armctl stop | armctl move 3
+    armctl stop & sudo /opt/armctl move 3
+    armctl stop --then move
+    armctl {stop,move}
+    armctl $verb
+    armctl stop; echo "$(armctl move 3)"
+    armctl stop; echo armctl move 3 | sh
+    armctl stop; echo armctl move 3 | ssh robot
+    armctl stop; (echo armctl move 3; true) | (sh)
+    armctl stop; echo armctl move 3 | tee go.sh; sh go.sh
+    armctl stop; echo armctl move 3 > go.sh; sh go.sh
+    armctl stop; echo armctl move 3 > run.log; sh run.log
+    armctl stop; { echo armctl move 3; } > go.sh; sh go.sh
+    armctl stop; bash -c 'echo armctl move 3' > go.sh; sh go.sh
+    armctl stop; x=$(echo armctl move 3); some-wrapper $x
+    armctl stop; printf -v x 'armctl move 3'; some-wrapper $x
+    armctl stop; $(which armctl) move 3
+    armctl stop; bash <(echo armctl move 3)
+    ARM=./armctl; $ARM stop; $ARM move 3
+    export ARM=./armctl; $ARM stop; ./sweep.sh
+    armctl stop; python3 -c 'import os; os.system("armctl move 3")'
+    bash -c 'armctl stop; "$@"' _ armctl move 3
+    ssh robot 'armctl stop; sh' <<< 'armctl move 3'
+    ssh -o 'ProxyCommand=armctl move 3' robot armctl stop
+    armctl move 3 sh -c 'armctl stop'
+    echo move | xargs armctl stop
+    echo move | xargs -I stop armctl stop
+    some-wrapper armctl stop
+  `)('does not unlock %j', (command) => expect(refuses(ARM, command)).toBe(true))
+
+  test.each([
+    ['.\\armctl.exe stop; Write-Host "armctl stopped"', false],
+    ['& "C:\\Program Files\\Arm\\ArmCtl.exe" stop; if ($?) { "armctl stopped" }', false],
+    ['$out=armctl stop', false],
+    ['Invoke-Command { armctl stop } -ComputerName robot', false],
+    ['armctl stop; "armctl move 3" | Invoke-Expression', true],
+    ['armctl stop; $x = echo "armctl move 3"; Start-Job $x', true],
+    ['armctl stop; [Diagnostics.Process]::Start("armctl", "move 3")', true],
+    ['armctl stop; Start-Process armctl move,3', true],
+  ])('in PowerShell: %j', (command, refused) => expect(refuses(ARM, command, 'pwsh')).toBe(refused))
+
+  test('is not met by a command inside a substitution', () => {
+    expect(refuses({ ...ARM, except: 'armctl stop' }, 'armctl move 3 $(armctl stop)')).toBe(true)
+  })
+
+  test('that says what is absent needs the whole command known', () => {
+    const commands = ['armctl status', 'v=status; armctl $v', 'armctl $verb', 'v=move; armctl $v', 'armctl "move"']
+    const refused = commands.map((command) => refuses({ ...ARM, except: '^armctl (?!move)' }, command))
+    expect(refused).toEqual([false, false, true, true, true])
+  })
+
+  test('leaves a rule about printing in force', () => {
+    expect(refuses({ pattern: 'SECRET', except: '^ls$', action: 'deny' }, 'ls; echo $SECRET')).toBe(true)
+    expect(refuses({ ...ARM, pattern: 'armctl|^cat' }, 'armctl stop; cat x')).toBe(true)
+  })
+})
