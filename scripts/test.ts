@@ -10,6 +10,7 @@ import { provideDaemon } from './test-tools/daemons'
 import { provideDesktop } from './test-tools/desktop'
 import { provideDsh } from './test-tools/dsh'
 import { provideElectron } from './test-tools/electron'
+import { providePowerShell } from './test-tools/powershell'
 
 interface Tally {
   passed: number
@@ -37,7 +38,13 @@ async function provideTools(): Promise<void> {
       ]
     : []
   const electron = provideElectron()
-  const results = await Promise.allSettled([provideDsh(), provideChromium(), electron, ...linuxTools])
+  const results = await Promise.allSettled([
+    provideDsh(),
+    provideChromium(),
+    providePowerShell(),
+    electron,
+    ...linuxTools,
+  ])
   const problems = new Set(results.flatMap((result) => (result.status === 'rejected' ? result.reason.message : [])))
   if (problems.size > 0) {
     console.error([...problems].join('\n'))

@@ -40,7 +40,9 @@ const SUBCOMMANDS: Record<string, (given: Given) => GitHazard | false> = {
   stash: ({ operands }) => operands[0] === 'clear' && 'dropStashes',
   'update-ref': ({ has, operands }) => has(/^-d$/, '') && operands[0] === 'refs/stash' && 'dropStashes',
   reflog: ({ has, operands }) =>
-    operands[0] === 'expire' && (has(undefined, '--all') || /stash$/.test(operands.at(-1) ?? '')) && 'dropStashes',
+    operands[0] === 'expire' &&
+    (has(undefined, '--all') || operands.some((ref) => ref.endsWith('stash'))) &&
+    'dropStashes',
 }
 
 export const RISKY_SUBCOMMANDS = Object.keys(SUBCOMMANDS)

@@ -40,7 +40,7 @@ export const PWSH = {
   keyword:
     /(?:if|elseif|else|foreach|for|while|until|do|switch|try|catch|finally|function|filter|param|trap|begin|process|end)(?=[\s({]|$)/iy,
   /** A quoted word with a bare one after it is no expression: it is how cmd.exe runs a path with spaces. */
-  expression: /[$([+!-]|@[({'"]|\d+(?![\w.]{0,80}[a-z])|(['"])(?![^'"]*\1[ \t]+[a-z/])/iy,
+  expression: /[$(+!-]|\[\w|@[({'"]|\d+(?![\w.]{0,80}[a-z])|(['"])(?![^'"]*\1[ \t]+[a-z/])/iy,
   /** In an expression, a plus is a word of its own. */
   operand: /[^\s'"`$;&|(){}<>,+]+/y,
   hereString: /@(['"])[ \t]*\r?\n[^]*?(?:\n\1@|$)/y,

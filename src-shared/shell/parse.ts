@@ -1,12 +1,13 @@
-import { expandBraces, newAllowance } from './braces'
+import { expandBraces } from './braces'
 import type { Allowance } from './braces'
 import { GRAMMARS, PWSH, TooDeepError } from './grammar'
 import type { Dialect } from './grammar'
 
 export type { Dialect }
+export { TooDeepError }
 
 export interface Command {
-  /** Without quotes, escapes and redirections, and with braces expanded. Variables and substitutions stay as typed. */
+  /** Without quotes, escapes and redirections. Variables and substitutions stay as typed. */
   words: string[]
   /** As typed, without a comment. */
   source: string
@@ -35,6 +36,8 @@ interface Block {
   piped: boolean
   /** The command that it is an argument of, which goes on after it. */
   owner?: Command
+  /** It is the body of a `switch`, where a bare word is a label. */
+  hasLabels: boolean
 }
 
 export type Joint = '&&' | '||' | '|' | ';' | '$('
@@ -53,6 +56,9 @@ const SPACES = /[ \t]+/y
 const JOINTS: Record<string, Joint> = { '&&': '&&', '||': '||', '|': '|', '|&': '|' }
 const TO_FILE = /^[1&*]?>[>|]?$/
 
+const keywordOf = ({ statement, words }: Command): string | undefined =>
+  statement?.kind === 'keyword' ? words[statement.word]?.toLowerCase() : undefined
+
 /** Finds the commands in a script. It takes any text, and goes over each character once per level of nesting. */
 class Parser {
   #at = 0
@@ -60,12 +66,12 @@ class Parser {
   readonly #text: string
   readonly #bash: boolean
   readonly #grammar: (typeof GRAMMARS)[Dialect]
-  readonly #allowance: Allowance
+  readonly #allowance: Allowance | undefined
   #depth: number
   /** The last word with its quoted parts blanked out, if it has an open brace outside them. */
   #unquoted = ''
 
-  constructor(text: string, dialect: Dialect, depth: number, allowance: Allowance) {
+  constructor(text: string, dialect: Dialect, depth: number, allowance?: Allowance) {
     this.#allowance = allowance
     this.#text = text
     this.#bash = dialect === 'bash'
@@ -119,9 +125,12 @@ class Parser {
           called = true
           continue
         }
-        const inTable = this.#text[(blocks.at(-1)?.at ?? 0) - 1] === '@'
-        if (called || !this.#statementHead(command, inTable)) {
-          if (!/[|;&\n{}]/.test(char ?? '')) this.#beginStatement(command, called, start < 0 ? 0 : from - start)
+        const { at = 0, hasLabels = false } = blocks.at(-1) ?? {}
+        const isHead = !called && this.#statementHead(command, this.#text[at - 1] === '@')
+        if (!isHead && !/[|;&\n{}]/.test(char ?? '')) {
+          const word = command.words.length
+          const kind = called ? 'command' : hasLabels ? 'expression' : this.#statementKind(command)
+          command.statement = { kind, word, char: start < 0 ? 0 : from - start }
         }
       }
       if (this.#at === from && !this.#redirection(command, script)) {
@@ -129,7 +138,7 @@ class Parser {
         if (separator) {
           const { piped, statement } = command
           const owner = statement && statement.kind !== 'keyword' ? command : undefined
-          if (separator === '{') blocks.push({ at: from, piped, owner })
+          if (separator === '{') blocks.push({ at: from, piped, owner, hasLabels: keywordOf(command) === 'switch' })
           finish(separator === '|' || separator === '|&')
           command.joint = JOINTS[separator] ?? command.joint
           if (separator === '}') closeBlock()
@@ -147,6 +156,7 @@ class Parser {
       }
       if (start < 0) start = from
       end = this.#at
+      if (keywordOf(command) === 'param' && command.words.length > 1) finish(false)
     }
     finish(false)
     this.#depth--
@@ -166,20 +176,22 @@ class Parser {
     return false
   }
 
-  #beginStatement(command: Command, called: boolean, char: number): void {
-    const word = command.words.length
-    // After a pipe, `foreach` is a command.
-    const keyword = called || command.joint === '|' ? '' : this.#take(PWSH.keyword)
-    if (keyword) command.words.push(keyword)
+  /** Takes the keyword, if the statement begins with one. After a pipe, `foreach` is a command. */
+  #statementKind({ words, joint }: Command): Statement['kind'] {
+    const keyword = joint === '|' ? '' : this.#take(PWSH.keyword)
+    if (keyword) {
+      words.push(keyword)
+      return 'keyword'
+    }
     PWSH.expression.lastIndex = this.#at
-    const kind = keyword ? 'keyword' : !called && PWSH.expression.test(this.#text) ? 'expression' : 'command'
-    command.statement = { kind, word, char }
+    return PWSH.expression.test(this.#text) ? 'expression' : 'command'
   }
 
   #addWord({ words, statement }: Command, script: Script, closer?: string): void {
     const inExpression = statement?.kind === 'expression'
     const word = (inExpression && this.#take(PLUS)) || this.#word(script, closer, inExpression)
-    if (!this.#bash || !this.#unquoted || (words.length === 0 && /^\w+=/.test(word))) words.push(word)
+    if (!this.#bash || !this.#allowance || !this.#unquoted || (words.length === 0 && /^\w+=/.test(word)))
+      words.push(word)
     else for (const one of expandBraces(word, this.#unquoted, this.#allowance)) words.push(one)
   }
 
@@ -297,11 +309,11 @@ class Parser {
   }
 }
 
-/** Throws `TooDeepError` past `MAX_NESTING` levels, counted on from `depth`. */
+/** Throws `TooDeepError` past `MAX_NESTING` levels, counted on from `depth`. Braces are expanded if given an `allowance`. */
 export const parseScript = (
   text: string,
   dialect: Dialect,
   depth: number,
   joint: Joint = ';',
-  allowance = newAllowance(),
+  allowance?: Allowance,
 ): Script => new Parser(text, dialect, depth, allowance).script(undefined, joint)

@@ -108,7 +108,7 @@ export class ShellState {
 
   /** Whether `word` surely names something below the workspace or a temp folder, and not the workspace itself. */
   isDisposable(word: string, invocation: Invocation): boolean {
-    const { workspace, temp } = this.#around
+    const { workspace, temp, home } = this.#around
     const { posix } = this.#around.paths
     const remote = invocation.place === 'remote'
     const path = remote ? posix : this.#path
@@ -116,13 +116,17 @@ export class ShellState {
       const route = path.relative(folder, target)
       return route.split(path.sep)[0] !== '..' && !path.isAbsolute(route)
     }
+    const isBelow = (folder: string, target: string) => holds(folder, target) && !holds(target, folder)
+    // A home that lies in a temp folder is still someone's home.
+    const reachesHome = (folder: string, target: string) =>
+      !remote && folder !== workspace && isBelow(folder, home) && (holds(home, target) || holds(target, home))
     const shared = path === posix ? ['/tmp', '/var/tmp', '/private/tmp'] : []
     const folders = remote ? shared : [workspace, temp, ...shared]
     return this.#locate(word, invocation).every(
       (target) =>
         target !== undefined &&
         (remote || !holds(target, workspace)) &&
-        folders.some((folder) => holds(folder, target) && !holds(target, folder)),
+        folders.some((folder) => isBelow(folder, target) && !reachesHome(folder, target)),
     )
   }
 
@@ -133,7 +137,7 @@ export class ShellState {
     return this.#expand(word, invocation).map((expanded) => {
       if (UNRESOLVED_START.test(expanded)) return undefined
       const text = invocation.dialect === 'pwsh' ? expanded.replaceAll('\\', '/') : expanded
-      if (path === posix && /^[a-z]:\//i.test(text)) return undefined
+      if (path === posix && /^[a-z]:[\\/]/i.test(text)) return undefined
       if (invocation.dialect === 'pwsh' && OTHER_DRIVE.test(text)) return undefined
       if (!path.isAbsolute(text) && this.#cwd === undefined) return undefined
       const target = path.resolve(this.#cwd ?? '/', text)

@@ -1,6 +1,6 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import * as z from 'zod/mini'
 import { homePaths } from '#shared/node/paths'
@@ -11,7 +11,8 @@ import { plainCall, summaryOf } from '../../observe/describe-call'
 import { openSettings } from '../../settings'
 import { watchCaught } from '../../testing/caught'
 
-const WORKSPACE = '/home/user/robot'
+/** In this system's own form, as the home and temp folders that the rules compare it with are. */
+const WORKSPACE = resolve('/home/user/robot')
 
 export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'belfry-control-'))
