@@ -90,6 +90,16 @@ export interface HostUsage {
   cacheWriteTokens?: number
 }
 
+export interface HostJob {
+  id: string
+  /** `running`, `stopping`, `completed`, `killed` or `failed`. */
+  status: string
+  /** Such as `exit code: 3` or `signal: SIGTERM`. */
+  detail?: string
+  /** Newer hosts say what ended it: its `producer`, a `kill` or a `teardown`. */
+  cause?: string
+}
+
 /** The entries of a session's log that the plugin reads. There are many more. */
 export interface LogEntries {
   'turn/start': { turn: number }
@@ -104,6 +114,8 @@ export interface LogEntries {
   'request/context': { model?: string }
   'session/title': { title?: string }
   'sandbox/mode': { mode?: string }
+  /** Newer hosts only. */
+  'job/settled': Omit<HostJob, 'id'> & { jobId: string }
 }
 
 export type LogEvent = { [Type in keyof LogEntries]: { type: Type; data: LogEntries[Type] } }[keyof LogEntries]
@@ -137,6 +149,15 @@ export interface HostServices {
     }): Promise<'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'>
     effectivePolicy?(session: HostSession): string
   }
+  /** Newer hosts have `events` in place of `onJobsChanged`, and know an owner by its id. */
+  jobs: {
+    list(owner?: HostAgent | string): HostJob[]
+    onJobsChanged?(listener: () => void): Dispose
+    events?: {
+      subscribe(filter: { owners: 'all' }, listener: (event: { job?: HostJob; cause?: string }) => void): Dispose
+    }
+  }
+  profileContext: { name?: string }
   sandboxPolicy: { resolve(target: { session?: HostSession }): { mode: string } }
   sessionTitle: { get(session: HostSession): { title?: string } | undefined }
   workingDirectory: { get(session: HostSession): string | undefined }

@@ -27,7 +27,7 @@ export interface Instance {
 /** What the app sees as one DSH: one numbering of events, one spool and one picture of its sessions. */
 export function createInstance(firstHost: HostContext, firstRow: unknown, parts: StartPart[]): Instance {
   const paths = homePaths(belfryHome())
-  const launch = describeLaunch()
+  const launch = describeLaunch(process.argv, firstHost)
   const settings = openSettings(paths.config, firstRow, launch.profile)
   const link = createLink(paths, launch, (action, session) => watch.command(action, session))
   const errors = createErrorReports(link)
@@ -48,6 +48,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
 
   // On any signal DSH disposes the plugin before it ends its turns. A turn that is left open tells the app of a death.
   const stopAwaitingExit = onExit((interrupted) => {
+    watch.endJobs()
     if (interrupted) watch.endSessions()
     errors.sendRepeats()
     link.flush()

@@ -38,7 +38,7 @@ export interface Link {
   runChecks(cwd: string, id: string | undefined, signal: AbortSignal): Promise<void>
 }
 
-/** A leaf call that reached its outcome. */
+/** A leaf call that returned. One that started a job comes a second time, when the job ends. */
 export interface FinishedCall {
   call: PlainCall
   /** The object that DSH's hooks were given, to know the call by. */
@@ -47,6 +47,10 @@ export interface FinishedCall {
   event: EventOf<'call'>
   /** A person refused or cancelled it, which is no evidence about the agent. */
   byPerson: boolean
+  /** How its work ended is not known: it goes on in the background, or its result has an unknown form. */
+  unknown?: boolean
+  /** This is the second time. */
+  jobEnded?: boolean
   exitCode?: number
   /** The result's text blocks, for fingerprinting. Never to be kept or sent. */
   resultTexts: string[]

@@ -2,6 +2,9 @@ export const OUTCOMES = ['ok', 'failed', 'blocked', 'cancelled', 'timedOut'] as 
 export type Outcome = (typeof OUTCOMES)[number]
 export type OutcomeCounts = Record<Outcome, number>
 
+/** The code of a call whose result had a form that the plugin does not know. It counts as `cancelled`: the result is lost. */
+export const UNREAD_RESULT = 'unread-result'
+
 export const noOutcomes = (): OutcomeCounts => ({ ok: 0, failed: 0, blocked: 0, cancelled: 0, timedOut: 0 })
 
 export const lostCalls = (counts: OutcomeCounts): number => counts.blocked + counts.cancelled + counts.timedOut

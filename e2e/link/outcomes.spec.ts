@@ -31,7 +31,11 @@ test('runs that end while the app is closed arrive once, with no secret', LINUX,
     bash(`echo cannot reach https://me:${SECRET}@db >&2; exit 1`),
     { tool: 'read', args: { file_path: 'a.txt' } },
   ]
-  const more = [bash('echo x > /outside-the-workspace.txt'), bash('sleep 0.1', { run_in_background: true })]
+  const more = [
+    bash('echo x > /outside-the-workspace.txt'),
+    bash('sleep 0.1', { run_in_background: true }),
+    { tool: 'job_output', args: { job_id: 'bash-1', wait: true } },
+  ]
   const family = {
     main: [
       { http: 500 },
@@ -69,7 +73,7 @@ test('runs that end while the app is closed arrive once, with no secret', LINUX,
   await belfry.writeConfig({})
   await belfry.serve()
   const { ok, failed, blocked } = OUTCOMES_EXPECTED
-  const outcomes = { ...OUTCOMES_EXPECTED, ok: ok + 3 + 2 + 2, failed: failed + 1 + 1 + 2, blocked: blocked + 1 }
+  const outcomes = { ...OUTCOMES_EXPECTED, ok: ok + 4 + 2 + 2, failed: failed + 1 + 1 + 2, blocked: blocked + 1 }
   await expectFinalOutcomes(belfry, outcomes)
   const replies = [plain, ...others].flatMap(({ model }) => model.steps()).length - 2
   expect((await belfry.status()).activity.tokens).toEqual({

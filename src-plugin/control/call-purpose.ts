@@ -1,5 +1,4 @@
 import type { PlainCall } from '#shared/plain-call'
-import { isRecord } from '#shared/records'
 import { shellCallOf } from '#shared/shell/invocations'
 
 const POLLING_TOOLS = new Set(['job_output', 'job_list', 'list_agents', 'status_check', 'runtime_env'])
@@ -14,8 +13,3 @@ export function waits(call: PlainCall): boolean {
   if (command.length <= 2 * SLEEP_SEARCH_CHARS) return SLEEPS.test(command)
   return SLEEPS.test(command.slice(0, SLEEP_SEARCH_CHARS)) || SLEEPS.test(command.slice(-SLEEP_SEARCH_CHARS))
 }
-
-export const editsFile = ({ tool, args }: PlainCall): boolean =>
-  tool === 'edit' ||
-  tool === 'write' ||
-  (tool === 'str_replace_editor' && isRecord(args) && 'command' in args && args.command !== 'view')

@@ -33,6 +33,32 @@ describe('stuck', () => {
     expect([refactoring.verdicts('stuck'), undoing.verdicts('stuck')]).toEqual([[], [true]])
   })
 
+  test.each([
+    ['apply_patch', (index: number) => ({ input: `*** Begin Patch\n+${index}` })],
+    ['bash', (index: number) => ({ command: `sed -i 's/a/${index}/' a.c` })],
+  ])('not when the edits are made with %s, unless they undo each other', async (tool, edit) => {
+    const rig = startRig()
+    const [refactoring, undoing] = [rig.session('refactoring'), rig.session('undoing')]
+    await times(8, async (index) => {
+      await refactoring.act(tool, edit(index))
+      await undoing.act(tool, edit(index % 2))
+      for (const agent of [refactoring, undoing]) {
+        for (const command of ['make', 'cp a bin/', 'cp b bin/', 'cp c bin/', 'make test']) await agent.bash(command)
+      }
+    })
+    expect([refactoring.verdicts('stuck'), undoing.verdicts('stuck')]).toEqual([[], [true]])
+  })
+
+  test('for one linker error under changing temp names, and for a command that hangs every time', async () => {
+    const rig = startRig()
+    const [linking, hanging] = [rig.session('linking'), rig.session('hanging')]
+    await times(12, async (index) => {
+      await linking.fail('gcc a.c', { text: `/usr/bin/ld: /tmp/ccQz${1000 + index}.o: undefined reference to f` })
+      await hanging.bash('make flash', { unknown: true, text: `moved to background job bash-${index}` })
+    })
+    expect([linking.verdicts('stuck'), hanging.verdicts('stuck')]).toEqual([[true], [true]])
+  })
+
   test('not while it waits a few minutes for a device to come back', async () => {
     const agent = startRig().session()
     let at = Date.now()
@@ -121,6 +147,15 @@ describe('stuck', () => {
     await agent.bash('ls')
     expect(agent.verdicts('stuck')).toEqual([true, false])
   })
+})
+
+test('a result that is not known ends no run of failures, and counts when its job ends', async () => {
+  const agent = startRig().session()
+  await times(3, (index) => agent.fail(`make ${index}`))
+  await agent.bash('make all', { unknown: true })
+  expect(agent.state()).toMatchObject({ streak: 3, results: 3, observationRate: 0.75 })
+  await agent.bash('make all', { outcome: 'timedOut', jobEnded: true })
+  expect(agent.state()).toMatchObject({ streak: 4, results: 4, observationRate: 1 })
 })
 
 describe('notices', () => {

@@ -92,9 +92,8 @@ export class ControlLoop {
     const before = loop.feedback
     const wasStuck = loop.progress.stuck
     const { control } = this.#services.settings.current
-    if (!loop.observe(finished, control)) return
+    if (loop.observe(finished, control)) logResult(this.#log, event, before, loop, control)
     const after = loop.feedback
-    logResult(this.#log, event, before, loop, control)
     if (after.gear !== before.gear) {
       this.#services.link.report({ type: 'gear', at: event.at, session: sid, from: before.gear, to: after.gear })
     }

@@ -1,31 +1,11 @@
 import { isRecord } from '#shared/records'
+import { masked } from './volatile'
 
 const SHORT_TEXT_CHARS = 256
 const KEPT_TEXTS = 16
 const KEPT_CHARS = 1_000_000
 const MAX_DEPTH = 16
 const EDGE_CHARS = 512
-
-const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|')
-
-/** A date, a time of day, an epoch time, a duration or an address, each without its first digit. */
-const REST_OF_NUMBER = anyOf(
-  /\d{3}[-/]\d\d[-/]\d\d[T ]\d[\d:.,]*/,
-  /\d?:\d\d:\d\d(?:[.,]\d+)?/,
-  /(?<=1)\d{9}(?:\d{3})?(?:\.\d+)?\b/,
-  /\d*(?:h ?\d+)?(?:m ?\d+)?(?:\.\d+)? ?(?:(?:[nµum]?s|m?secs?|(?:milli)?seconds?|mins?|minutes?)\b|毫?秒)/,
-  /(?<=0)x[\da-f]{6,}/,
-)
-/** Node's test durations, and where DSH put a long output. */
-const LABELLED = anyOf(/_ms(?<=\bduration_ms):? [\d.]+/, /: (?<=(?:full output|result stored at): )\S+/)
-
-/**
- * What differs between two runs that came to the same thing. Each branch starts at a rare character and looks back,
- * which lets V8 skip over prose and code many times faster than with a leading `\b`.
- */
-const VOLATILE = new RegExp(String.raw`\d(?<!\w\d)(?:${REST_OF_NUMBER})|${LABELLED}`, 'g')
-/** Long enough that masking never halves a text, so a sample of it can always be filled. */
-const PLACEHOLDER = '#'.repeat(20)
 
 /** FNV-1a, cut to 30 bits so that V8 keeps it as a small integer. */
 export const mix = (hash: number, value: number): number => Math.imul(hash ^ value, 0x01000193) & 0x3fffffff
@@ -36,9 +16,7 @@ function hashText(text: string, seed = 0x011c9dc5): number {
   return mix(hash ^ (hash >>> 15), text.length)
 }
 
-const masked = (text: string): string => text.replace(VOLATILE, PLACEHOLDER)
-
-/** Ignores timestamps and durations. A long text is judged by its two ends and its length, to the nearest 1%. */
+/** Ignores times, process ids and made-up names. A long text is judged by its two ends and its length, to the nearest 1%. */
 export function resultFingerprint(texts: readonly string[]): number {
   let hash = 0
   for (const text of texts) {

@@ -7,8 +7,8 @@ export interface Attempt {
   failed: boolean
   /** The call exists to wait: a job poll, or a command that sleeps. */
   waits: boolean
-  /** It changed a file. */
-  edits: boolean
+  /** If it changed a file, the fingerprint of the call alone. */
+  edit?: number
   at: number
 }
 
@@ -22,6 +22,8 @@ export interface Progress {
   idlePolls: number
   /** Counts the edits that had not been made before. */
   revision: number
+  /** The latest of those. */
+  edits: readonly number[]
   last?: Attempt
 }
 
@@ -38,7 +40,7 @@ const POLL_PAUSE_MS = 15_000
 const FAILED_POLL = { pauseMs: 5000, weight: 10 }
 const NEW_RESULTS_TO_RECOVER = 4
 
-export const FRESH_PROGRESS: Progress = { stuck: false, pairs: [], repeats: 0, idlePolls: 0, revision: 0 }
+export const FRESH_PROGRESS: Progress = { stuck: false, pairs: [], repeats: 0, idlePolls: 0, revision: 0, edits: [] }
 
 const lowBits = (bits: number, count: number): number => bits & ((1 << count) - 1)
 
@@ -56,8 +58,12 @@ function isPoll({ failed, waits, pair, at }: Attempt, last: Attempt | undefined)
 
 /** The state after one more call. Only a call and result that were seen together before count against the agent. */
 export function advance(state: Progress, attempt: Attempt): Progress {
+  const { edit } = attempt
+  const isNewEdit = edit !== undefined && !state.edits.includes(edit)
+  const edits = isNewEdit ? [...state.edits.slice(1 - REMEMBERED_PAIRS), edit] : state.edits
+  const revision = state.revision + Number(isNewEdit)
   // A build or a test that still passes after a new edit is news. One that still fails is not.
-  const pair = attempt.failed || attempt.edits ? attempt.pair : mix(attempt.pair, state.revision)
+  const pair = attempt.failed ? attempt.pair : mix(attempt.pair, revision)
   const repeated = state.pairs.includes(pair)
   if (repeated && isPoll(attempt, state.last)) {
     const idlePolls = state.idlePolls + (attempt.failed ? FAILED_POLL.weight : 1)
@@ -66,12 +72,11 @@ export function advance(state: Progress, attempt: Attempt): Progress {
 
   const pairs = state.pairs.slice(1 - REMEMBERED_PAIRS)
   pairs.push(pair)
-  const revision = state.revision + Number(attempt.edits && !repeated)
   const repeats = lowBits((state.repeats << 1) | Number(repeated), CIRCLING.among)
   // Waiting ends with the first news.
   const recovered =
     state.stuck && !repeated && (state.idlePolls >= MAX_IDLE_POLLS || lowBits(repeats, NEW_RESULTS_TO_RECOVER) === 0)
-  if (recovered) return { ...FRESH_PROGRESS, pairs: [pair], revision, last: attempt }
+  if (recovered) return { ...FRESH_PROGRESS, pairs: [pair], revision, edits, last: attempt }
 
   const circling = repeated && countBits(repeats) >= CIRCLING.repeats
   const atWall =
@@ -82,6 +87,7 @@ export function advance(state: Progress, attempt: Attempt): Progress {
     repeats,
     idlePolls: repeated ? state.idlePolls : 0,
     revision,
+    edits,
     last: attempt,
   }
 }

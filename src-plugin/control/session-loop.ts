@@ -4,11 +4,13 @@ import type { FaultKind, Gear } from '#shared/control'
 import type { ControlState } from '#shared/wire/control-events'
 import type { EventOf } from '#shared/wire/events'
 import type { FinishedCall } from '../services'
-import { editsFile, waits } from './call-purpose'
+import { waits } from './call-purpose'
 import { feedback, FRESH_FEEDBACK, healthOf, isDiverging, isOscillating, redundancyOf } from './feedback'
 import type { ControlParameters } from './feedback'
+import { editsFile } from './file-edits'
 import { CallFingerprints, mix, resultFingerprint } from './fingerprint'
 import { advance, FRESH_PROGRESS } from './progress'
+import type { Attempt } from './progress'
 import { faultKindOf, Reliability, rounded } from './reliability'
 import { Valve, valveLimit } from './valve'
 
@@ -41,6 +43,7 @@ export class SessionLoop {
   recovery: Promise<void> | undefined
   #pin: { gear: Gear; until: number } | undefined
   #fingerprints = new CallFingerprints()
+  #lastCall: number | undefined
   #lastDescription: unknown
   #finished = 0
   #unobserved = 0
@@ -66,32 +69,28 @@ export class SessionLoop {
 
   /** Takes a finished call. Returns false if it was no evidence either way. */
   observe(finished: FinishedCall, parameters: ControlParameters): boolean {
-    const { call, event } = finished
-    if (finished.byPerson) return false
-    this.#finished++
-    // A background job's start says nothing of how the job ends.
-    if (event.outcome === 'cancelled' || (event.outcome === 'ok' && event.latencyMs === undefined)) this.#unobserved++
-    if (event.outcome === 'cancelled') return false
+    const { call, event, unknown, jobEnded } = finished
+    const cancelled = event.outcome === 'cancelled' && !unknown
+    if (jobEnded) {
+      // The loop may have been switched on since the job began.
+      if (!unknown && this.#unobserved > 0) this.#unobserved--
+    } else if (!finished.byPerson) {
+      this.#finished++
+      if (unknown || cancelled) this.#unobserved++
+    }
+    if (finished.byPerson || cancelled) return false
 
-    const failed = event.outcome !== 'ok'
+    const failed = !unknown && event.outcome !== 'ok'
     const fault = failed ? faultKindOf(event, finished.exitCode) : undefined
     const fingerprint = this.#fingerprints.of(call.tool, call.args)
-    const description = isRecord(call.args) ? call.args.description : undefined
-    const same = fingerprint === this.feedback.recent.at(-1)?.call && description === this.#lastDescription
-    this.exactRepeats = same ? this.exactRepeats + 1 : 1
-    this.#lastDescription = description
     this.last = event
-
-    const pair = mix(mix(fingerprint, Number(failed)), resultFingerprint(finished.resultTexts))
-    this.feedback = feedback(this.feedback, { tool: event.tool, call: fingerprint, failed }, parameters)
-    this.progress = advance(this.progress, {
-      pair,
-      failed,
-      waits: waits(call),
-      edits: !failed && editsFile(call),
-      at: event.at,
-    })
-    this.reliability.add(event.tool, fault, event.latencyMs)
+    if (!jobEnded) this.#countRepeats(fingerprint, call.args)
+    if (!jobEnded || failed) this.progress = advance(this.progress, this.#attemptOf(finished, fingerprint, failed))
+    // What is not known to have worked ends no run of failures.
+    if (!unknown) {
+      this.feedback = feedback(this.feedback, { tool: event.tool, call: fingerprint, failed }, parameters)
+      this.reliability.add(event.tool, fault, event.latencyMs)
+    }
 
     if (fault || this.progress.stuck) this.episode ??= { startedAt: event.at, failures: 0, told: false }
     else if (this.feedback.successes >= SUCCESSES_TO_END_EPISODE) this.episode = undefined
@@ -99,7 +98,27 @@ export class SessionLoop {
       this.episode.failures++
       this.episode.lastFailure = { event, fault }
     }
-    return true
+    return !unknown
+  }
+
+  #countRepeats(fingerprint: number, args: unknown): void {
+    const description = isRecord(args) ? args.description : undefined
+    const same = fingerprint === this.#lastCall && description === this.#lastDescription
+    this.exactRepeats = same ? this.exactRepeats + 1 : 1
+    this.#lastCall = fingerprint
+    this.#lastDescription = description
+  }
+
+  #attemptOf({ call, event, jobEnded, resultTexts }: FinishedCall, fingerprint: number, failed: boolean): Attempt {
+    // A job's output is not seen, so its failure counts as the same one only until the next edit.
+    const result = jobEnded ? this.progress.revision : resultFingerprint(resultTexts)
+    return {
+      pair: mix(mix(fingerprint, Number(failed)), result),
+      failed,
+      waits: waits(call),
+      edit: !failed && editsFile(call) ? fingerprint : undefined,
+      at: event.at,
+    }
   }
 
   gauges({ control, stability }: PluginSettings, now: number): ControlState {

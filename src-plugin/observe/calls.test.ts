@@ -4,6 +4,7 @@ import { errored, exited, succeeded } from '../testing/fake-host'
 import { observed } from '../testing/observed'
 
 const DENIED = { sandbox: { denied: true } }
+const RESET = 'The persistent bash shell was reset; the next bash call starts from the workspace.'
 
 describe.each(['bash', 'pwsh'])('a %s command', (shell) => {
   it.each([
@@ -36,6 +37,12 @@ describe.each(['bash', 'pwsh'])('a %s command', (shell) => {
     ['make', succeeded('oops\n[exit code: 2]'), 'failed', 'EXIT_2'],
     ['make', succeeded('Your command timed out after 300 seconds'), 'timedOut', 'TIMEOUT'],
     ['make', succeeded('built'), 'ok'],
+    ['make', succeeded('[exit code: 2]\n[Command finished with exit code 0]'), 'ok'],
+    ['make', succeeded('oops\n[Command finished with exit code 2]'), 'failed', 'EXIT_2'],
+    ['which x', succeeded('[Command finished with exit code 1]'), 'ok'],
+    ['exit 3', succeeded(`exit\n[shell exited: code 3]\n${RESET}`), 'failed', 'EXIT_3'],
+    ['make', succeeded(`[shell killed by signal: SIGKILL]\n${RESET}`), 'failed', 'SIGKILL'],
+    ['make', exited(null, '', { signal: 'SIGTERM', stopped: 'by the user' }), 'cancelled', 'ABORTED'],
   ])('%j (%#)', async (command, result, outcome, code = undefined) => {
     const { start, events } = observed()
     await start(shell, { command }).finish(result)
@@ -43,11 +50,43 @@ describe.each(['bash', 'pwsh'])('a %s command', (shell) => {
     expect(events('call')[0].latencyMs).toBe(0)
   })
 
-  it.each(['background', 'promoted'])('that goes on as a %s job is ok, with no latency', async (kind) => {
-    const { start, events } = observed()
-    await start(shell, { command: 'make' }).finish(succeeded({ kind, jobId: 'j', exitCode: null }))
-    expect(events('call')).toMatchObject([{ outcome: 'ok', latencyMs: undefined }])
+  it.each([
+    [succeeded('oops\n[Process ended with status 2]')],
+    [succeeded(`[shell exited]\n${RESET}`)],
+    [succeeded({ kind: 'detached' })],
+    [succeeded({ kind: 'promoted' })],
+    [succeeded({ kind: 'foreground', status: 2 })],
+    [succeeded({ kind: 'foreground', exitCode: '2' })],
+    [succeeded(null)],
+  ])('whose result has an unknown form is no success (%#)', async (result) => {
+    const { start, events, finished } = observed()
+    await start(shell, { command: 'make' }).finish(result)
+    expect(events('call')).toMatchObject([{ outcome: 'cancelled', code: 'unread-result' }])
+    expect(finished).toMatchObject([{ unknown: true, byPerson: false }])
   })
+})
+
+it('takes no silence for success from a shell that states every exit code', async () => {
+  const { start, addAgent, events } = observed()
+  const agent = addAgent('s')
+  for (const text of ['[Command finished with exit code 0]', 'Password:'])
+    await start('bash', { command: 'x' }, { agent }).finish(succeeded(text))
+  expect(events('call').map(({ outcome }) => outcome)).toEqual(['ok', 'cancelled'])
+})
+
+it.each([
+  [{ status: 'completed' }, false, 'ok'],
+  [{ status: 'failed', code: 'FS_STALE_VERSION', message: 'changed' }, false, 'failed'],
+  [{ status: 'failed', code: 'FS_SANDBOX_DENIED' }, false, 'blocked'],
+  [{ status: 'unknown' }, false, 'failed'],
+  [{ status: 'skipped' }, true, 'cancelled'],
+])('a patch is named by its files, and is as good as its last operation: %j', async (last, cancelled, outcome) => {
+  const { start, events } = observed()
+  const input =
+    '*** Begin Patch\n*** Update File: a b.c\r\n@@\n-x\n+*** Add File: text\n*** Delete File: d.c\n*** End Patch'
+  const operations = [{ status: 'completed' }, last]
+  await start('apply_patch', { input }).finish(succeeded({ phase: 'commit', cancelled, operations }))
+  expect(events('call')).toMatchObject([{ outcome, summary: 'a b.c, d.c' }])
 })
 
 it.each([

@@ -1,15 +1,17 @@
 import { isRecord } from '#shared/records'
 import { createSignal } from '#shared/signal'
-import type { EventOf } from '#shared/wire/events'
 import { attempt } from '../contain'
 import type { HostAgent, HostCall, HostContext, HostResult, LogEntries } from '../host'
 import type { FinishedCall, Link } from '../services'
+import { callEvent } from './call-event'
 import { classify, isQuestion, isShell, startsJob } from './classify'
 import { bytesOf, plainCall, summaryOf, textsOf } from './describe-call'
+import type { Jobs } from './jobs'
 import { nameOf } from './sessions'
 import type { Sessions, TrackedSession } from './sessions'
 import { openTurnLog } from './turn-log'
 import type { TurnLog } from './turn-log'
+import type { Verdict } from './verdict'
 import type { Wait, Waits } from './waits'
 
 /** What DSH's shells allow a command that names no limit. */
@@ -43,11 +45,12 @@ interface Needs {
   link: Pick<Link, 'report' | 'beforeFlush'> & { flushSoon(): void }
   sessions: Sessions
   waits: Waits
+  jobs: Pick<Jobs, 'follow'>
   now(): number
 }
 
 /** Gives each leaf call exactly one outcome. */
-export function trackCalls({ host, link, sessions, waits, now }: Needs) {
+export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
   const flights = new Map<unknown, Flight>()
   const logs = new WeakMap<TrackedSession, TurnLog>()
   const spawners = new WeakMap<TrackedSession, Flight>()
@@ -69,8 +72,11 @@ export function trackCalls({ host, link, sessions, waits, now }: Needs) {
   function markDelegated(flight: Flight | undefined) {
     if (!flight || flight.delegated || !flights.has(flight.call.token)) return
     flight.delegated = true
-    if (!flight.announced) return
-    link.report({ type: 'call-delegated', at: Date.now(), session: flight.session?.id, call: flight.number })
+    withdraw(flight)
+  }
+
+  function withdraw({ announced, session, number }: Flight) {
+    if (announced) link.report({ type: 'call-delegated', at: Date.now(), session: session?.id, call: number })
   }
 
   function creditParents(call: HostCall, session: TrackedSession | undefined) {
@@ -148,24 +154,22 @@ export function trackCalls({ host, link, sessions, waits, now }: Needs) {
       answered,
     })
     const resultTexts = textsOf(result)
-    const event: EventOf<'call'> = {
-      type: 'call',
-      at: Date.now(),
-      session: session?.id,
-      call: flight?.number ?? ++count,
-      tool: nameOf(call.name),
-      summary: summaryOf(call),
-      outcome: verdict.outcome,
-      code: verdict.code && nameOf(verdict.code),
-      error: verdict.error,
-      inferred: verdict.inferred,
-      latencyMs: flight && !flight.question && !verdict.untimed ? latencyOf(flight) : undefined,
-      bytesIn: bytesOf(call.arguments),
-      bytesOut: bytesOf(resultTexts),
+    const number = flight?.number ?? ++count
+    const latencyMs = flight && !flight.question && !verdict.untimed ? latencyOf(flight) : undefined
+    const facts = { session: session?.id, call: number, latencyMs, bytesOut: bytesOf(resultTexts) }
+
+    function publish(found: Verdict, jobEnded = false) {
+      const event = callEvent(call, found, facts)
+      if (!found.job) link.report(event)
+      const { byPerson = false, exitCode, unknown } = found
+      const plain = plainCall(call, cwdOf)
+      finished.emit({ call: plain, identity: call, event, byPerson, unknown, jobEnded, exitCode, resultTexts })
     }
-    link.report(event)
-    const { byPerson = false, exitCode } = verdict
-    finished.emit({ call: plainCall(call, cwdOf), identity: call, event, byPerson, exitCode, resultTexts })
+    publish(verdict)
+    if (!verdict.job) return
+    // A server may run for days, so a job is not a call in flight.
+    if (flight && !flight.delegated) withdraw(flight)
+    jobs.follow(call, verdict.job, (end) => publish(end, true))
   }
 
   function settleEarly(flight: Flight) {

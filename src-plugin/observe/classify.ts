@@ -1,11 +1,11 @@
 import type { Outcome } from '#shared/outcome'
 import { isRecord } from '#shared/records'
-import { excerpt, excerptEnd } from '#shared/redact'
+import { excerpt } from '#shared/redact'
 import type { HostCall, HostResult } from '../host'
 import { secretsOf } from './describe-call'
-import { endsInQuestion, hasOwnPermissions } from './shell-exit'
-
-const ERROR_CHARS = 240
+import { classifyExit, classifyTranscript } from './shell-result'
+import { ERROR_CHARS, UNREAD } from './verdict'
+import type { Verdict } from './verdict'
 
 /** What was seen of a call before its result. */
 export interface Passage {
@@ -17,17 +17,6 @@ export interface Passage {
   approval?: { outcome: string; byPerson: boolean }
   /** It put a question that reached a person. */
   answered?: boolean
-}
-
-export interface Verdict {
-  outcome: Outcome
-  code?: string
-  error?: string
-  inferred?: true
-  exitCode?: number
-  byPerson?: boolean
-  /** Its duration says nothing about the tool: the work goes on elsewhere, or never began. */
-  untimed?: true
 }
 
 const OUTCOME_OF_CODE = new Map<string, Outcome>([
@@ -42,7 +31,7 @@ const OUTCOME_OF_CODE = new Map<string, Outcome>([
 /** Families such as `ABORTED`, `FS_ABORTED`, `APPROVAL_CANCELLED` and `TOOL_TIMEOUT`. Never matched against messages. */
 const CANCEL_CODE = /(?:^|_)(?:ABORTED|CANCELLED)(?:_|$)/
 const TIMEOUT_CODE = /(?:^|_)TIMEOUT$/
-const BACKGROUND_KINDS = new Set<unknown>(['background', 'continuable'])
+const BACKGROUND_KINDS = new Set<unknown>(['background', 'promoted', 'continuable'])
 
 export const isShell = (tool: string): boolean => tool === 'bash' || tool === 'pwsh'
 /** These wait for a person for as long as they run. */
@@ -77,39 +66,29 @@ function classifyError(call: HostCall, result: HostResult, passage: Passage): Ve
   return { ...found, outcome: 'failed' }
 }
 
-function classifyExit(call: HostCall, run: Record<string, unknown>): Verdict {
-  const exitCode = typeof run.exitCode === 'number' ? run.exitCode : undefined
-  if (run.timedOut === true) return { outcome: 'timedOut', code: 'TIMEOUT' }
-  if (run.aborted === true) return { outcome: 'cancelled', code: 'ABORTED', byPerson: true }
-  if (exitCode === 0) return { outcome: 'ok', exitCode }
-
-  const stream = isRecord(run.stderr) ? run.stderr.text : run.stderr
-  const stderr = typeof stream === 'string' ? stream.trimEnd() : ''
-  if (exitCode === 1 && !stderr && endsInQuestion(call)) return { outcome: 'ok', exitCode }
-
-  const error = (stderr && excerptEnd(stderr, ERROR_CHARS, secretsOf(call))) || undefined
-  if (isRecord(run.sandbox) && run.sandbox.denied === true && !hasOwnPermissions(call)) {
-    return { outcome: 'blocked', code: 'SANDBOX_DENIED', error, inferred: true, exitCode }
-  }
-  const code = exitCode === undefined ? String(run.signal ?? 'KILLED') : `EXIT_${exitCode}`
-  return { outcome: 'failed', code, error, exitCode }
-}
-
-/** The persistent shell of the `minimal` preset returns one string, with its status in words. */
-function classifyTranscript(call: HostCall, transcript: string): Verdict {
-  if (transcript.startsWith('Your command timed out after ')) return { outcome: 'timedOut', code: 'TIMEOUT' }
-  const status = /\[exit code: (\d+)\]\s*$/.exec(transcript.slice(-40))
-  return classifyExit(call, { exitCode: status ? Number(status[1]) : 0 })
+/** `apply_patch` reports no error once it has changed a file, even if it got no further. */
+function classifyPatch(call: HostCall, { operations, cancelled }: Record<string, unknown>): Verdict {
+  if (cancelled === true) return { outcome: 'cancelled', code: 'ABORTED', byPerson: true }
+  const stopped = Array.isArray(operations) && operations.filter(isRecord).find(({ status }) => status !== 'completed')
+  if (!stopped) return { outcome: 'ok' }
+  const code = String(stopped.code ?? 'PATCH_STOPPED')
+  const error = excerpt(String(stopped.message ?? ''), ERROR_CHARS, secretsOf(call))
+  return { outcome: OUTCOME_OF_CODE.get(code) ?? 'failed', code, error }
 }
 
 /** The one outcome of a call. A failed command is no error to DSH, so `isError` alone would miss it. */
 export function classify(call: HostCall, result: HostResult, passage: Passage): Verdict {
   if (result.isError) return classifyError(call, result, passage)
   const { value } = result
-  if (typeof value === 'string') return isShell(call.name) ? classifyTranscript(call, value) : { outcome: 'ok' }
-  if (!isRecord(value)) return { outcome: 'ok' }
-  if (value.kind === 'foreground' && 'exitCode' in value) return classifyExit(call, value)
-  // A newer shell moves a slow command to a job, whatever kind it calls that.
-  if (startsJob(result) || (isShell(call.name) && value.kind !== undefined)) return { outcome: 'ok', untimed: true }
-  return isShell(call.name) && 'exitCode' in value ? classifyExit(call, value) : { outcome: 'ok' }
+  const shell = isShell(call.name)
+  if (typeof value === 'string' && shell) return classifyTranscript(call, value)
+  if (!isRecord(value)) return shell ? UNREAD : { outcome: 'ok' }
+  if (startsJob(result)) {
+    const job = typeof value.jobId === 'string' ? { id: value.jobId, overdue: value.kind === 'promoted' } : undefined
+    // A subagent that goes on by itself is no job, and its own calls count.
+    return job || !shell ? { outcome: 'ok', untimed: true, unknown: true, job } : UNREAD
+  }
+  if ('exitCode' in value && (value.kind === 'foreground' || (shell && !value.kind))) return classifyExit(call, value)
+  if (shell) return UNREAD
+  return call.name === 'apply_patch' ? classifyPatch(call, value) : { outcome: 'ok' }
 }

@@ -14,8 +14,13 @@ const SUBJECT_KEYS = ['url', 'query', 'description', 'name', 'job_id', 'objectiv
 
 const textOf = (value: unknown) => (typeof value === 'string' && value ? value : undefined)
 
+const PATCHED_FILE = /\n\*\*\* (?:Add|Update|Delete) File: ([^\r\n]+)/g
+
+/** The files that a patch names, and none of its content. */
+const patchedFiles = (patch = '') => Array.from(patch.matchAll(PATCHED_FILE), ([, file]) => file).join(', ')
+
 function subjectOf(args: Record<string, unknown>): string | undefined {
-  const path = textOf(args.file_path) ?? textOf(args.path)
+  const path = textOf(args.file_path) ?? textOf(args.path) ?? textOf(patchedFiles(textOf(args.input)))
   const action = textOf(args.command) ?? textOf(args.pattern)
   if (action && path) return `${excerpt(action, SUMMARY_CHARS / 2)} ${path}`
   const question = Array.isArray(args.questions) ? args.questions[0] : undefined

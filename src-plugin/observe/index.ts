@@ -20,6 +20,7 @@ import { trackAgents } from './agents'
 import { trackCalls } from './calls'
 import { summaryOf } from './describe-call'
 import { trackHolds } from './holds'
+import { trackJobs } from './jobs'
 import { createPulse } from './pulse'
 import { isSubagentSession, trackSessions } from './sessions'
 import type { TrackedSession } from './sessions'
@@ -51,7 +52,8 @@ export function createWatch(
   const { now } = pulse
   const sessions = trackSessions({ host, link, settings, now })
   const waits = trackWaits(link, now)
-  const calls = trackCalls({ host, link, sessions, waits, now })
+  const jobs = trackJobs(host)
+  const calls = trackCalls({ host, link, sessions, waits, jobs, now })
   const holds = trackHolds({ link, sessions })
   const sessionEnded = createSignal<string>()
   const compacted = createSignal<string>()
@@ -77,6 +79,7 @@ export function createWatch(
     'request/context': (session, { model }) => sessions.setModel(session, model),
     'session/title': (session, { title }) => sessions.setTitle(session, title),
     'sandbox/mode': (session, { mode }) => sessions.setSandboxMode(session, mode),
+    'job/settled': (_session, entry) => jobs.note({ ...entry, id: entry.jobId }),
   }
   const readerOf = new Map<string, (session: TrackedSession, entry: never) => void>(Object.entries(readers))
 
@@ -88,6 +91,7 @@ export function createWatch(
 
   function endSession(session: TrackedSession) {
     calls.endSession(session)
+    jobs.abandon(session.id)
     holds.endSession(session)
     sessions.end(session)
     sessionEnded.emit(session.id)
@@ -198,6 +202,7 @@ export function createWatch(
     const alive = attempt('listing the agents', () => context.get('agents')?.list())
     if (alive) attempt('catching up', () => catchUp(alive))
     alive?.forEach(agents.add)
+    jobs.attach()
 
     return {
       observer: {
@@ -214,10 +219,16 @@ export function createWatch(
       detach() {
         agents.withdrawAll()
         for (const stop of subscriptions) stop()
+        jobs.detach()
         pulse.stop()
       },
     }
   }
 
-  return { attach, command: holds.command, endSessions: () => sessions.live.forEach(endSession) }
+  return {
+    attach,
+    command: holds.command,
+    endSessions: () => sessions.live.forEach(endSession),
+    endJobs: () => jobs.abandon(),
+  }
 }

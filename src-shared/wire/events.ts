@@ -41,7 +41,7 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
   }),
   /** Sent only for a call that is still running when its batch leaves. */
   event('call-start', { ...callIdentity, deadlineMs: z.optional(amount) }),
-  /** A started call ended without counting, because the calls that it made count instead. */
+  /** A started call is no longer in flight: the calls that it made count instead, or its job will when it ends. */
   event('call-delegated', { session: z.optional(name), call: amount }),
   event('call', {
     ...callIdentity,
@@ -50,7 +50,7 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
     error: z.optional(text),
     /** The outcome rests on DSH's guess that the sandbox refused a command. */
     inferred: z.optional(z.boolean()),
-    /** Absent when the call never ran, or only started a background job. */
+    /** Absent when the call never ran, or ran as a background job. */
     latencyMs: z.optional(amount),
     bytesIn: amount,
     bytesOut: amount,

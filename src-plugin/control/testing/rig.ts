@@ -104,7 +104,7 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
     async function call(
       name: string,
       args: unknown,
-      { outcome = 'ok', text = '', byPerson = false, ...more }: any = {},
+      { outcome = 'ok', text = '', byPerson = false, unknown, jobEnded, ...more }: any = {},
     ) {
       const call = { name, arguments: args, agent }
       await hooks.before(call, async () => ({ kind: 'allow' }))
@@ -123,6 +123,8 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
         identity: call,
         event: { ...event, outcome: refusal ? 'blocked' : outcome },
         byPerson,
+        unknown,
+        jobEnded,
         resultTexts: [refusal ?? text],
       })
       return refusal
