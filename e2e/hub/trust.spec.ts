@@ -20,6 +20,7 @@ const OPEN_TO_THE_LINK_TOKEN = [
   'app.errors',
   'app.status',
   'app.summary',
+  'app.unreadResults',
   'checks.run',
 ]
 

@@ -69,6 +69,56 @@ test(
 )
 
 test(
+  'DSH in npx’s cache is found, the newest before a link that an older one left',
+  { tag: '@linux' },
+  async ({ belfry, dsh, scratch }) => {
+    const PATH = join(scratch.dir, 'bin')
+    mkdirSync(PATH)
+    symlinkSync(dsh.install.node, join(PATH, 'node'))
+    const cli = (...args: string[]) => belfry.cli(args, { env: { PATH } })
+
+    const { stderr } = await cli('plugin', 'install', '--profile', 'headless')
+    const [, words, folder] = /npx @deepseek-ai\/dsh (plugin .*) "(.*)"/.exec(stderr)!
+    expect((await dsh.cli([...words.split(' '), folder])).code).toBe(0)
+    expect(toolsOffered(await dsh.run([], { plugin: false }))).toContain('status_check')
+
+    async function cache(version: string, whole = true) {
+      const root = join(scratch.home, '.npm/_npx', version, 'node_modules/@deepseek-ai/dsh')
+      await scratch.write(join(root, 'package.json'), { version, bin: { dsh: 'lib/bin.js' } })
+      if (whole) await scratch.write(join(root, 'lib/bin.js'), `console.log('${version}')`)
+    }
+    await cache('0.1.0-rc.6')
+    expect((await cli('doctor')).stdout).toContain('DSH 0.1.0-rc.8')
+    await Promise.all([cache('0.2.9'), cache('0.2.10-rc.1'), cache('0.2.10'), cache('0.3.0', false)])
+    expect((await cli('doctor')).stdout).toContain('DSH 0.2.10 is untested')
+  },
+)
+
+test('a plugin that is switched off in DSH is not called installed', async ({ belfry, dsh, scratch }) => {
+  const install = () => belfry.cli(['plugin', 'install', '--profile', 'headless'])
+  const profile = join(scratch.dshHome, 'profiles', 'headless')
+  await install()
+  const patch = await scratch.write(join(profile, 'cordis.patch.yml'), [{ id: 'belfry', disabled: true }])
+  expect(toolsOffered(await dsh.run([], { plugin: false }))).not.toContain('status_check')
+  const { code, stdout } = await install()
+  expect(code).toBe(1)
+  expect(stdout).toContain(`remove "disabled" from the row "belfry" in ${patch}`)
+  expect(stdout).not.toContain('Installed')
+
+  await scratch.write(join(scratch.dshHome, 'cordis.patch.yml'), [{ id: 'belfry', disabled: false }])
+  expect(toolsOffered(await dsh.run([], { plugin: false }))).toContain('status_check')
+  expect((await install()).code).toBe(0)
+
+  // As a newer DSH's plugin manager leaves it.
+  const manifest = JSON.parse(readFileSync(join(profile, 'package.json'), 'utf8'))
+  manifest.dsh.profile.bundles.pop()
+  await scratch.write(join(profile, 'package.json'), manifest)
+  expect((await belfry.cli(['doctor'])).stdout).toMatch(
+    /FAULT +The plugin is switched off in the profile headless.*\n.*dsh\.profile\.bundles/,
+  )
+})
+
+test(
   'doctor names a bad file, an unreachable hub and a missing notification service',
   { tag: '@linux' },
   async ({ belfry, desktop: _desktop }) => {

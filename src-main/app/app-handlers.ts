@@ -37,6 +37,7 @@ export function appHandlers(context: CoreContext, services: Services, app: AppCo
     }),
     'app.summary': () => summarize(context, services),
     'app.errors': () => caughtUp.then(() => ({ app: context.log.caughtCount(), plugin: services.pluginErrors() })),
+    'app.unreadResults': () => caughtUp.then(() => ({ count: services.unreadResults() })),
     'app.status': () => caughtUp.then(() => reportStatus(context, services)),
     'app.watching': (_params, { signal }) => app.viewers.look(signal),
     'app.showWindow'({ page }) {

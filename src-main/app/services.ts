@@ -7,7 +7,7 @@ import { placeOf } from '../checks/workspaces/review'
 import { openHistory } from '../history'
 import { startLinkServer } from '../hub/link'
 import type { CoreContext } from '../kernel/context'
-import { logPluginErrors } from './plugin-errors'
+import { countUnreadResults, logPluginErrors } from './plugin-errors'
 import { recordChecks } from './record-checks'
 
 export type Services = Awaited<ReturnType<typeof startServices>>
@@ -40,6 +40,7 @@ export async function startServices(context: CoreContext) {
     link,
     alerts,
     pluginErrors: logPluginErrors(activity, context.log),
+    unreadResults: countUnreadResults(activity),
     // The plugin reads the settings too, and words its mistakes alike.
     problems: (): string[] => [
       ...new Set([

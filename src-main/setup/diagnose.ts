@@ -20,6 +20,8 @@ export interface Evidence {
   hub?: { url: string; version: string; summary: Summary }
   /** How many the running app has caught, and has been told of by plugins. */
   errors?: { app: number; plugin: number }
+  /** Results since the app started whose form the plugin does not know. */
+  unreadResults?: number
   logFile: string
   /** The app holds its lock, so it is running whether or not it answers. */
   homeIsLocked: boolean
@@ -44,12 +46,14 @@ function* aboutDsh({ dshVersion, hasPnpm, desktopProfile }: Installation, langua
 
 function* aboutPlugin(profiles: Profile[], language: Language): Generator<Finding> {
   const t = doctorMessages[language]
-  const isAnywhere = profiles.some(({ plugin }) => plugin)
-  for (const { name, plugin, earlier } of profiles) {
+  const setup = setupMessages[language]
+  const level = profiles.some(({ plugin, switchedOffIn }) => plugin && !switchedOffIn) ? 'note' : 'fault'
+  for (const { name, plugin, switchedOffIn, earlier } of profiles) {
     const fix = t.installFix(name)
-    if (plugin === VERSION) yield { level: 'ok', cause: t.pluginPresent(name, plugin) }
+    if (switchedOffIn) yield { level, cause: setup.switchedOff(name), fix: setup.switchOnFix(switchedOffIn) }
+    else if (plugin === VERSION) yield { level: 'ok', cause: t.pluginPresent(name, plugin) }
     else if (plugin) yield { level: 'fault', cause: t.pluginDiffers(name, plugin, VERSION), fix }
-    else yield { level: isAnywhere ? 'note' : 'fault', cause: t.pluginMissing(name), fix }
+    else yield { level, cause: t.pluginMissing(name), fix }
     if (earlier.length)
       yield { level: 'note', cause: t.earlierPlugins(name, earlier.join(', ')), fix: t.earlierPluginsFix }
   }
@@ -71,12 +75,13 @@ function* aboutApp({ hub, homeIsLocked, fileProblems, exposedHome }: Evidence, l
   for (const cause of hub?.summary.cautions ?? []) yield { level: 'note', cause }
 }
 
-function* aboutErrors({ errors, logFile }: Evidence, language: Language): Generator<Finding> {
+function* aboutErrors({ errors, unreadResults, logFile }: Evidence, language: Language): Generator<Finding> {
   const t = doctorMessages[language]
   if (errors?.app) yield { level: 'note', cause: t.appErrors(errors.app, logFile), fix: t.errorsFix }
   else yield { level: 'ok', cause: errors ? t.appErrors(0, logFile) : t.logIs(logFile) }
   if (errors?.plugin) yield { level: 'note', cause: t.pluginErrors(errors.plugin), fix: t.errorsFix }
   else if (errors) yield { level: 'ok', cause: t.pluginErrors(0) }
+  if (unreadResults) yield { level: 'note', cause: t.unreadResults(unreadResults), fix: t.unreadResultsFix }
 }
 
 function aboutBeingHeard({ toasts, channels }: Evidence, language: Language): Finding {

@@ -1,14 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { parseDocument } from 'yaml'
-import { valueAt } from '#shared/input/json-path'
-import { decodeText } from '#shared/node/json-file'
 import { dshHome } from '#shared/node/paths'
 import { isRecord } from '#shared/records'
+import { PATCH_FILE, readRows } from './patch-rows'
+import type { Row } from './patch-rows'
 import { listProfiles, manifestField, packageFolder, profilesFolder } from './profiles'
-
-type Row = Record<string, unknown>
 
 export interface EarlierSettings {
   /** What the user changed in runtime-env-watch and cybernetics, whose keys Belfry's `plugin` section shares. */
@@ -17,17 +13,6 @@ export interface EarlierSettings {
   board: Row
   /** Files that could not be read, with the reason. */
   unread: [file: string, cause: string][]
-}
-
-/** What a `!!js` expression gives is known only inside DSH. */
-const COMPUTED = { tag: 'tag:yaml.org,2002:js', resolve: () => undefined }
-
-function readRows(file: string, unread: EarlierSettings['unread']): Row[] {
-  if (!existsSync(file)) return []
-  const document = parseDocument(decodeText(readFileSync(file)), { customTags: [COMPUTED] })
-  if (document.errors[0]) unread.push([file, document.errors[0].message.split('\n')[0] ?? ''])
-  const entries: unknown = document.errors.length ? [] : document.toJS()
-  return Array.isArray(entries) ? entries.flatMap((entry) => valueAt(entry, ['insert']) ?? entry).filter(isRecord) : []
 }
 
 const configOf = (row: Row | undefined): Row => (isRecord(row?.config) ? row.config : {})
@@ -50,9 +35,9 @@ function changesFrom(shipped: Row, typed: Row): Row {
 export function readEarlierSettings(): EarlierSettings {
   const found: EarlierSettings = { plugin: {}, board: {}, unread: [] }
   const profiles = listProfiles().filter(({ earlier }) => earlier.length > 0)
-  const forAll = profiles.length ? readRows(join(dshHome(), 'cordis.patch.yml'), found.unread) : []
+  const forAll = profiles.length ? readRows(join(dshHome(), PATCH_FILE), found.unread) : []
   for (const profile of profiles) {
-    const overrides = [...readRows(join(profilesFolder(), profile.name, 'cordis.patch.yml'), found.unread), ...forAll]
+    const overrides = [...readRows(join(profilesFolder(), profile.name, PATCH_FILE), found.unread), ...forAll]
     for (const name of profile.earlier) {
       const folder = packageFolder(profile.name, name)
       const patch = manifestField(folder, 'dsh', 'bundle', 'patch')

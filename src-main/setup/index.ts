@@ -31,11 +31,13 @@ export function setupHandlers(context: CoreContext, workspaces: () => string[]):
     'setup.inspect': async () => (await import('./find-dsh')).inspectInstallation(await userEnvironment()),
     async 'setup.installPlugin'({ profiles, watchOnly }) {
       const { createInstaller } = await import('./plugin-install')
-      const installer = await createInstaller(await userEnvironment(), settings.language)
+      const installer = await createInstaller(await userEnvironment(), settings.language, profiles)
       if (watchOnly !== settings.current.plugin.watchOnly)
         settings.edit([{ path: ['plugin', 'watchOnly'], value: watchOnly }])
       try {
-        for (const profile of profiles) await installer.install(profile)
+        const obstacles: string[] = []
+        for (const profile of profiles) obstacles.push((await installer.install(profile)) ?? '')
+        if (obstacles.some(Boolean)) throw new Error(obstacles.filter(Boolean).join('\n'))
       } finally {
         context.changed('setup')
       }

@@ -4,8 +4,10 @@ import type { Profile } from '#shared/api/setup'
 import { valueAt } from '#shared/input/json-path'
 import { readJsonFile } from '#shared/node/json-file'
 import { dshHome } from '#shared/node/paths'
+import { PATCH_FILE, readRows } from './patch-rows'
 
 export const PLUGIN_PACKAGE = 'dsh-belfry-plugin'
+const PLUGIN_ROW = 'belfry'
 export const DESKTOP_PROFILE = 'desktop'
 const STANDARD_PROFILES = ['web', 'headless']
 const EARLIER_PACKAGE = /(?:runtime-env-watch|sandbox-monitor|cybernetics)$/
@@ -20,13 +22,29 @@ export function manifestField(folder: string, ...path: string[]): unknown {
   return manifest.kind === 'ok' ? valueAt(manifest.value, path) : undefined
 }
 
-function readProfile(name: string): Profile {
-  const listed = manifestField(join(profilesFolder(), name), 'dsh', 'profile', 'bundles')
+/** The patch file that has the last word on the plugin's row, if that word is `disabled`. */
+function disablingFile(profile: string): string | undefined {
+  const switches = [join(profilesFolder(), profile), dshHome()]
+    .map((folder) => join(folder, PATCH_FILE))
+    .flatMap((file) => readRows(file).map((row) => ({ file, row })))
+    .filter(({ row }) => row.id === PLUGIN_ROW && (row.name ?? PLUGIN_PACKAGE) === PLUGIN_PACKAGE && 'disabled' in row)
+  const last = switches.at(-1)
+  return last?.row.disabled ? last.file : undefined
+}
+
+export function readProfile(name: string): Profile {
+  const folder = join(profilesFolder(), name)
+  const listed = manifestField(folder, 'dsh', 'profile', 'bundles')
   const bundles = Array.isArray(listed) ? listed.filter((bundle) => typeof bundle === 'string') : []
-  const version = bundles.includes(PLUGIN_PACKAGE) && manifestField(packageFolder(name, PLUGIN_PACKAGE), 'version')
+  // DSH's plugin manager switches a package off by taking it off the list, and leaves it installed.
+  const isListed = bundles.includes(PLUGIN_PACKAGE)
+  const isThere = isListed || manifestField(folder, 'dependencies', PLUGIN_PACKAGE) !== undefined
+  const version = isThere && manifestField(packageFolder(name, PLUGIN_PACKAGE), 'version')
+  const plugin = typeof version === 'string' ? version : null
   return {
     name,
-    plugin: typeof version === 'string' ? version : null,
+    plugin,
+    switchedOffIn: (plugin && (isListed ? disablingFile(name) : join(folder, 'package.json'))) || null,
     earlier: bundles.filter((bundle) => EARLIER_PACKAGE.test(bundle)),
   }
 }

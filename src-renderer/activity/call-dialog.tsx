@@ -1,6 +1,7 @@
 import type { CallView } from '#shared/api/activity'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { kitMessages } from '#shared/messages/dashboard-kit'
+import { UNREAD_RESULT } from '#shared/outcome'
 import { useMessages } from '../store/language'
 import { hrefOf } from '../store/route'
 import { Dialog } from '../ui/dialog'
@@ -44,6 +45,7 @@ export function CallDialog({ call, onClose }: { call: CallView; onClose(): void 
         ]}
       />
       {call.inferred && <p className="muted">{m.inferred}</p>}
+      {call.code === UNREAD_RESULT && <p className="muted">{m.unread}</p>}
     </Dialog>
   )
 }

@@ -50,6 +50,8 @@ export const appApi = {
   'app.summary': method<Summary>()('link', nothing),
   /** How many unexpected errors the app has caught, and plugins have reported, since the app's start. */
   'app.errors': method<{ app: number; plugin: number }>()('link', nothing),
+  /** The calls since the start whose result had a form that the plugin does not know. */
+  'app.unreadResults': method<{ count: number }>()('link', nothing),
   'app.status': method<StatusReport>()('link', nothing),
   /** The dashboard counts as looked at while this call is open: until it is cancelled, its socket closes, or it lapses. */
   'app.watching': method()('user', nothing),

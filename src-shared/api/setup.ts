@@ -6,6 +6,8 @@ export interface Profile {
   name: string
   /** The version of Belfry's plugin in it, or null when it has none. */
   plugin: string | null
+  /** The file that keeps DSH from loading that plugin, if one does. */
+  switchedOffIn: string | null
   /** Which of the three plugins that Belfry replaces it has. */
   earlier: string[]
 }

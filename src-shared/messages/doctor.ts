@@ -34,6 +34,10 @@ export const doctorMessages = defineMessages(
     pluginErrors: (count: number) =>
       `The plugin has reported ${count} unexpected ${count === 1 ? 'error' : 'errors'} since the app started`,
     errorsFix: 'Belfry carried on, but this is a fault in it. Please report it, with the log’s "error:" lines.',
+    unreadResults: (count: number) =>
+      `The plugin could not tell how ${count} ${count === 1 ? 'call' : 'calls'} ended since the app started: DSH gave a result in a form that it does not know.`,
+    unreadResultsFix:
+      'They count as cancelled, with the code "unread-result". If it keeps happening, update Belfry or report it with your DSH version.',
     toastsAvailable: 'A notification service is available',
     noToasts: 'This desktop has no notification service, so toasts cannot be shown.',
     noToastsFix: 'Install one, such as dunst, or add a channel on the Alerts page.',
@@ -72,6 +76,8 @@ export const doctorMessages = defineMessages(
     appErrors: (count, file) => `应用自启动以来捕获了 ${count} 个意外错误。日志位于 ${file}`,
     pluginErrors: (count) => `自应用启动以来，插件报告了 ${count} 个意外错误`,
     errorsFix: 'Belfry 仍在继续运行，但这是它自身的缺陷。请附上日志中的 "error:" 行进行反馈。',
+    unreadResults: (count) => `自应用启动以来，有 ${count} 次调用的结果无法判断：DSH 返回了插件不认识的结果格式。`,
+    unreadResultsFix: '它们计为已取消，代码为 "unread-result"。如果持续出现，请更新 Belfry，或附上 DSH 版本进行反馈。',
     toastsAvailable: '通知服务可用',
     noToasts: '此桌面没有通知服务，无法显示桌面通知。',
     noToastsFix: '请安装一个（例如 dunst），或在“告警”页添加通知渠道。',

@@ -2,13 +2,23 @@ import { defineMessages } from './define'
 
 export const setupMessages = defineMessages(
   {
-    noDsh: 'DSH was not found: there is no "dsh" on the PATH, and it has never run for this user.',
-    noDshFix: 'Install DeepSeek Harness and run it once. If its files are not in ~/.dsh, set DSH_HOME.',
+    noDsh: 'DSH was not found: there is no "dsh" on the PATH, and none in npx’s cache.',
+    noDshFix: 'Run "npx @deepseek-ai/dsh --version" once, and try again. If its files are not in ~/.dsh, set DSH_HOME.',
+    byHand: 'Or add the plugin yourself. If you start DSH another way, put that command in place of the npx one:',
     noPnpm: 'pnpm is not on the PATH, and DSH needs it to install a plugin.',
     noPnpmFix: 'Run "npm install -g pnpm@10".',
     badProfile: (name: string) => `"${name}" is not a profile name. Use letters, digits, ".", "_" and "-".`,
     dshFailed: (profile: string, output: string) => `"dsh plugin" failed for the profile ${profile}:\n${output}`,
     installed: (profile: string) => `Installed in the profile ${profile}.`,
+    notAdded: (profile: string) =>
+      `"dsh plugin" reported no error, but the plugin is not in the profile ${profile}. Check that DSH and Belfry have the same DSH_HOME.`,
+    switchedOff: (profile: string) => `The plugin is switched off in the profile ${profile}, so DSH does not load it.`,
+    switchOnFix: (file: string) =>
+      `Switch it on in DSH’s plugin manager, or ${
+        file.endsWith('.json')
+          ? 'add "dsh-belfry-plugin" to dsh.profile.bundles'
+          : 'remove "disabled" from the row "belfry"'
+      } in ${file}`,
     removed: (profile: string) => `Removed from the profile ${profile}.`,
     notInstalled: 'The plugin is not in any such profile.',
     restartDsh: 'Restart DSH if it is running.',
@@ -34,13 +44,21 @@ export const setupMessages = defineMessages(
     unreadable: (file: string, cause: string) => `${file}: ${cause}`,
   },
   {
-    noDsh: '未找到 DSH：PATH 中没有 "dsh"，且当前用户从未运行过它。',
-    noDshFix: '请安装 DeepSeek Harness 并运行一次。如果它的文件不在 ~/.dsh，请设置 DSH_HOME。',
+    noDsh: '未找到 DSH：PATH 中没有 "dsh"，npx 的缓存中也没有。',
+    noDshFix: '请先运行一次 "npx @deepseek-ai/dsh --version"，然后重试。如果它的文件不在 ~/.dsh，请设置 DSH_HOME。',
+    byHand: '也可以自行添加插件。如果你用别的方式启动 DSH，请把 npx 命令换成那条命令：',
     noPnpm: 'PATH 中没有 pnpm，而 DSH 安装插件需要它。',
     noPnpmFix: '请运行 "npm install -g pnpm@10"。',
     badProfile: (name) => `"${name}" 不是有效的 profile 名称，请使用字母、数字、"."、"_" 和 "-"。`,
     dshFailed: (profile, output) => `对 profile ${profile} 执行 "dsh plugin" 失败：\n${output}`,
     installed: (profile) => `已安装到 profile ${profile}。`,
+    notAdded: (profile) =>
+      `"dsh plugin" 没有报错，但 profile ${profile} 中没有该插件。请确认 DSH 和 Belfry 使用同一个 DSH_HOME。`,
+    switchedOff: (profile) => `profile ${profile} 中的插件已停用，DSH 不会加载它。`,
+    switchOnFix: (file) =>
+      `请在 DSH 的插件管理器中启用它，或在 ${file} 中${
+        file.endsWith('.json') ? '把 "dsh-belfry-plugin" 加入 dsh.profile.bundles' : '删除 "belfry" 一项的 "disabled"'
+      }。`,
     removed: (profile) => `已从 profile ${profile} 移除。`,
     notInstalled: '这些 profile 中都没有安装该插件。',
     restartDsh: '如果 DSH 正在运行，请重启它。',

@@ -46,6 +46,7 @@ async function gatherEvidence(context: CliContext): Promise<Evidence> {
     hub: hub && { url: hub.url, version: hub.version, summary: await hub.read('app.summary', {}) },
     // An app of another version may not know the question.
     errors: await hub?.read('app.errors', {}).catch(() => undefined),
+    unreadResults: (await hub?.read('app.unreadResults', {}).catch(() => undefined))?.count,
     logFile: paths.log,
     homeIsLocked: !hub && isLocked(paths.home),
     fileProblems: [...problems, ...checks.problems].map(formatProblem),

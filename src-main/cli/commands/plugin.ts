@@ -26,10 +26,12 @@ export async function installPlugin(
   if (names.includes(DESKTOP_PROFILE)) printLines(t.desktopSteps(exportPlugin(paths.home)).split('\n'))
   if (profile === DESKTOP_PROFILE) return
 
-  const installer = await createInstaller(process.env, language)
-  for (const name of names.filter((other) => other !== DESKTOP_PROFILE)) {
-    await installer.install(name)
-    printLines([t.installed(name)])
+  const changeable = names.filter((name) => name !== DESKTOP_PROFILE)
+  const installer = await createInstaller(process.env, language, changeable)
+  for (const name of changeable) {
+    const obstacle = await installer.install(name)
+    printLines([obstacle ?? t.installed(name)])
+    if (obstacle) process.exitCode = 1
   }
   const earlier = [...new Set(known.flatMap((found) => found.earlier))]
   printLines([t.restartDsh, ...(earlier.length ? [t.earlierFound(earlier.join(', '))] : [])])
