@@ -4,7 +4,7 @@ import type { Handlers } from '#shared/api/method'
 import type { setupApi } from '#shared/api/setup'
 import { setupMessages } from '#shared/messages/setup'
 import { expandHome } from '#shared/node/paths'
-import { lazyUserEnvironment } from '../checks/user-environment'
+import { lazyUserEnvironment } from '../kernel/user-environment'
 import type { CoreContext } from '../kernel/context'
 
 export function sendTestToast({ desktop, settings }: CoreContext): Promise<void> {

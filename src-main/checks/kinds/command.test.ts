@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { beforeEach, describe, expect, it, vi } from 'vitest'
 import { temporaryFolder, write } from '../testing/app'
 import { runCheck } from '../testing/run'
-import { readUserEnvironment } from '../user-environment'
+import { readUserEnvironment } from '../../kernel/user-environment'
 
 beforeEach(() => {
   vi.stubEnv('TERM', 'xterm')

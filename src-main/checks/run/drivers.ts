@@ -5,7 +5,7 @@ import { expandHome } from '#shared/node/paths'
 import type { Origin } from '../file/plan'
 import type { Driver, KindServices, Probe } from '../kind'
 import { KINDS } from '../kinds'
-import { lazyUserEnvironment } from '../user-environment'
+import { lazyUserEnvironment } from '../../kernel/user-environment'
 
 export interface Drivers extends KindServices {
   open(definition: Definition, origin: Origin): Promise<Probe>
