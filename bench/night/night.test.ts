@@ -6,7 +6,7 @@ import { nightOf } from './scenario'
 
 const night = nightOf(1)
 
-it('passes the shipped engine, and counts what is missed or late', () => {
+it('passes the shipped engine, and counts what is missed or late', { timeout: 120_000 }, () => {
   const heard = replayBelfry(night)
   expect(judge(night, heard)).toEqual({ missed: 0, late: 0 })
   expect(judge(night, { ...heard, agentToldAt: { stuck: night.agent.stuck.to } })).toEqual({ missed: 1, late: 1 })

@@ -1,5 +1,5 @@
 import { rank, urgencyOf } from './fault'
-import type { Ending, Fault, Steady, Trouble, Urgency } from './fault'
+import type { Ending, Fault, Steady, Symptom, Trouble, Urgency } from './fault'
 
 /** Why a fault gets no message of its own, in the words of the log. */
 export type Excuse =
@@ -23,8 +23,14 @@ export interface Member {
   suspect?: boolean
   /** The message that named it stands for its whole host, which has not answered since. */
   tellsOutage?: boolean
-  /** When its last spell before this one ended, and how long the longest was. */
-  earlier?: { until: Steady; longestMs: number }
+  /** It has been seen to fail while its host answered. */
+  alone?: boolean
+  /** The person has been told that it goes on after the outage that it began with. */
+  outlasted?: boolean
+  /** The edition that told of its recovery, while the alert went on. */
+  backIn?: number
+  /** When its last spell before this one ended, what it was like, and how long the longest was. */
+  earlier?: { until: Steady; longestMs: number; alone?: boolean; symptom?: Symptom }
 }
 
 /** Where one audience stands with one alert. Nothing is queued: what is to be sent follows from this. */

@@ -49,9 +49,13 @@ export function changesOf(before: Alert | undefined, alert: Alert, moment: Momen
     'joined',
     ({ ending, edition, excuse }, was) => !ending && (!was || was.ending) && edition < alert.edition && !excuse,
   )
-  say('its host answers again', ({ tellsOutage, ending }, was) => was?.tellsOutage && !tellsOutage && !ending)
+  say(
+    'no longer stands for its whole host',
+    ({ tellsOutage, ending }, was) => was?.tellsOutage && !tellsOutage && !ending,
+  )
   say('the pause of the agent changed', ({ fault }, was) => was && fault.pause?.state !== was.fault.pause?.state)
   if (!alert.resolved) say('over', ({ ending }, was) => ending && !was?.ending)
+  if (alert.severity !== before.severity) said.push(`is now ${alert.severity}`)
   if (alert.count !== before.count) said.push(`has happened ${alert.count} times`)
   if (alert.resolved && !before.resolved) {
     const waitSeconds = Math.round((alert.calmAt - moment.steady) / 1000)

@@ -25,7 +25,12 @@ function single({ alert, event, told }: Notice, language: Language, computer: st
       clockTime(view.raisedAt, language),
     )
     const lines = [lasted, ...(view.lines.length ? [t.was] : []), ...details]
-    return { ...message, title: t.endings[alert.resolved.ending](view.title), lines }
+    return {
+      ...message,
+      title: t.endings[alert.resolved.ending](view.title),
+      lines,
+      recovered: alert.resolved.ending === 'recovered',
+    }
   }
   const related = view.related.map(({ at, text }) => `${clockTime(at, language)} ${text}`)
   const lines = related.length ? [...details, t.before, ...related] : details
@@ -48,6 +53,7 @@ export function compose(notices: Notice[], language: Language, computer: string)
   return {
     ...first,
     severity: open.find(({ severity }) => severity === 'critical')?.severity ?? first.severity,
+    recovered: messages.every(({ recovered }) => recovered),
     title: alertMessages[language].digest(open.length, resolved.length),
     lines: listed(lines, language),
   }

@@ -64,7 +64,13 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
       const title = facts.symptom === 'lost' ? titles.lost(id) : titles.failing(id)
       if (!several) return [title, ...reasons, host && !isThisComputer(host) ? t.host(host) : '']
       const oneHost = host !== undefined && checks.every((check) => check.host === host)
-      return [oneHost ? titles.hostFailing(host, checks.length) : titles.failingWith(id, checks.length - 1), ...reasons]
+      if (oneHost) return [titles.hostFailing(host, checks.length), ...reasons]
+      const hosts = [...new Set(checks.flatMap((check) => check.host ?? []))]
+      return [
+        titles.failingWith(id, checks.length - 1),
+        ...reasons,
+        hosts.length ? t.host(listed(hosts, language).join(t.comma)) : '',
+      ]
     }
     case 'unstable':
       return [titles.unstable(facts.check.id, checks.length), ...(several ? [] : [t.flapping]), ...reasons]
@@ -135,8 +141,18 @@ export function describe(alert: Alert, language: Language, computer: string, tol
   const lead = (shown[0] as Member).fault
   const checks = checksOf(faults)
   const failing = new Set(shown.flatMap(({ fault, ending }) => (ending ? [] : checkOf(fault)?.key)))
-  const passing = checks.filter(({ key }) => !failing.has(key)).map(({ id }) => id)
-  const isTheEnd = resolved && told >= alert.news.edition
+  const idsOf = (members: Member[]) =>
+    listed(
+      checksOf(members.map(({ fault }) => fault)).map(({ id }) => id),
+      language,
+    ).join(t.comma)
+  const recovered = all.filter(
+    ({ ending, fault }) => ending === 'recovered' && checkOf(fault) && !failing.has(checkOf(fault)?.key),
+  )
+  const isUntold = ({ edition, backIn }: Member) => edition > told || (!resolved && backIn === alert.news.edition)
+  // Its last runs were failures all the same, of another kind.
+  const otherwise = recovered.filter(({ fault }) => fault.runs?.overall.failed)
+  const passing = recovered.filter((member) => isUntold(member) && !member.fault.runs?.overall.failed)
   const agent = agentOf(lead)
   const { kind } = lead.facts
   const pause = faults.find((fault) => fault.pause)?.pause
@@ -146,10 +162,8 @@ export function describe(alert: Alert, language: Language, computer: string, tol
     : headline(lead.facts, checks, language)
   const lines = [
     ...details,
-    passing.length > 0 &&
-      !isTheEnd &&
-      resolved?.ending !== 'withdrawn' &&
-      t.passingAgain(listed(passing, language).join(t.comma)),
+    passing.length > 0 && t.passingAgain(idsOf(passing)),
+    resolved && otherwise.length > 0 && t.failingOtherwise(idsOf(otherwise)),
     agent?.call && (AFTER_A_CALL.has(kind) ? t.lastCall : t.call)(agent.call),
     count > 1 && t.times(count),
     pause && !resolved && (pause.state === 'failed' ? t.pause.failed(pause.error) : t.pause[pause.state]),

@@ -88,13 +88,12 @@ export function Setting({ row, settings }: { row: Row; settings: Settings }) {
         return <Switch value={value === true} onChange={save.run} />
       case 'quietHours':
         return <QuietHoursControl hours={settings.alerts.quietHours} save={save.run} />
-      case 'quietExceptions':
-        return (
-          <Switch
-            value={Array.isArray(value) && value.length > 0}
-            onChange={(on) => save.run(on ? HELD_UP : undefined)}
-          />
-        )
+      case 'quietExceptions': {
+        const except: string[] = settings.alerts.quietHours?.except ?? []
+        const others = except.filter((kind) => !HELD_UP.includes(kind))
+        const isOn = HELD_UP.every((kind) => except.includes(kind))
+        return <Switch value={isOn} onChange={(on) => save.run(on ? [...others, ...HELD_UP] : others)} />
+      }
       case 'choice': {
         const names: Record<string, string> = { system: m.system, ...m.themes, ...LANGUAGE_NAMES }
         const options = row.choices.map((choice) => ({ value: choice, label: names[choice] ?? String(choice) }))

@@ -20,8 +20,8 @@ export interface CheckAlertPolicy {
 export interface CheckView extends CheckStatus {
   /** The remote host that it reaches, by which alerts are grouped. */
   host?: string
-  /** Whether each sensor that the last run asked gave a reading. */
-  sensors?: Record<string, boolean>
+  /** Each sensor that the last run asked: true if it gave a reading, or else why not. */
+  sensors?: Record<string, true | string>
   /** Keys of the checks whose failure explains this one's. */
   dependsOn: string[]
   alert: CheckAlertPolicy

@@ -17,7 +17,8 @@ export const alertsPageMessages = defineMessages(
     allClearHelp: 'An alert appears here when a check fails, or an agent waits, finishes or gets into trouble.',
     noChannel: 'Alerts cannot reach you away from this computer',
     noChannelHelp: 'Add a channel to get them on your phone, in a chat or by email.',
-    quiet: (until: string) => `Quiet hours until ${until}: only critical alerts are sent.`,
+    quiet: (until: string) =>
+      `Quiet hours until ${until}. Critical alerts, and any kinds that you have excepted, are still sent.`,
     acknowledge: 'Acknowledge',
     acknowledgeAll: 'Acknowledge all',
     acknowledged: 'Acknowledged',
@@ -79,7 +80,7 @@ export const alertsPageMessages = defineMessages(
     allClearHelp: '检查异常，或智能体在等待、已完成、遇到麻烦时，告警会显示在这里。',
     noChannel: '离开这台电脑后，你将收不到告警',
     noChannelHelp: '添加通知渠道，即可通过手机、群聊或邮件接收。',
-    quiet: (until) => `免打扰至 ${until}：只发送严重告警。`,
+    quiet: (until) => `免打扰至 ${until}。严重告警和你设为例外的告警仍会发送。`,
     acknowledge: '确认',
     acknowledgeAll: '全部确认',
     acknowledged: '已确认',

@@ -31,7 +31,7 @@ export const settingsMessages = defineMessages(
       'desktop.keepAwake': row('Keep the computer awake', 'Only while an agent is working'),
       port: row('Port', 'On this computer only. Applies when Belfry next starts'),
       'alerts.toasts': row('Desktop notifications', 'None is shown while you are looking at the dashboard'),
-      'alerts.quietHours': row('Quiet hours', 'Only critical alerts get through'),
+      'alerts.quietHours': row('Quiet hours', 'Critical alerts still get through'),
       'alerts.quietHours.except': row(
         'Wake me for an agent that cannot go on',
         'One that waits for you, errs, is stuck or has died',
@@ -129,7 +129,7 @@ export const settingsMessages = defineMessages(
       'desktop.keepAwake': row('阻止电脑睡眠', '仅在智能体工作期间'),
       port: row('端口', '仅限本机访问，下次启动 Belfry 时生效'),
       'alerts.toasts': row('桌面通知', '你正在查看仪表盘时不会弹出'),
-      'alerts.quietHours': row('免打扰时段', '只发送严重告警'),
+      'alerts.quietHours': row('免打扰时段', '严重告警仍会发送'),
       'alerts.quietHours.except': row('智能体无法继续时仍然叫醒我', '它在等你、出错、卡住或意外退出'),
       'alerts.awayAfterMinutes': row('多久无操作算离开', '离开后，告警会发送到你的通知渠道'),
       'alerts.escalateAfterMinutes': row('多久未确认就发到渠道', '适用于一直无人确认的告警'),

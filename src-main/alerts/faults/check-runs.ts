@@ -34,8 +34,8 @@ function lostSensors(memory: Memory, { key, sensors }: CheckView): string[] {
   const names = Object.keys(sensors)
   const known = memory.sensors[slot(key)] ?? []
   const aspects = memory.checks[slot(key)]?.aspects ?? {}
-  memory.sensors[slot(key)] = names.filter((name) => sensors[name] || known.includes(name))
-  return names.filter((name) => !sensors[name] && (known.includes(name) || `sensor ${name}` in aspects))
+  memory.sensors[slot(key)] = names.filter((name) => sensors[name] === true || known.includes(name))
+  return names.filter((name) => sensors[name] !== true && (known.includes(name) || `sensor ${name}` in aspects))
 }
 
 /** The ways in which a run failed, by name. Each rule's path is one, so a low battery hides no other value. */
@@ -53,7 +53,7 @@ function sightingsOf(memory: Memory, { world }: Moment, check: CheckView): Map<s
     else if (isRemote(check.host) && !world.isOnline()) see('offline', 'offline', reasons)
     else see('run', 'silent', reasons)
   }
-  for (const name of lostSensors(memory, check)) see(`sensor ${name}`, 'lost', check.reasons.slice(faults.length))
+  for (const name of lostSensors(memory, check)) see(`sensor ${name}`, 'lost', [String(check.sensors?.[name])])
   return seen
 }
 

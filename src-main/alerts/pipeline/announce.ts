@@ -11,6 +11,7 @@ import { sharesCause } from './belonging'
 import { REPEAT_WINDOW } from './calm'
 import { topicsOf } from './group'
 import { isHostSilent } from './inhibit'
+import { easeSeverity, hasGoodNews, outlasting, withRecoveryTold } from './recovery'
 
 /** Time for the other checks that an outage hits to notice it, so that one message names them. */
 const GATHER = 2 * SECOND
@@ -57,19 +58,22 @@ function withSuspects(alert: Alert, { suspects, taken }: Company, moment: Moment
 function publish(before: Alert, company: Company, memory: Memory, moment: Moment): Alert {
   const { now, steady } = moment
   const edition = before.edition + 1
-  const sayable = membersOf(before).filter((member) => !isHeldByWake(member))
+  const sayable = membersOf(before).filter((member) => !isHeldByWake(member) && (!member.ending || isPressing(member)))
+  const outlasted = new Set(outlasting(before))
   const urgencies = [...sayable.map(({ fault }) => urgencyOf(fault)), ...(before.edition ? [before] : [])]
   const { severity } = urgencies.reduce((a, b) => (rank(b) > rank(a) ? b : a))
   const waitingOnPerson = urgencies.some((urgency) => urgency.waitingOnPerson)
   const news = { ...before, severity, waitingOnPerson, edition, news: { edition, at: steady }, remindAt: null }
   const named = (member: Member): Member => {
-    if (member.owedSince === undefined || isHeldByWake(member) || (member.ending && member.excuse)) return member
+    if (outlasted.has(member)) return { ...member, edition, owedSince: undefined, outlasted: true }
+    if (member.owedSince === undefined || (member.ending && member.excuse)) return withRecoveryTold(member, edition)
+    if (isHeldByWake(member)) return member
     return { ...member, edition, owedSince: undefined, excuse: undefined, tellsOutage: isHostSilent(member.fault) }
   }
 
   // A mute is for the faults that the person knows of, also if they get worse. The others stay owed.
   if (before.muted && !sayable.some((member) => isPressing(member) && !isKnown(member))) {
-    return withMembers(news, (member) => (isKnown(member) ? named(member) : member))
+    return withMembers(news, (member) => (isKnown(member) || outlasted.has(member) ? named(member) : member))
   }
   const { fault: lead } = sayable.sort(byUrgency)[0] as Member
   return {
@@ -80,6 +84,16 @@ function publish(before: Alert, company: Company, memory: Memory, moment: Moment
     acknowledgedAt: null,
     snoozedUntil: null,
     muted: false,
+  }
+}
+
+/** Good news wakes nobody who has silenced the alert. */
+function update(alert: Alert, { steady }: Moment): Alert {
+  const edition = alert.edition + 1
+  return {
+    ...withMembers(alert, (member) => withRecoveryTold(member, edition)),
+    edition,
+    news: { edition, at: steady },
   }
 }
 
@@ -100,7 +114,9 @@ export function announce(alerts: Alert[], suspected: Fault[], memory: Memory, mo
   return alerts.map((alert) => {
     const hasNews =
       membersOf(alert).some((member) => isPressing(member) && isReady(alert, member, moment)) ||
-      (alert.edition > 0 && activeIn(alert).some((member) => isWorse(alert, member)))
-    return hasNews ? publish(alert, company, memory, moment) : remind(alert, moment)
+      (alert.edition > 0 && activeIn(alert).some((member) => isWorse(alert, member))) ||
+      outlasting(alert).length > 0
+    if (hasNews) return publish(alert, company, memory, moment)
+    return hasGoodNews(alert, moment) ? update(alert, moment) : remind(easeSeverity(alert, moment), moment)
   })
 }

@@ -155,7 +155,7 @@ describe('many checks', () => {
     expect(sim.delivered[0]?.lines).toEqual([
       'connection refused',
       'Host: jetson',
-      'See that it is switched on, running and connected.',
+      'See that it is running and can be reached.',
     ])
   })
 

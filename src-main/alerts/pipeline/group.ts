@@ -1,19 +1,16 @@
-import { MINUTE } from '#shared/time'
 import { activeIn, isPressing, isSilenced, membersOf } from '../alert'
 import type { Alert, Member } from '../alert'
-import { hostOf, rank, urgencyOf } from '../fault'
+import { rank, symptomOf, urgencyOf } from '../fault'
 import type { Ending, Fault } from '../fault'
 import type { Moment } from '../moment'
 import type { AlertState } from '../state'
-import { isDrop, sharesCause } from './belonging'
+import { sharesCause } from './belonging'
 import { calmTime, mayRecur, REPEAT_WINDOW } from './calm'
 import { hasLasted } from './debounce'
 
 /** Past this many, new faults share one alert. */
 export const MAX_OPEN = 200
 export const OVERFLOW = 'overflow'
-/** A host that has been well for this long, and for ten of its runs, no longer shares another's trouble. */
-const PARTED_AFTER = 10 * MINUTE
 
 interface Found {
   confirmed: Fault[]
@@ -35,25 +32,12 @@ function follow(alert: Alert, current: Map<string, Fault>, { endingOf }: Found):
     if (member.ending || fault) return fault && !fault.occurrence ? { ...member, fault } : member
     const { runs } = member.fault
     const longestMs = Math.max(member.earlier?.longestMs ?? 0, runs ? runs.seenAt - runs.since : 0)
-    return { ...member, ending: endingOf(member.fault), earlier: runs && { until: runs.seenAt, longestMs } }
+    const earlier = runs && { until: runs.seenAt, longestMs, alone: member.alone, symptom: symptomOf(member.fault) }
+    return { ...member, ending: endingOf(member.fault), earlier }
   })
   const goesOn = members.some(({ ending }) => !ending)
   const kept = members.filter(({ ending }) => !goesOn || ending !== 'withdrawn')
   return { ...alert, members: Object.fromEntries(kept.map((member) => [member.fault.key, member])) }
-}
-
-/** Hosts that dropped together share an alert. Once one is plainly back it is told as over, and the rest start anew. */
-function part(alert: Alert, { steady }: Moment): Alert {
-  const members = membersOf(alert)
-  const isRecent = ({ fault: { runs }, ending }: Member) =>
-    !ending || !runs || steady - runs.seenAt < Math.max(PARTED_AFTER, 10 * runs.intervalMs)
-  const troubled = new Set(members.filter(isRecent).map(({ fault }) => hostOf(fault)))
-  const back = members.filter(({ fault }) => isDrop(fault) && !troubled.has(hostOf(fault)))
-  if (back.length === 0 || !activeIn(alert).some(({ fault }) => isDrop(fault) && fault.runs?.failed)) return alert
-  const wasDown = back.some(({ suspect }) => !suspect)
-  const kept = wasDown ? back : members.filter((member) => !back.includes(member))
-  const parted = { ...alert, members: Object.fromEntries(kept.map((member) => [member.fault.key, member])) }
-  return wasDown ? { ...parted, calmAt: steady } : parted
 }
 
 /** An agent's fault that has been told, happening again, only adds to the count, unless the agent has worked between. */
@@ -105,7 +89,7 @@ export function group(state: AlertState, found: Found, moment: Moment): Pick<Ale
   const before = new Map(state.alerts.map((alert) => [alert.id, alert]))
   const alerts = state.alerts.map((alert) => {
     const followed = follow(alert, current, found)
-    return part({ ...followed, calmAt: calmTime(alert, followed, stirring, state, moment) }, moment)
+    return { ...followed, calmAt: calmTime(alert, followed, stirring, state, moment) }
   })
   const byTopic = new Map(alerts.flatMap((alert) => topicsOf(alert, moment).map((topic) => [topic, alert] as const)))
   const byKey = new Map(alerts.flatMap((alert) => activeIn(alert).map(({ fault }) => [fault.key, alert] as const)))

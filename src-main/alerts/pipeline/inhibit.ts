@@ -21,6 +21,13 @@ export const isHostSilent = (fault: Fault): boolean =>
   fault.runs.failed > 0 &&
   (fault.runs.hostAnsweredAt ?? -Infinity) <= fault.runs.since + onsetSlack(hostOf(fault))
 
+/** It is no outage of its host, or the host answered between two of its failures. */
+function isAlone(fault: Fault): boolean {
+  const { seenAt = 0, hostAnsweredAt, failed } = fault.runs ?? {}
+  const isHostUp = hostAnsweredAt != null && hostAnsweredAt <= seenAt
+  return Boolean(failed) && !isHostSilent(fault) && (!isUnanswered(fault) || !hostOf(fault) || isHostUp)
+}
+
 /** What the alert's messages have already said, as far as it still holds. */
 function knownFrom(alert: Alert) {
   const named = membersOf(alert).filter(({ edition }) => edition > 0)
@@ -29,7 +36,7 @@ function knownFrom(alert: Alert) {
   const keysOf = (members: Member[]) => new Set(members.map(({ fault }) => checkOf(fault)?.key))
   const droppedAt = new Map<string | undefined, Steady>()
   for (const { fault, earlier } of named) {
-    if (fault.facts.kind !== 'check' || !isUnanswered(fault) || !hostOf(fault)) continue
+    if (fault.facts.kind !== 'check' || symptomOf(fault) !== 'silent' || !hostOf(fault)) continue
     droppedAt.set(hostOf(fault), Math.max(earlier?.until ?? -Infinity, droppedAt.get(hostOf(fault)) ?? -Infinity))
   }
   return {
@@ -48,11 +55,13 @@ function isFlapping(alert: Alert, member: Member, runs: Runs, known: Known, { st
   const droppedAt = isUnanswered(fault) ? known.droppedAt.get(hostOf(fault)) : undefined
   if (fault.facts.kind === 'unstable') return droppedAt !== undefined || known.checks.has(checkOf(fault)?.key)
   const follows = (at = -Infinity) => runs.since - at < REPEAT_WINDOW
-  const isExpected =
-    (edition > 0 && follows(earlier?.until)) || (follows(droppedAt) && (edition > 0 || isHostSilent(fault)))
+  if (alert.calmAt <= runs.since) return false
+  const isSameAgain = edition > 0 && follows(earlier?.until) && earlier?.symptom === symptomOf(fault)
   // Staying down for longer than it ever has is news again.
   const isBrief = steady - runs.since < Math.max(LASTING, 2 * (earlier?.longestMs ?? 0))
-  return alert.calmAt > runs.since && isExpected && isBrief
+  if (isHostSilent(fault) ? isSameAgain || follows(droppedAt) : isSameAgain && earlier?.alone) return isBrief
+  // A slow check can meet one drop after another, with answers in between. One more run tells that from a fault of its own.
+  return edition > 0 && follows(droppedAt) && runs.failed <= runs.policy.raiseAfter && runs.intervalMs <= LINGER
 }
 
 function explain(alert: Alert, member: Member, runs: Runs, known: Known, moment: Moment): Excuse | undefined {
@@ -64,23 +73,32 @@ function explain(alert: Alert, member: Member, runs: Runs, known: Known, moment:
   if (member.owedSince === undefined) return undefined
   if (known.offline && symptomOf(fault) === 'offline') return 'this computer is known to be offline'
   const outageSince = isUnanswered(fault) ? known.outageSince.get(host) : undefined
-  if (host && outageSince !== undefined && (!isThisComputer(host) || runs.since - outageSince < LOCAL_OUTAGE)) {
+  if (
+    host &&
+    outageSince !== undefined &&
+    !member.tellsOutage &&
+    (!isThisComputer(host) || runs.since - outageSince < LOCAL_OUTAGE)
+  ) {
     return 'its host is known to be down'
   }
   return isFlapping(alert, member, runs, known, moment) ? 'it is known to be flapping' : undefined
 }
 
 /** Holds back the news of a fault that something else explains. Each excuse needs evidence, and ends with it. */
-export function inhibit(alert: Alert, { graceUntil }: Memory, moment: Moment): Alert {
+export function inhibit(alert: Alert, { wokeAt, graceUntil }: Memory, moment: Moment): Alert {
   if (alert.resolved || !membersOf(alert).some(({ fault }) => checkOf(fault))) return alert
   const { steady } = moment
   const known = knownFrom(alert)
   return withMembers(alert, (before) => {
     const { fault, excuse, owedSince } = before
     const { runs } = fault
-    const member = before.tellsOutage && !isHostSilent(fault) ? { ...before, tellsOutage: false } : before
+    const member = {
+      ...before,
+      tellsOutage: before.tellsOutage && isHostSilent(fault),
+      alone: before.alone || isAlone(fault),
+    }
     if (member.ending || fault.facts.kind === 'trust') return member
-    if (owedSince !== undefined && !member.edition && steady < graceUntil && owedSince >= graceUntil - MINUTE) {
+    if (owedSince !== undefined && !member.edition && steady < graceUntil && owedSince >= wokeAt) {
       return { ...member, excuse: { why: 'this computer has just woken', until: graceUntil - 1 } }
     }
     const why = runs && explain(alert, member, runs, known, moment)

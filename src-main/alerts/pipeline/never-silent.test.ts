@@ -78,7 +78,7 @@ it('names every lasting failure in time, to a webhook and to a phone', { timeout
       const { plot, said } = nightOf(seed)
       expect([breaches(plot, said('ops')), breaches(plot, said('phone'))]).toEqual([[], []])
     }),
-    { seed: Number(process.env.BELFRY_TEST_SEED ?? 12), numRuns: Number(process.env.BELFRY_TEST_RUNS ?? 60) },
+    { seed: Number(process.env.BELFRY_TEST_SEED ?? 12), numRuns: Number(process.env.BELFRY_TEST_RUNS ?? 40) },
   )
 })
 

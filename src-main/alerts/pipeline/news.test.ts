@@ -31,7 +31,8 @@ describe('one host’s trouble hides no other’s', () => {
   it('makes one alert of hosts that drop together, and tells of one that is back while the other is not', () => {
     const sim = quiet()
     sim.watch(1200, { a: (second) => downIf(second < 200, { host: 'a' }), b: () => downIf(true, { host: 'b' }) })
-    expect(sim.heard()).toEqual(['a and 1 other check are failing', 'Resolved: a is failing', 'b is failing'])
+    expect(sim.heard()).toEqual(['a and 1 other check are failing', 'b is failing'])
+    expect(sim.delivered[1]?.lines).toContain('Passing again for now: a')
   })
 
   it('names 30 silent robots in one alert', () => {
@@ -134,16 +135,106 @@ describe('inhibition ends with its evidence', () => {
     const sim = Object.assign(quiet(), { online: false })
     sim.runs('robot', 'xxxx', { host: 'robot' })
     sim.online = true
-    sim.runs('robot', 'x'.repeat(16), { host: 'robot' })
+    sim.runs('robot', 'xxxx', { host: 'robot' })
     expect(sim.heard()).toEqual(['This computer has no network', 'robot is failing'])
   })
+})
+
+describe('when only part of an alert is over', () => {
+  const robot = (ssh: string, api: string) => ({
+    ssh: () => [ssh, { host: 'robot' }] as [string, object],
+    api: () => [api, { host: 'robot' }] as [string, object],
+  })
+
+  it.each(['e', 'x'])(
+    'tells of a service that stays at %s when its host is back, but not of one that starts slowly',
+    (mark) => {
+      const sim = quiet()
+      sim.watch(300, robot('x', 'x'))
+      sim.act({ type: 'acknowledge' })
+      sim.watch(50, robot('.', mark))
+      expect(sim.heard()).toHaveLength(1)
+      sim.watch(1200, robot('.', mark))
+      expect([sim.heard().slice(1), sim.open()]).toMatchObject([['api is failing'], [UNSILENCED]])
+      expect(sim.delivered[1]?.lines).toContain('Passing again for now: ssh')
+    },
+  )
+
+  it.each(['e', 'x'])('tells within a minute of a service at %s soon after a blip of its host', (mark) => {
+    const sim = quiet()
+    sim.watch(14, robot('x', 'x'))
+    sim.watch(40, robot('.', '.'))
+    sim.watch(30, robot('.', mark))
+    expect(sim.heard()).toEqual(['2 checks on robot are failing', 'api is failing'])
+  })
+
+  it('tells of a host that stays down when its gateway, which failed with it, is back', () => {
+    const sim = quiet()
+    const checks = (gateway: string) => ({
+      gateway: () => [gateway, { host: 'gateway' }] as [string, object],
+      arm: () => downIf(true, { host: 'arm', dependsOn: ['gateway'] }),
+    })
+    sim.watch(20, checks('x'))
+    sim.watch(10, checks('.'))
+    expect(sim.heard()).toEqual(['gateway and 1 other check are failing', 'arm is failing'])
+    sim.watch(1200, checks('.'))
+    expect(sim.heard()).toHaveLength(2)
+  })
+
+  it('tells of a battery that is well again, and goes back to the severity of what is left', () => {
+    const checks = (battery: string) => ({
+      warm: () => ['h', { host: 'robot', alert: { severity: 'warning' } }] as [string, object],
+      battery: () => [battery, { host: 'robot' }] as [string, object],
+    })
+    const [day, night] = [quiet(), new Script({ remindAfterMinutes: 1, quietHours: { from: '11:00', to: '7:00' } })]
+    for (const sim of [day, night]) {
+      sim.watch(30, checks('.'))
+      sim.watch(15, checks('b'))
+      sim.watch(700, checks('.'))
+    }
+    expect(night.heard()).toEqual(['2 checks on robot are failing'])
+    expect(day.delivered.at(-1)?.lines).toContain('Passing again for now: battery')
+    expect(day.open()).toMatchObject([{ severity: 'warning' }])
+  })
+
+  it('does not call a check well whose host is back while it still runs hot', () => {
+    const sim = quiet()
+    sim.runs('arm', `hhh${'x'.repeat(15)}hh`, { host: 'robot' })
+    expect(sim.delivered.at(-1)).toMatchObject({ title: 'Resolved: arm is failing' })
+    expect(sim.delivered.at(-1)?.lines).toContain('Still failing in another way: arm')
+  })
+})
+
+it('is not put off by one short freeze after another', () => {
+  const sim = quiet()
+  for (let spell = 0; spell < 2; spell++) {
+    sim.sleep(20 * SECOND)
+    sim.watch(15, { temp: () => ['h'] })
+  }
+  sim.sleep(20 * SECOND)
+  sim.watch(1, { temp: () => ['h'] })
+  expect(sim.heard()).toEqual(['temp is failing'])
+})
+
+it('reports a revoked channel through one that has had a short outage before', () => {
+  const sim = quiet()
+  const failure = (permanent: boolean) => ({ ok: false, error: 'no', permanent }) as const
+  sim.channels = [...sim.channels, channel('slack')]
+  sim.answer = () => failure(false)
+  sim.runs('robot', 'xxx')
+  sim.answer = () => ({ ok: true, gapMs: 0 })
+  sim.runs('robot', 'xx')
+  sim.answer = (to) => (to === 'slack' ? failure(true) : { ok: true, gapMs: 0 })
+  sim.runs('robot', '..')
+  expect(sim.heard().at(-1)).toBe('Channel slack is not delivering')
 })
 
 describe('a lost reading', () => {
   const read = (sim: Script, times: number, sensors: Record<string, boolean>) => {
     const state = Object.values(sensors).every(Boolean) ? 'ok' : 'unknown'
     for (let run = 0; run < times; run++) {
-      sim.result(checkView('gpu', { state, sensors, reasons: state === 'ok' ? [] : ['nvidia-smi failed'] }))
+      const said = Object.fromEntries(Object.entries(sensors).map(([name, isRead]) => [name, isRead || `no ${name}`]))
+      sim.result(checkView('gpu', { state, sensors: said, reasons: state === 'ok' ? [] : ['nvidia-smi failed'] }))
       sim.pass(10 * SECOND)
     }
   }
@@ -156,6 +247,7 @@ describe('a lost reading', () => {
     read(sim, 3, { gpu: false, battery: false })
     read(sim, 2, { gpu: true, battery: false })
     expect(sim.heard()).toEqual(['gpu has lost its reading', 'Resolved: gpu has lost its reading'])
+    expect(sim.delivered[0]?.lines.slice(0, -1)).toEqual(['no gpu'])
   })
 
   it('is not the wait for a first message after a restart, which ends no alert either', () => {

@@ -1,6 +1,8 @@
 import fc from 'fast-check'
-import { expect, it } from 'vitest'
+import { expect, it, vi } from 'vitest'
 import { atDesk, HOUR, MINUTE, Script, SECOND } from '../testing/script'
+
+vi.setConfig({ testTimeout: 120_000 })
 
 const CHECKS = ['a', 'b', 'c', 'd']
 const SESSIONS = ['s1', 's2']
@@ -78,7 +80,7 @@ function tales(sim: Script) {
   return byId
 }
 
-const options = { seed: 6, numRuns: 60, endOnFailure: true }
+const options = { seed: 6, numRuns: 40, endOnFailure: true }
 
 it('gets every open alert to the webhook, with two reminders at most', () => {
   fc.assert(

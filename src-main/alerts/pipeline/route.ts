@@ -3,6 +3,7 @@ import type { Severity } from '#shared/severity'
 import { DAY, MINUTE } from '#shared/time'
 import { isPressing, isSilenced, membersOf, openAlerts } from '../alert'
 import type { Alert, Hearing } from '../alert'
+import type { Steady } from '../fault'
 import { isAgentRunning } from '../faults/sessions'
 import type { Moment } from '../moment'
 import { keyOfChannel, TOAST } from '../recipients'
@@ -55,10 +56,17 @@ function mayToast(alert: Alert, moment: Moment): boolean {
   return alert.severity === 'warning' && (!isAgentRunning(moment.world) || isAway(moment))
 }
 
+/** A channel has gone on failing after another recovered, so it was not one outage of the network that took both. */
+function hasOutlasted(broken: Recipient | undefined, other: Recipient | undefined, steady: Steady): boolean {
+  const { failedAt = null, recent = [] } = other ?? {}
+  if (failedAt === null || steady - failedAt >= CHANNEL_SOUND_FOR) return true
+  return (broken?.failedAt ?? -Infinity) > (recent.find((at) => at > failedAt) ?? Infinity)
+}
+
 function mayEscalate(alert: Alert, { key }: Audience, recipients: Recipients, moment: Moment): boolean {
   const { world, settings, steady } = moment
-  const isDoubtful = key in alert.members || steady - (recipients[key]?.failedAt ?? -Infinity) < CHANNEL_SOUND_FOR
-  if (isDoubtful && hasKind(alert, ['channel'])) return false
+  const broken = hasKind(alert, ['channel']) ? Object.keys(alert.members) : []
+  if (broken.some((other) => other === key || !hasOutlasted(recipients[other], recipients[key], steady))) return false
   if (!world.hasDesktop || !settings.toasts || alert.heard[TOAST]?.failures) return true
   return steady - alert.unansweredSince >= settings.escalateAfterMinutes * MINUTE || isAway(moment)
 }

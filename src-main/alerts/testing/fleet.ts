@@ -91,7 +91,7 @@ function viewOf({ device, failures, unstable }: ReturnType<typeof runsOf>[number
     state: isLost ? 'unknown' : failures.length ? 'failing' : 'ok',
     faults: failures.flatMap((failure) => FAULTS[failure as keyof typeof FAULTS] ?? []),
     reasons: failures,
-    sensors: failures[0] === 'no answer' || failures[0] === 'error' ? undefined : { gpu: !isLost },
+    sensors: failures[0] === 'no answer' || failures[0] === 'error' ? undefined : { gpu: !isLost || 'sensor lost' },
     dependsOn: dependsOn ? [dependsOn] : [],
     alert: { raiseAfter } as never,
   })

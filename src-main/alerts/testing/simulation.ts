@@ -20,6 +20,7 @@ import { emptyState } from '../state'
 
 const COMPUTER = 'lab-pc'
 const MOST_DECISIONS_AT_ONCE = 5000
+const MOST_LOGGED = 20_000
 const DSH = { id: 'dsh', pid: 1, startedAt: 0, pluginVersion: '0' }
 /** A million tokens of output cost 28. */
 const PRICES = priceList({ currency: 'CNY', table: [{ model: 'model', cacheHit: 0, cacheMiss: 0, output: 28 }] })
@@ -146,6 +147,7 @@ export class Simulation {
       if (spins > MOST_DECISIONS_AT_ONCE) throw new Error('The engine never stops sending')
       this.moveTo(Math.max(this.now, this.dueAt))
       const { sends, changes, isAtRest } = this.engine.decide()
+      if (this.log.length > MOST_LOGGED) throw new Error('The engine never stops changing its mind')
       this.log.push(...changes.flatMap(({ said }) => said))
       if (changes.length || sends.length) this.eventfulAt = this.now
       this.dueAt = sends.length ? this.now : isAtRest ? Infinity : this.nextBeat(until)

@@ -4,7 +4,7 @@ import type { ChannelMessage } from './types'
 const MAX_INPUT_LENGTH = 32_000
 const MAX_LINES = 500
 const ELLIPSIS = '…'
-const MARKS = { critical: '🔴', warning: '🟠', info: '🔵', resolved: '✅', test: '🔔' }
+const MARKS = { critical: '🔴', warning: '🟠', info: '🔵', resolved: '✅', closed: '⚪', test: '🔔' }
 
 type Measure = (text: string) => number
 export const utf8Bytes: Measure = (text) => Buffer.byteLength(text)
@@ -34,8 +34,8 @@ export const oneLine = (text: string): string =>
 const inert = (text: string) => oneLine(text.slice(0, MAX_INPUT_LENGTH)).replaceAll('://', '：//')
 
 /** The parts of a message as text. `label` always holds "Belfry", which serves as a chat bot's keyword. */
-export function plainText({ event, severity, title, lines }: ChannelMessage) {
-  const label = `${MARKS[event === 'resolved' || event === 'test' ? event : severity]} Belfry: `
+export function plainText({ event, severity, title, lines, recovered = true }: ChannelMessage) {
+  const label = `${MARKS[event === 'resolved' ? (recovered ? event : 'closed') : event === 'test' ? event : severity]} Belfry: `
   const shown = lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), ELLIPSIS] : lines
   const heading = label + clip(inert(title), 300)
   return { label, heading, body: clip(shown.map(inert).join('\n').trim(), MAX_INPUT_LENGTH) }

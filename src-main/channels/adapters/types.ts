@@ -4,6 +4,8 @@ import type { HttpClient } from '../../net/http/types'
 
 export interface ChannelMessage {
   event: 'raised' | 'resolved' | 'reminder' | 'test'
+  /** For `resolved`: the fault is known to be over, and not only unwatched or old. */
+  recovered?: boolean
   severity: ChannelConfig['minSeverity']
   /** `title` and `lines` are plain text in the user's language. Each adapter escapes and shortens them. */
   title: string

@@ -23,7 +23,7 @@ export interface Verdict {
   reasons: string[]
   faults: string[]
   expectations: Expectation[]
-  sensors?: Record<string, boolean>
+  sensors?: Record<string, true | string>
   question?: CheckQuestion
 }
 
@@ -93,7 +93,14 @@ export function createJudge(definition: Definition, capture: Capture): Judge {
       reasons: reasons.slice(0, MAX_REASONS).map((reason) => capture.line(reason, MAX_REASON_CHARS)),
       faults: faults.slice(0, MAX_REASONS).map((fault) => fault.id.slice(0, MAX_REASON_CHARS)),
       expectations,
-      sensors: reading.sensors && Object.fromEntries(reading.sensors.map((name) => [name, !(name in unavailable)])),
+      sensors:
+        reading.sensors &&
+        Object.fromEntries(
+          reading.sensors.map((name) => [
+            name,
+            unavailable[name] === undefined || capture.line(unavailable[name], MAX_REASON_CHARS),
+          ]),
+        ),
       question: question && { ...question, title: line(question.title), text: line(question.text) },
     }
   }
