@@ -1,14 +1,18 @@
 import { findSecrets } from './redact/find'
 import { KnownSecrets, NO_SECRETS } from './redact/known-secrets'
 import { maskSpans } from './redact/spans'
+import type { Dialect } from './shell/parse'
 
 export { isSecretName } from './redact/names'
 
 const ELLIPSIS = '…'
 
-/** Masks the secrets that a text shows to be such, and the `known` ones, wherever they stand in it. In linear time. */
-export function redact(text: string, known = NO_SECRETS): string {
-  const found = findSecrets(text)
+/**
+ * Masks the secrets that a text shows to be such, and the `known` ones, wherever they stand in it. In linear time.
+ * A text that is a command is read in its `dialect`.
+ */
+export function redact(text: string, known = NO_SECRETS, dialect?: Dialect): string {
+  const found = findSecrets(text, { dialect })
   if (!found && known.secrets.length === 0) return text
   const own = found ? found.spans.concat(new KnownSecrets(found.secrets).spansIn(text)) : []
   return maskSpans(text, own.concat(known.spansIn(text)))
@@ -39,16 +43,18 @@ const UNSEEN = new RegExp(String.raw`\u001b\[[\d;?]{0,32}[A-Za-z]|[${BIDI_CONTRO
 const BLANKS = new RegExp(`[${CONTROLS} ]+`, 'g')
 
 /** Colour codes and direction marks go before masking, since they can stand between a name and its value. */
-function safeLine(text: string, known: KnownSecrets): string {
-  if (!NOT_PLAIN.test(text)) return redact(text, known).trim()
-  return redact(text.replace(UNSEEN, ''), known).replace(BLANKS, ' ').trim()
+function safeLine(text: string, known: KnownSecrets, dialect?: Dialect): string {
+  if (!NOT_PLAIN.test(text)) return redact(text, known, dialect).trim()
+  return redact(text.replace(UNSEEN, ''), known, dialect).replace(BLANKS, ' ').trim()
 }
 
 /** One redacted line of at most `maxChars`, at a cost that does not grow with the text. */
-export function excerpt(text: string, maxChars: number, known = NO_SECRETS): string {
+export function excerpt(text: string, maxChars: number, known = NO_SECRETS, dialect?: Dialect): string {
   const isCut = text.length > maxChars + LOOKAHEAD_CHARS
   // The `@` closes a URL's password that the cut left open.
-  const line = isCut ? safeLine(`${headOf(text, maxChars + LOOKAHEAD_CHARS, known)}@`, known) : safeLine(text, known)
+  const line = isCut
+    ? safeLine(`${headOf(text, maxChars + LOOKAHEAD_CHARS, known)}@`, known)
+    : safeLine(text, known, dialect)
   if (!isCut && line.length <= maxChars) return line
   const endsMasked = /\*\*\*@?$/.test(line.slice(-4))
   const safe = !isCut ? line : endsMasked ? line.replace(/@$/, '') : line.slice(0, -UNSAFE_END_CHARS)

@@ -17,7 +17,7 @@ const UNRULY = `${MARKUP}\u001b]0;x\u0007\u009b2J\u202eup\nCheck door: ok`
 export const DEFINITION_MARK = 'onlydefined'
 
 /** Has neither a telling name nor a known shape. */
-export const APP_ENV = { ROBOT_ID: secret('env') }
+export const APP_ENV = { ROBOT_ID: secret('env'), ROBOT_SITE: `a b/(${secret('site')})!` }
 
 /** Writes checks and settings whose every input holds a secret. Each `near-…` word stands beside one. */
 export async function plantInSettings(belfry: Belfry, httpServer: (handler?: Handler) => Promise<HttpServer>) {
@@ -26,6 +26,10 @@ export async function plantInSettings(belfry: Belfry, httpServer: (handler?: Han
     log: `near-log password=${secret('reply')}`,
     api_key: secret('field'),
     [UNRULY]: 1,
+    env: [{ name: 'DB_PASSWORD', value: secret('pair') }],
+    wifi: { pass: secret('wifi') },
+    said: `near-pair ${secret('pair')} ${secret('wifi')} ${new URLSearchParams({ site: String(headers['x-site']) })}`,
+    time_to_first_token: 0.21,
     echo: {
       url,
       login: headers.authorization,
@@ -43,8 +47,20 @@ export async function plantInSettings(belfry: Belfry, httpServer: (handler?: Han
       id: 'robot',
       kind: 'http',
       url: `${robot.url.replace('//', `//${login}@`)}/near-url?access_token=${secret('query')}`,
-      headers: { 'x-api-key': secret('header'), 'x-robot': '${env:ROBOT_ID}', 'x-note': DEFINITION_MARK },
-      expect: { mode: { equals: 'docked' }, log: { equals: '' }, api_key: { equals: '' } },
+      headers: {
+        'x-api-key': secret('header'),
+        'x-robot': '${env:ROBOT_ID}',
+        'x-site': '${env:ROBOT_SITE}',
+        'x-note': DEFINITION_MARK,
+      },
+      expect: {
+        mode: { equals: 'docked' },
+        log: { equals: '' },
+        api_key: { equals: '' },
+        said: { equals: '' },
+        'env[0].value': { equals: secret('wanted') },
+        time_to_first_token: { max: 0.1 },
+      },
       ...often,
     },
     {
@@ -73,14 +89,36 @@ export async function plantInSettings(belfry: Belfry, httpServer: (handler?: Han
   return { robot, hook, refusing, encodedLogin: btoa(login) }
 }
 
+/** How programs are given a password. A function stands in for each, and fails with what it was given. */
+const LOGINS = {
+  mysql: `mysql -u root \\\n  -p${secret('mysql')}`,
+  nmcli: `nmcli dev wifi connect "Lab 5G" password ${secret('nmcli')}`,
+  ssh: `echo ${secret('sudo')} | ssh pi@rover sudo -S true`,
+  migrate: `migrate 'app:${secret('dsn')}@tcp(db:3306)/x'`,
+  python3: `python3 -c "run(['sshpass','-p','${secret('list')}'])"`,
+  htpasswd: `htpasswd -b users me ${secret('htpasswd')}; mosquitto_passwd() { return 4; }; mosquitto_passwd -b f me ${secret('mqtt')}`,
+  vault: `PW=${secret('pw')}; vault login ${secret('vault')} "-note=$PW"`,
+  lftp: `lftp -u me,'${secret('lftp')} two'`,
+}
+export const FROM_LOGINS = Object.keys(LOGINS).map((name) => `near-${name}:`)
+
+const loginCalls = Object.entries(LOGINS).flatMap(([name, command]) => [
+  bash(`${name}() { echo near-${name}: "$@" $(cat) >&2; return 4; }; exec </dev/null; ${command}`),
+  // Without a success in between, the control loop would step in.
+  bash(`echo ${name}`),
+])
+
 export const PROMPT = `near-prompt ${key('sk-', 'prompt')} go`
 
 /** Has real DSH put secrets in commands, errors, a title, a rule hit and an approval, at which it then waits. */
 export async function plantInSession(dsh: Dsh) {
   const escalate = { sandbox_permissions: 'danger-full-access', justification: `near-why 密码：${secret('why')}` }
-  const failing = bash(`=near-formula; echo near-error ${key('ghp_', 'error')} >&2; API_KEY=${secret('named')} exit 3`)
+  const failing = bash(
+    `=near-formula; echo near-error ${key('ghp_', 'error')} >&2; API_KEY=${secret('named')}; echo "rejected $API_KEY" >&2; exit 3`,
+  )
   const web = await dsh.web([
     bash(`echo near-command '${UNRULY}' -H 'Authorization: Bearer ${secret('bearer')}' db://me:${secret('url')}@db`),
+    ...loginCalls,
     failing,
     failing,
     failing,

@@ -3,7 +3,7 @@ import { openPopup } from '../main-job/scenario'
 import { openWindow } from '../support/electron'
 import { expect, test } from '../support/test'
 import { getWithLinkToken, linkFrames, sourceShowing, storedFiles, textOf, toldToModel, watchTray } from './places'
-import { APP_ENV, DEFINITION_MARK, MARKUP, plantInSession, plantInSettings, SECRET_MARK } from './planted'
+import { APP_ENV, DEFINITION_MARK, FROM_LOGINS, MARKUP, plantInSession, plantInSettings, SECRET_MARK } from './planted'
 
 test.describe.configure({ timeout: 300_000 })
 
@@ -11,6 +11,7 @@ const CONTROL_CHARACTER = /.{0,40}(?![\t\r\n])\p{Cc}.{0,20}/gu
 const FORGED_LINE = /^\W*Check door.*/gm
 
 const FROM_CHECKS = ['near-reply', 'near-log', 'near-stderr']
+const FROM_REPLY = ['near-pair *** *** site=${env:ROBOT_SITE}', 'time_to_first_token 0.21 > 0.1']
 const FROM_CALLS = ['near-command', 'near-error', 'near-rule', 'near-approval']
 
 const matchesOf = (text: string, pattern: RegExp) => [...new Set(text.match(pattern))]
@@ -64,7 +65,7 @@ test(
         status: [...FROM_CHECKS, 'near-title', MARKUP],
         'status --json': [...FROM_CHECKS, 'near-env', 'near-title'],
         check: [...FROM_CHECKS, MARKUP],
-        'check --json': [...FROM_CHECKS, 'near-env'],
+        'check --json': [...FROM_CHECKS, ...FROM_REPLY, 'near-env'],
         doctor: ['runtime-checks.json'],
         'channel test': ['refusing', '403'],
       }
@@ -82,9 +83,9 @@ test(
         const [calls, checks] = await Promise.all(
           ['history.exportCalls', 'history.exportChecks'].map((method) => belfry.api(method, { format })),
         )
-        expectPlainText(`calls.${format}`, calls.text, FROM_CALLS)
-        expectPlainText(`checks.${format}`, checks.text, [...FROM_CHECKS, 'near-env', MARKUP])
-        expect(calls.rows).toBe(10)
+        expectPlainText(`calls.${format}`, calls.text, [...FROM_CALLS, ...FROM_LOGINS, 'rejected ***'])
+        expectPlainText(`checks.${format}`, checks.text, [...FROM_CHECKS, ...FROM_REPLY, 'near-env', MARKUP])
+        expect(calls.rows).toBe(10 + 2 * FROM_LOGINS.length)
         expect(calls.text.split("'=near-formula")).toHaveLength(format === 'csv' ? 4 : 1)
       }
     })
@@ -159,10 +160,22 @@ test(
     await test.step('files, among them the spool, which holds each frame as it was sent', async () => {
       const files = storedFiles(belfry)
       const named = (start: string) => textOf(Object.entries(files).filter(([name]) => name.startsWith(start)))
-      expectNoSecret('spool', named('spool'), [...FROM_CALLS, 'near-prompt', 'near-title', 'near-model'])
-      expectNoSecret('history', named('history.db'), [...FROM_CHECKS, ...FROM_CALLS, 'near-title', 'near-model'])
+      expectNoSecret('spool', named('spool'), [
+        ...FROM_CALLS,
+        ...FROM_LOGINS,
+        'near-prompt',
+        'near-title',
+        'near-model',
+      ])
+      expectNoSecret('history', named('history.db'), [
+        ...FROM_CHECKS,
+        ...FROM_CALLS,
+        ...FROM_LOGINS,
+        'near-title',
+        'near-model',
+      ])
       expectNoSecret('alerts.json', named('alerts.json'), [...FROM_CHECKS, 'near-model'])
-      expectNoSecret('state log', named('state_log'), ['near-error'])
+      expectNoSecret('state log', named('state_log'), ['near-error', ...FROM_LOGINS])
       expectNoSecret('any file', textOf(files), [])
       expectNoSecret("the app's output", scratch.logs.find(({ name }) => name === 'electron')!.read(), [])
     })

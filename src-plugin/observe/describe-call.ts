@@ -1,8 +1,9 @@
 import type { PlainCall } from '#shared/plain-call'
 import { isRecord } from '#shared/records'
 import { excerpt } from '#shared/redact'
-import { secretsOfCall, secretsOfCommand } from '#shared/redact/call'
+import { excerptCommand, secretsOfCall } from '#shared/redact/call'
 import type { KnownSecrets } from '#shared/redact/known-secrets'
+import { shellCallOf } from '#shared/shell/invocations'
 import { ifPossible } from '../contain'
 import type { HostAgent, HostCall, HostResult } from '../host'
 
@@ -41,8 +42,10 @@ export const plainCall = (call: HostCall, cwdOf: (agent: HostAgent) => string): 
 
 /** A call's command, path or pattern: one short, redacted line. */
 export function summaryOf({ name: tool = '', arguments: args }: { name?: string; arguments: unknown }): string {
+  const shell = shellCallOf({ tool, args })
+  if (shell?.command) return excerptCommand(shell, SUMMARY_CHARS)
   // Broken JSON arrives as one string, which may be a file's content.
-  return isRecord(args) ? excerpt(subjectOf(args) ?? '', SUMMARY_CHARS, secretsOfCommand({ tool, args })) : ''
+  return isRecord(args) ? excerpt(subjectOf(args) ?? '', SUMMARY_CHARS) : ''
 }
 
 /** The secrets that a call was given. It reads much more than a summary does, so it is for errors and questions. */

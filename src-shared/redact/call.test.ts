@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { excerpt, excerptEnd, redact } from '../redact'
-import { secretsOfCall, secretsOfCommand } from './call'
+import { excerptCommand, secretsOfCall } from './call'
 import { PROGRAMS } from './programs'
 
 const SECRET = 'Zq7xK2vW9m'
@@ -10,7 +10,7 @@ const SECRET = 'Zq7xK2vW9m'
 function said(command, stderr, tool = 'bash', env = {}) {
   const call = { tool, args: { command } }
   return {
-    summary: excerpt(command, 2000, secretsOfCommand(call)),
+    summary: excerptCommand({ command, dialect: tool }, 2000),
     error: excerptEnd(stderr, 2000, secretsOfCall(call, env)),
   }
 }
@@ -87,6 +87,15 @@ const COMMANDS = [
   'rabbitmqctl add_user me §',
   'xfreerdp /u:me /p:§ /v:h',
   'mount -t cifs //nas/c /mnt -o user=me,pass=§',
+  'MYPASS=§ ./deploy',
+  'PW=${PW:-§} ./deploy',
+  'sshpass -p "${P:-§}" ssh pi',
+  'sudo -S ls < <(echo §)',
+  'lftp -e "open -u me,§ h"',
+  'npm publish --otp §',
+  `python3 -c "run([docker, 'exec', 'db', 'mysql', '-p§'])"`,
+  `python3 -c "run(['sudo', '-S', 'ls'], input='§\\n')"`,
+  `python3 - <<EOF\nstdin, out, _ = ssh.exec_command('sudo -S ls')\nstdin.write('§\\n')\nEOF`,
   'x=$(sshpass -p § ssh pi uptime)',
   `${'('.repeat(30)}sshpass -p § ssh pi${')'.repeat(30)}`,
 ]
@@ -150,6 +159,7 @@ it.each([
   'SSH_KEY=~/.ssh/id SORT_KEY=name TOKEN=$(cat $HOME/t) ./run',
   'bench --max-tokens 4096 --first-token 1 time_to_first_token=0.21 per_token: 3.5ms',
   'echo passed=12 pass=12 fail=0 tests_pass=1200 bypass=on auth_token: expired',
+  'BYPASS=cache GIT_ASKPASS=helper TOKEN=${TOKEN:?unset} ./run; echo export const a = 1 > src/token.ts',
   'ffmpeg -i a.mp4 -pass 2 b.mp4',
   "python3 -c \"print(['password', 'publickey'])\"",
 ])('%j stays as it is', (command) => {
@@ -163,6 +173,13 @@ it('masks a short password as a word, and leaves the words that hold it', () => 
   expect(said('mysql -ptest && pytest', 'pytest: bad password test')).toEqual({
     summary: 'mysql -p*** && pytest',
     error: 'pytest: bad password ***',
+  })
+})
+
+it('masks a word that is saved under the name of a secret', () => {
+  expect(said(`echo ${SECRET} > ~/.vault_password`, SECRET)).toEqual({
+    summary: 'echo *** > ~/.vault_password',
+    error: '***',
   })
 })
 

@@ -1,6 +1,8 @@
 import type { PlainCall } from '../plain-call'
 import { isRecord } from '../records'
+import { excerpt } from '../redact'
 import { shellCallOf } from '../shell/invocations'
+import type { ShellCall } from '../shell/invocations'
 import { secretsInData } from './data'
 import { distinct, findSecrets } from './find'
 import type { Source } from './find'
@@ -10,7 +12,7 @@ import type { Secret } from './known-secrets'
 /** How much of each end of a command is read for its summary, which every call has. */
 const SUMMARY_EDGE_CHARS = 1024
 /** The same for an error or a question, and for each text among the other arguments. */
-const FULL_EDGE_CHARS = 16_384
+const FULL_EDGE_CHARS = 8192
 const MAX_TEXTS = 16
 
 type Call = Pick<PlainCall, 'tool' | 'args'>
@@ -25,10 +27,11 @@ function secretsAtEdges(text: string, chars: number, source: Source): Secret[] {
 
 const known = (secrets: Secret[]) => (secrets.length > 0 ? new KnownSecrets(secrets) : NO_SECRETS)
 
-/** What to keep out of a call's summary. For a command without a secret it costs one pattern over its two ends. */
-export function secretsOfCommand(call: Call): KnownSecrets {
-  const shell = shellCallOf(call)
-  return shell ? known(secretsAtEdges(shell.command, SUMMARY_EDGE_CHARS, { dialect: shell.dialect })) : NO_SECRETS
+/** The start of a command, as one masked line. Without a secret it costs one pattern over the command's two ends. */
+export function excerptCommand({ command, dialect }: ShellCall, maxChars: number): string {
+  // What a cut leaves out may be what shows a value at the start to be a secret.
+  const beyond = command.length > maxChars ? secretsAtEdges(command, SUMMARY_EDGE_CHARS, { dialect }) : []
+  return excerpt(command, maxChars, known(beyond), dialect)
 }
 
 /** Every secret that a call was given, to keep out of whatever is said of it. `env` is what its command runs with. */

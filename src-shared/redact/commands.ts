@@ -22,10 +22,10 @@ const LITERAL = String.raw`"(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'`
 const LIST_ITEM = new RegExp(String.raw`[fbr]?(${LITERAL})|[\w.]{1,80}(?:\([\w.]{0,80}\))?`, 'g')
 /** `['sshpass', '-p', 'x']` and `spawn('mysql', ['-px'])`, in Python, JavaScript, JSON and the like. */
 const ARGUMENT_LIST = new RegExp(
-  String.raw`[[({]\s{0,80}(?:${LITERAL})(?:\s{0,8},\s{0,80}(?:\[\s{0,80})?(?:${LIST_ITEM.source})){1,100}`,
+  String.raw`[[({]\s{0,80}(?:[\w.]{1,80}, ?)?(?:${LITERAL})(?:\s{0,8},\s{0,80}(?:\[\s{0,80})?(?:${LIST_ITEM.source})){1,100}`,
   'g',
 )
-export const LIST_HINT = /["'],/
+const LIST_HINT = /["'],/
 
 /** What a command prints, where that can be told from its words. */
 function printedBy({ words, input, source }: Command): string {
@@ -56,6 +56,21 @@ function feedersOf(script: Script, index: number): Command[] {
     if (!item.piped && !inBraces) break
   }
   return feeders
+}
+
+/** What a command reads, or undefined if that is its script's own input. */
+function inputOf({ piped, input, source }: Command, script: Script, index: number): string | undefined {
+  if (piped) return feedersOf(script, index).map(printedBy).join('\n')
+  const before = script[index - 1]
+  if (!Array.isArray(before) || !source.includes('< <(')) return input
+  return before.map((inner) => (Array.isArray(inner) ? '' : printedBy(inner))).join('\n')
+}
+
+/** One word that is written to a file such as `.vault_password` or `token.txt`. */
+function savedSecrets(command: Command): Secret[] {
+  const name = command.outputs?.map((path) => programOf(path).replace(/\.txt$/, '')).find(isSecretName)
+  const value = name && !/.\./.test(name) ? printedBy(command).trim().replace(/\\n$/, '') : ''
+  return /^\S+$/.test(value) ? partOf(value, 0) : []
 }
 
 function secretsInInput(input: string, { lines, part }: InputPlace): Secret[] {
@@ -122,7 +137,7 @@ class SecretReader {
 
   #lists(text: string, dialect: Dialect, depth: number): void {
     // Code between double quotes has its own quotes escaped.
-    const code = /[[(]\\"/.test(text) ? text.replaceAll('\\"', '"') : text
+    const code = /[[(,] ?\\"/.test(text) ? text.replaceAll('\\"', '"') : text
     for (const [list] of code.matchAll(ARGUMENT_LIST)) {
       const words = Array.from(list.matchAll(LIST_ITEM), ([typed, literal]) =>
         literal ? literal.slice(1, -1).replace(/\\(["'\\])/g, '$1') : `\${${typed}}`,
@@ -136,8 +151,9 @@ class SecretReader {
       if (Array.isArray(command)) return this.#commands(command, dialect, depth)
       const from = this.secrets.length
       const place = this.words(command.words, dialect, depth, command.input)
-      const input = command.piped ? feedersOf(script, index).map(printedBy).join('\n') : command.input
+      const input = inputOf(command, script, index)
       if (place && input) for (const secret of secretsInInput(input, place)) this.secrets.push(secret)
+      for (const secret of savedSecrets(command)) this.secrets.push(secret)
       // The words have lost the quotes that tell `'$x'` from a variable.
       for (const secret of this.secrets.slice(from)) {
         if (VARIABLE.test(secret.value) && !command.source.includes(`'${secret.value}'`)) {

@@ -1,10 +1,10 @@
 import type { Dialect } from '../shell/parse'
 import { mentionsIn, PROGRAM_HINT } from './arguments'
-import { LIST_HINT, secretsInCommands } from './commands'
+import { secretsInCommands } from './commands'
 import { lowerCase } from './known-secrets'
 import type { Secret } from './known-secrets'
 import { NAMED_VALUE_HINT, namedValueSpans } from './named-values'
-import { isSecretName } from './names'
+import { fitsSecret, isSecretName, NAME_HINT } from './names'
 import { SHAPES } from './shapes'
 import { matchAt, valueSpan } from './spans'
 import type { Span } from './spans'
@@ -21,6 +21,10 @@ const ANY_HINT = new RegExp([...new Set(FINDERS.map(({ hint }) => hint.source)),
 const PLACEHOLDER = /^(?:[\s*]*…?@?|\$[A-Z_][A-Z\d_]*|\$[({][^]*|`[^]*`|\$env:\w+|%\w+%|<[\w -]+>|\{\w*\})$/
 const SIGNS = /^[^\p{L}\p{N}]{0,3}$/u
 const REFERENCE = /\$\{?(?:env:)?(\w{1,80})|%(\w{1,80})%/g
+const WITH_DEFAULT = /\$\{(\w{1,80}):?[-=]["']?([^"'}]{1,200})/g
+/** As in `['tool', '--password', 'x']`. */
+const LISTED_OPTION = new RegExp(String.raw`["']-[\w-]{0,40}(?:${NAME_HINT.source})[\w-]{0,40}\\?["'],`)
+const WRITES_SECRET = new RegExp(String.raw`> ?\S{0,200}(?:${NAME_HINT.source})`)
 const ASSIGNMENT = /(?<![\w.-])(\w{1,80}) ?= ?/g
 const ASSIGNED = /"[^"]{0,500}"|'[^']{0,500}'|[^\s;&|]{1,500}/y
 
@@ -45,9 +49,11 @@ function valuesBehind(used: string[], text: string, { env }: Source): Secret[] {
     ...used.filter((value) => !/\$\(|`/.test(value)).flatMap(namesIn),
     ...(env ? namesIn(text).filter(isSecretName) : []),
   ])
-  if (names.size === 0) return []
   const values = [...names].map((name) => (env && Object.hasOwn(env, name) && env[name]) || '')
-  for (const { 0: lead, 1: name = '', index } of text.matchAll(ASSIGNMENT)) {
+  for (const [, name = '', fallback = ''] of text.matchAll(WITH_DEFAULT)) {
+    if ((names.has(name) || isSecretName(name)) && fitsSecret(name, fallback)) values.push(fallback)
+  }
+  for (const { 0: lead, 1: name = '', index } of names.size > 0 ? text.matchAll(ASSIGNMENT) : []) {
     if (!names.has(name)) continue
     const { start, end } = valueSpan(matchAt(ASSIGNED, text, index + lead.length), index + lead.length)
     values.push(text.slice(start, end))
@@ -85,7 +91,8 @@ export function findSecrets(text: string, source: Source = {}): Found | undefine
   const hasCommand =
     (source.dialect && candidates.some(({ start }) => !/(?:bearer|basic) $/.test(lower.slice(0, start).slice(-7)))) ||
     mentionsIn(lower).length > 0 ||
-    (LIST_HINT.test(text) && NAMED_VALUE_HINT.test(lower))
+    LISTED_OPTION.test(lower) ||
+    (source.dialect && WRITES_SECRET.test(lower))
   const given = hasCommand ? secretsInCommands(text, source.dialect) : []
   const used = [...given.map(({ value }) => value), ...candidates.map(valueOf)]
   const behind = /[$%]/.test(text) ? valuesBehind(used, text, source) : []

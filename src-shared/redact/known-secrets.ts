@@ -44,29 +44,31 @@ function decode(escape: string): string {
   }
 }
 
-/** A text without its escapes and quotes. Character `n` came from `starts[n]` up to `ends[n]`. */
-function unescaped(lower: string): { text: string; starts: number[]; ends: number[] } {
-  const result = { text: '', starts: [] as number[], ends: [] as number[] }
-  let copied = 0
-  function copyTo(end: number) {
-    result.text += lower.slice(copied, end)
-    for (; copied < end; copied++) {
-      result.starts.push(copied)
-      result.ends.push(copied + 1)
+function fold(escape: string): string {
+  const char = lowerCase(decode(escape))
+  return FOLDED[char] ?? char
+}
+
+/** A text in lower case, without its escapes and quotes. */
+const unescaped = (lower: string): string => lower.replace(ESCAPE, fold)
+
+/** Character `n` of the unescaped text came from `starts[n]` up to `ends[n]`. */
+function originsOf(lower: string): { starts: number[]; ends: number[] } {
+  const origins = { starts: [] as number[], ends: [] as number[] }
+  let at = 0
+  function pass(length: number, count: number) {
+    for (let unit = 0; unit < count; unit++) {
+      origins.starts.push(at)
+      origins.ends.push(at + length)
     }
+    at += length
   }
   for (const { 0: escape, index } of lower.matchAll(ESCAPE)) {
-    copyTo(index)
-    copied += escape.length
-    const char = lowerCase(decode(escape))
-    for (const unit of (FOLDED[char] ?? char).split('')) {
-      result.text += unit
-      result.starts.push(index)
-      result.ends.push(copied)
-    }
+    while (at < index) pass(1, 1)
+    pass(escape.length, fold(escape).length)
   }
-  copyTo(lower.length)
-  return result
+  while (at < lower.length) pass(1, 1)
+  return origins
 }
 
 const percentEncoded = (value: string) => encodeURIComponent(value.replace(/\p{Surrogate}/gu, '\ufffd'))
@@ -96,8 +98,8 @@ interface Needle {
 function needleOf(secret: Secret): Needle {
   const plain = lowerCase(secret.value)
   const once = percentEncoded(secret.value)
-  const forms = new Set([secret.value, once, percentEncoded(once)])
-  const folded = [...forms].map((form) => unescaped(lowerCase(form)).text.trim())
+  const forms = new Set([secret.value, once, once === secret.value ? once : percentEncoded(once)])
+  const folded = [...forms].map((form) => unescaped(lowerCase(form)).trim())
   return {
     secret,
     plain,
@@ -106,8 +108,10 @@ function needleOf(secret: Secret): Needle {
   }
 }
 
-function* indexesOf(part: string, text: string): Generator<number> {
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) yield at
+function indexesOf(part: string, text: string): number[] {
+  const indexes: number[] = []
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) indexes.push(at)
+  return indexes
 }
 
 function standsOut(text: string, { start, end }: Span, { value, lead }: Secret): boolean {
@@ -142,18 +146,21 @@ export class KnownSecrets {
     if (this.secrets.length === 0) return []
     this.#needles ??= this.secrets.filter(({ value }) => value).map(needleOf)
     const lower = lowerCase(text)
-    const bare = lower.search(ESCAPE) < 0 ? undefined : unescaped(lower)
+    const bare = unescaped(lower)
+    let origins: ReturnType<typeof originsOf> | undefined
     const spans: Span[] = []
     for (const { secret, plain, folded, base64 } of this.#needles) {
       function add(start = 0, end = 0) {
         const span = { start, end, shownAs: secret.shownAs }
         if (standsOut(text, span, secret)) spans.push(span)
       }
-      for (const at of indexesOf(plain, lower)) add(at, at + plain.length)
+      const asTyped = indexesOf(plain, lower)
+      for (const at of asTyped) add(at, at + plain.length)
       for (const form of folded) {
-        for (const at of indexesOf(form, bare?.text ?? lower)) {
-          add(bare ? bare.starts[at] : at, bare ? bare.ends[at + form.length - 1] : at + form.length)
-        }
+        const indexes = indexesOf(form, bare)
+        if (indexes.length === 0 || (form === plain && indexes.length === asTyped.length)) continue
+        origins ??= originsOf(lower)
+        for (const at of indexes) add(origins.starts[at], origins.ends[at + form.length - 1])
       }
       for (const core of base64) {
         for (const at of indexesOf(core, text)) {

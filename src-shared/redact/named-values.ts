@@ -34,6 +34,7 @@ function secretAfter(text: string, match: RegExpExecArray): Span | undefined {
   const lead = text.slice(Math.max(0, match.index - 56), match.index)
   if (!assignment && !isFlag && !(comma ? /\(["']$/ : SETS_NEXT_WORD).test(lead)) return undefined
   if (assignment === ':' && (SOURCE_FILE.test(name) || IN_FOLDER.test(lead))) return undefined
+  if (assignment === ':' && lead.endsWith('${')) return undefined
   const startsLine = /(?:^|\n)[ \t-]*$/.test(lead)
   if (isPass && assignment === ':' && !startsLine && !/["'\\]/.test(text[start] ?? '')) return undefined
 

@@ -1,14 +1,15 @@
 /** Cheap, and true of every name in lower case that may mean a secret. */
-export const NAME_HINT = /pass|pw|secret|token|key|credential|auth|cookie|psk|密码|口令|密钥|令牌/
+export const NAME_HINT = /pass|pw|secret|token|key|credential|auth|cookie|psk|\botp\b|密码|口令|密钥|令牌/
 
 const OWNER = '_|ssh|store|key|db|sql|pg|root|admin|user|sudo|wifi|mqtt|smtp|ftp|vnc|bind|require|master'
 const SECRET_WORD = new RegExp(
   [
     String.raw`(?:pass(?:word|wd|_?phrase|code)s?|secrets?|token|credentials?|authorization|cookie)\d*(?:_|$)`,
     String.raw`(?:api|access|private|secret|signing|encryption|license|master|account|app|auth|device|send|subscription|shared|stream|wifi|wpa|wep)_?keys?\d*(?:_|$)`,
-    String.raw`(?:^|_)psk(?:_|$)|(?:${OWNER})(?:pass|pwd?)\d*$|(?:_|master)auth$|^pwd?\d*$|密码|口令|密钥|令牌`,
+    String.raw`(?:^|_)psk(?:_|$)|^otp$|(?:${OWNER})(?:pass|pwd?)\d*$|(?:_|master)auth$|^pwd?\d*$|密码|口令|密钥|令牌`,
   ].join('|'),
 )
+const VARIABLE_NAME = /^[A-Z\d_]+(?:_KEY|(?<!BY|COM|ASK|LOW|HIGH|BAND|MULTI|X)PASS)$/
 /** Names that are about a secret without holding one: `password_file`, `token_count`, `has_password`. */
 const ABOUT_A_SECRET =
   /_(?:file|path|dir|name|id|ids|url|uri|endpoint|type|count|total|sum|limit|budget|usage|used|remaining|cost|price|len|length|size|rate|ratio|percent|speed|latency|throughput|ttl|age|at|in|ms|seconds|minutes|hours|days|time|timeout|expiry|expired|expires|valid|set|required|enabled|env|stdin|helper|authentication|policy|status|state|mode|method|errors|failures|attempts|accuracy|loss)$|^(?:max|min|num|no|has|is|use|ask|avg|mean)_/
@@ -27,7 +28,7 @@ const wordsOf = (name: string): string =>
 export function isSecretName(name: string): boolean {
   if (name === 'PWD' || !NAME_HINT.test(name.toLowerCase())) return false
   const words = wordsOf(name)
-  const isNamed = SECRET_WORD.test(words) || /^[A-Z\d_]+_KEY$/.test(name)
+  const isNamed = SECRET_WORD.test(words) || VARIABLE_NAME.test(name)
   return isNamed && !ABOUT_A_SECRET.test(words) && !OTHER_MEANING.test(words)
 }
 

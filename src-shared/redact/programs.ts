@@ -73,7 +73,7 @@ export const PROGRAMS: Program[] = [
   { names: 'http https xh xhs', places: [option('-a --auth', after(':'))] },
   { names: 'http https xh xhs', when: 'bearer|--auth-type=bearer', places: [option('-a --auth')] },
   { names: 'ab', places: [option('-A -P', after(':'))] },
-  { names: 'lftp', places: [option('-u --user', after(','))] },
+  { names: 'lftp open', places: [option('-u --user', after(','))] },
   { names: 'ncftp ncftpget ncftpput', places: [option('-p')] },
   { names: 'smbclient rpcclient smbget', places: [option('-U --user', after('%'))] },
   { names: 'mosquitto_pub mosquitto_sub mosquitto_rr mosquitto_ctrl mqttx', places: [option('-P')] },

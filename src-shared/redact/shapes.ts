@@ -64,11 +64,11 @@ export const SHAPES: Shape[] = [
   // The end of a key whose beginning was cut off.
   shape(/private key/, /^()([\w+/=\s]+)(?=-----END [A-Z\d ]{0,30}PRIVATE KEY)/g),
   shape(/:\/\//, /(:\/\/[^\s/:@"']{0,200}:)(?!\d{1,5}\/)([^\s/"]{1,2000}|[^\s"@]{1,200})@/g),
-  shape(/:\/\//, /(:\/\/)([\w-]{20,2000})@/g),
+  shape(/:\/\//, /(:\/\/)([\w-]{20,2000})(?::x-oauth-basic|:)?@/g),
   // A login without a scheme: `app:x@tcp(db:3306)/name`, `me:x@proxy:8080`.
   shape(
-    /@(?:[a-z]{3,4}\d?\(|\/|[\w.-]{1,80}:\d|\d{1,3}\.\d{1,3}\.\d{1,3}\.)/,
-    /(?<![\w:/.@%-])([\w.-]{1,64}:)(?!\/\/)([^\s"']{1,200})@(?=(?:tcp[46]?|unix)\(|\/\w|(?!sha\d)[\w.-]{1,80}:\d{2,5}(?![\w:])|\d{1,3}(?:\.\d{1,3}){3})/g,
+    /@(?:[a-z\d]{0,4}\(|\/|[\w.-]{1,80}:\d|\d{1,3}\.\d{1,3}\.\d{1,3}\.)/,
+    /(?<![\w:/.@%-])([\w.-]{1,64}:)(?!\/\/)([^\s"']{1,200})@(?=(?:tcp[46]?|unix|)\(|\/\w|(?!sha\d)[\w.-]{1,80}:\d{2,5}(?![\w:])|\d{1,3}(?:\.\d{1,3}){3})/g,
   ),
   shape(/jdbc:oracle/, /(jdbc:oracle:\w{1,8}:\w{1,64}\/)([^\s@]{1,200})@/g),
   shape(
@@ -98,6 +98,11 @@ export const SHAPES: Shape[] = [
   ),
   // The answer to a prompt, in a script for `expect`.
   shape(/assword/, /(assword[^]{0,60}?\bsend(?:line)?[ (](?:-- )?\\?["'])([^"'\\\n]{1,200})/g),
+  // What code writes to the input of `sudo -S`.
+  shape(
+    /input ?=|communicate\(|stdin\.write/,
+    /(\bsudo\W{1,6}-k?S\b[^]{0,300}?(?:input ?= ?|communicate\(|stdin\.write\()b?\\?["'])([^"'\\\n]{1,200})/g,
+  ),
   // How model providers quote the key that they refused.
   valueAfter(/api key/, String.raw`\b(?:api|API|Api) [Kk]ey(?: provided)?: ?(?=["']|[\w-]{0,40}\d)`),
   valueAfter(
