@@ -172,6 +172,8 @@ it.each([
   '://a:',
   'curl -u ',
   'mysql ',
+  'sudo -S "a |',
+  '["mysql","-p",',
   'echo ',
   '"',
   '\\',

@@ -26,16 +26,16 @@ export async function plantInSettings(belfry: Belfry, httpServer: (handler?: Han
     log: `near-log password=${secret('reply')}`,
     api_key: secret('field'),
     [UNRULY]: 1,
-    env: [{ name: 'DB_PASSWORD', value: secret('pair') }],
-    wifi: { pass: secret('wifi') },
-    said: `near-pair ${secret('pair')} ${secret('wifi')} ${new URLSearchParams({ site: String(headers['x-site']) })}`,
-    time_to_first_token: 0.21,
     echo: {
       url,
       login: headers.authorization,
       id: `near-env ${headers['x-robot']} ${headers['x-api-key']}`,
       unknown: url.split('=')[1],
       tried: atob(headers.authorization!.slice('Basic '.length)),
+      env: [{ name: 'DB_PASSWORD', value: secret('pair') }],
+      wifi: { pass: secret('wifi') },
+      said: `near-pair ${secret('pair')} ${secret('wifi')} ${new URLSearchParams({ site: String(headers['x-site']) })}`,
+      time_to_first_token: 0.21,
     },
   }))
   const hook = await httpServer()
@@ -57,9 +57,9 @@ export async function plantInSettings(belfry: Belfry, httpServer: (handler?: Han
         mode: { equals: 'docked' },
         log: { equals: '' },
         api_key: { equals: '' },
-        said: { equals: '' },
-        'env[0].value': { equals: secret('wanted') },
-        time_to_first_token: { max: 0.1 },
+        'echo.said': { equals: '' },
+        'echo.env[0].value': { equals: '' },
+        'echo.time_to_first_token': { max: 0.1 },
       },
       ...often,
     },
@@ -117,8 +117,8 @@ export async function plantInSession(dsh: Dsh) {
     `=near-formula; echo near-error ${key('ghp_', 'error')} >&2; API_KEY=${secret('named')}; echo "rejected $API_KEY" >&2; exit 3`,
   )
   const web = await dsh.web([
-    bash(`echo near-command '${UNRULY}' -H 'Authorization: Bearer ${secret('bearer')}' db://me:${secret('url')}@db`),
     ...loginCalls,
+    bash(`echo near-command '${UNRULY}' -H 'Authorization: Bearer ${secret('bearer')}' db://me:${secret('url')}@db`),
     failing,
     failing,
     failing,

@@ -29,7 +29,7 @@ export const PROGRAM_HINT = new RegExp(
 const MENTIONS = new RegExp(`(?<!-i?name )(?:${PROGRAM_HINT.source})`, 'g')
 
 const conditionsOf = ({ when }: Program) => when?.split(' ').map((either) => either.split('|')) ?? []
-const cueOf = (word: string) => (SHORT_OPTION.test(word) ? `-[a-z]{0,8}${word[1]}` : word.toLowerCase())
+const cueOf = (word: string) => (SHORT_OPTION.test(word) ? `(?<![a-z-])-[a-z]{0,8}${word[1]}` : word.toLowerCase())
 const cues = new Map<Program, RegExp[]>()
 
 /** What a text must hold for the row to find anything in it. This keeps `curl URL` and `docker ps` from being parsed. */

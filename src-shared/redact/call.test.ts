@@ -1,8 +1,11 @@
 import fc from 'fast-check'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { excerpt, excerptEnd, redact } from '../redact'
+import { parseScript } from '../shell/parse'
 import { excerptCommand, secretsOfCall } from './call'
 import { PROGRAMS } from './programs'
+
+vi.mock('../shell/parse', { spy: true })
 
 const SECRET = 'Zq7xK2vW9m'
 
@@ -197,6 +200,21 @@ it('masks the start of a long command by what its end does', () => {
 it("masks what any tool was given, in that tool's error", () => {
   const args = { url: 'http://h/?token=made-up-1', login: { user: 'me', pass: 'made-up-2' } }
   expect(redact('made-up-1 made-up-2 me', secretsOfCall({ tool: 'mcp_db', args }, {}))).toBe('*** *** me')
+})
+
+it('parses no ordinary command', () => {
+  const ordinary = [
+    'git diff HEAD~2 | head',
+    'sudo systemctl status arm | tail',
+    'docker ps -a && gh pr list',
+    'curl -s -H "Authorization: Bearer made-up" http://h',
+    `python3 -c "print(['key', 'token'])"`,
+  ]
+  vi.mocked(parseScript).mockClear()
+  for (const command of ordinary) said(command, 'failed')
+  expect(parseScript).not.toHaveBeenCalled()
+  said('mysql -pmade-up', 'failed')
+  expect(parseScript).toHaveBeenCalled()
 })
 
 it('has no program twice with the same condition and places', () => {

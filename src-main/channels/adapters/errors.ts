@@ -4,6 +4,8 @@ import type { ChannelConfig } from '#shared/config/channels'
 import { messageOf } from '#shared/errors'
 import { channelMessages, type ChannelMessages } from '#shared/messages/channels'
 import type { Language } from '#shared/messages/define'
+import { KnownSecrets } from '#shared/redact/known-secrets'
+import { maskSpans } from '#shared/redact/spans'
 import { HttpError } from '../../net/errors'
 import { clip, oneLine } from './text'
 
@@ -35,7 +37,7 @@ export function reasonOf(error: unknown, language: Language): string {
 /** Services quote the token or path they were given, so the channel's secrets are taken out before the text is cut. */
 export function toDeliveryError(error: unknown, channel: ChannelConfig, language: Language): DeliveryError {
   const text = reasonOf(error, language)
-  const masked = secretsOf(channel).reduce((rest, secret) => rest.replaceAll(secret, '***'), text)
+  const masked = maskSpans(text, new KnownSecrets(secretsOf(channel).map((value) => ({ value }))).spansIn(text))
   // A refused certificate is not permanent: it is also what a hotel's sign-in page looks like.
   const traits =
     error instanceof DeliveryError ? error : { permanent: error instanceof HttpError && error.failure === 'invalid' }
@@ -56,7 +58,6 @@ function secretsOf(channel: ChannelConfig): string[] {
     })
     .flatMap((secret) => [secret, unescape(secret), encodeURIComponent(oneLine(secret))])
     .filter((secret) => secret.length >= 4)
-    .sort((a, b) => b.length - a.length)
 }
 
 function urlSecrets(url: URL): string[] {

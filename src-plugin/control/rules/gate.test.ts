@@ -26,6 +26,12 @@ describe('the built-in rule', () => {
     expect(agent.hits()).toEqual([`irreversible-write ${effect}`])
   })
 
+  test('masks a password in the part that it quotes, which only the rest of the call shows to be one', async () => {
+    const rig = startRig()
+    await rig.session().bash('sshpass -p made-up-9f ssh pi true; git push --force made-up-9f main')
+    expect(rig.world.questions).toEqual([expect.stringContaining('"git push --force *** main"')])
+  })
+
   test('lets the call run in a subagent, and where approvals are off', async () => {
     const rig = startRig()
     rig.world.answer = 'rejected'
