@@ -14,6 +14,7 @@ const MAX_PROGRAMS = 32
 const SHORT_OPTION = /^-[A-Za-z]$/
 /** As in `find -name mysql -print`, where the word runs nothing. */
 const NAMING_OPTION = /^--?i?(?:name|path)$/
+const SEARCHES = /^(?:[ef]?grep|rg|findstr|select-string)$/
 /** A port mapping, a share, a drive, or a sign that the secret is asked for or read elsewhere. */
 const NEVER_SECRET = /^(?:[\d.]+:\d+(?::\d+)?|\\\\.*|[A-Za-z]:|[*-]|clear|off)$/
 /** Any program that is told so reads a secret from its input. */
@@ -136,11 +137,12 @@ function namedOption(word: string, next = ''): Secret[] {
  */
 export function readArguments(words: readonly string[]): Findings {
   const found: Findings = { secrets: [] }
+  const onlySearches = SEARCHES.test(programOf(words[0]))
   let programs = 0
   words.forEach((word, index) => {
     if (READS_INPUT.test(word)) found.input ??= { in: 'input', lines: 'all' }
     else found.secrets.push(...namedOption(word, words[index + 1]))
-    if (NAMING_OPTION.test(words[index - 1] ?? '') || /^\/etc\/|:\/\//.test(word)) return
+    if (onlySearches || NAMING_OPTION.test(words[index - 1] ?? '') || /^\/etc\/|:\/\//.test(word)) return
     const rows = ROWS.get(programOf(word))
     if (!rows || ++programs > MAX_PROGRAMS) return
     for (const row of rows) applyRow(row, words.slice(index + 1, index + 1 + MAX_ARGUMENTS), found)

@@ -149,6 +149,8 @@ it.each([
   'echo hello | sudo ssh -S socket rover',
   'echo hello; sudo -S ls',
   'echo hello | grep -f /etc/passwd',
+  'echo hello | grep -c passwd',
+  'docker run -e "API_TOKEN=$API_TOKEN" app',
   'cat /etc/passwd | cut -d: -f1',
   'htpasswd -c .htpasswd me',
   'mosquitto_passwd -D pwfile me',

@@ -26,7 +26,7 @@ const WITH_DEFAULT = /\$\{(\w{1,80}):?[-=]["']?([^"'}]{1,200})/g
 const LISTED_OPTION = new RegExp(String.raw`["']-[\w-]{0,40}(?:${NAME_HINT.source})[\w-]{0,40}\\?["'],`)
 const WRITES_SECRET = new RegExp(String.raw`> ?\S{0,200}(?:${NAME_HINT.source})`)
 const ASSIGNMENT = /(?<![\w.-])(\w{1,80}) ?= ?/g
-const ASSIGNED = /"[^"]{0,500}"|'[^']{0,500}'|[^\s;&|]{1,500}/y
+const ASSIGNED = /"[^"]{0,500}"|'[^']{0,500}'|(?!\$)[^\s;&|]{1,500}/y
 
 export interface Source {
   /** Given when the text is a command. */
