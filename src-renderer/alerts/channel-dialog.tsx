@@ -18,10 +18,8 @@ import { Grid } from '../ui/layout'
 import { fieldsOf, hasBadHeader, NETWORK_FIELDS, textsOf, valuesOf } from './channel-form'
 import type { FieldName, NamedField, Texts } from './channel-form'
 
-export function ChannelDialog(props: { saved?: ChannelView; onClose(): void }) {
-  const { onClose } = props
-  // As it was when the form opened, which is what its changes are counted from.
-  const [saved] = useState(props.saved)
+/** `saved` is the channel as it was when the form opened, which is what its changes are counted from. */
+export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose(): void }) {
   const m = useMessages(channelsPageMessages)
   const call = useCall()
   const [kind, setKind] = useState<ChannelKind>(saved?.kind ?? 'ntfy')

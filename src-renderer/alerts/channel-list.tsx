@@ -26,10 +26,10 @@ const HEALTH_TONES: Record<ChannelView['health'], Tone> = {
   disabled: 'off',
 }
 
-function ChannelRow({ channel }: { channel: ChannelView }) {
+function ChannelRow({ channel, onEdit }: { channel: ChannelView; onEdit(): void }) {
   const m = useMessages(channelsPageMessages)
   const call = useCall()
-  const [dialog, setDialog] = useState<'edit' | 'remove'>()
+  const [isRemoving, setRemoving] = useState(false)
   const save = useAction('alerts.saveChannel')
   const remove = useAction('alerts.removeChannel')
   const { id, health, values, hidden, queued } = channel
@@ -44,7 +44,7 @@ function ChannelRow({ channel }: { channel: ChannelView }) {
   const toggle = () =>
     save.run({ values: { ...values, enabled: isOff }, replaces: id, keep: hidden, opened: { values, hidden } })
   const error = channel.lastError ?? (health === 'unused' ? test.error : undefined)
-  const close = () => setDialog(undefined)
+  const close = () => setRemoving(false)
 
   return (
     <li className="alert-item">
@@ -74,19 +74,18 @@ function ChannelRow({ channel }: { channel: ChannelView }) {
         <Button small icon={Send} pending={test.pending} onClick={() => test.run()}>
           {m.test}
         </Button>
-        <Button small icon={Pencil} onClick={() => setDialog('edit')}>
+        <Button small icon={Pencil} onClick={onEdit}>
           {m.edit}
         </Button>
         <Menu
           label={m.actionsFor(id)}
           items={[
             { label: isOff ? m.enable : m.disable, icon: Power, onSelect: toggle },
-            { label: m.remove, icon: Trash2, danger: true, onSelect: () => setDialog('remove') },
+            { label: m.remove, icon: Trash2, danger: true, onSelect: () => setRemoving(true) },
           ]}
         />
       </div>
-      {dialog === 'edit' && <ChannelDialog saved={channel} onClose={close} />}
-      {dialog === 'remove' && (
+      {isRemoving && (
         <ConfirmDialog
           title={m.removeTitle(id)}
           action={m.remove}
@@ -106,6 +105,8 @@ export function ChannelList({ channels }: { channels: ChannelView[] }) {
   const m = useMessages(channelsPageMessages)
   const { desktop } = useAppInfo()
   const [adding, setAdding] = useRouteParam('add')
+  // Held here, so that what was typed outlasts a row that the file has just lost.
+  const [editing, setEditing] = useState<ChannelView>()
   const add = (small: boolean) => (
     <Button small={small} variant="primary" icon={Plus} onClick={() => setAdding('')}>
       {m.add}
@@ -121,10 +122,11 @@ export function ChannelList({ channels }: { channels: ChannelView[] }) {
       ) : (
         <ul className="list">
           {channels.map((channel) => (
-            <ChannelRow key={channel.id} channel={channel} />
+            <ChannelRow key={channel.id} channel={channel} onEdit={() => setEditing(channel)} />
           ))}
         </ul>
       )}
+      {editing && <ChannelDialog saved={editing} onClose={() => setEditing(undefined)} />}
       {adding !== null && <ChannelDialog onClose={() => setAdding(null)} />}
     </Card>
   )

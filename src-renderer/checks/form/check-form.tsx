@@ -141,8 +141,9 @@ function CheckForm({ check, written, onClose }: FormProps) {
           />
           <p className="field-note">{m.kinds[draft.kind][1]}</p>
         </div>
-        <FieldGrid specs={[...NAME_FIELDS, ...main]} {...grid} />
+        <FieldGrid specs={NAME_FIELDS} {...grid} />
         {check && definition.id !== opened.id && <RenameNotice checkKey={check.key} />}
+        <FieldGrid specs={main} {...grid} />
         <RuleList
           rows={rules}
           paths={draft.kind === 'hardware' ? [...paths, 'running', 'listening'] : paths}

@@ -22,6 +22,7 @@ it.each([
   ['[\n  "a", // a\n  // c\n  "c"\n]', [], ['a', 'b', 'c'], '[\n  "a", // a\n  "b",\n  // c\n  "c"\n]'],
   ['{\r\n\t"a": 1 // a\r\n}', ['b', 'c'], 2, '{\r\n\t"a": 1, // a\r\n\t"b": {\r\n\t\t"c": 2\r\n\t}\r\n}'],
   ['[\n    { "a": 1 },\n]', [-1], { b: [2] }, '[\n    { "a": 1 },\n    { "b": [2] },\n]'],
+  ['[\r\n  1\n]', [-1], 2, '[\r\n  1,\n  2\n]'],
   ['// soon', ['a', -1], 1, '// soon\n{\n  "a": [1]\n}\n'],
   ['{ "a": 0 }', ['a'], 'x:\n\uFFFD', '{ "a": "x:\\u000a\\ufffd" }'],
 ])('%j at %j set to %j', (text, path, value, result) => expect(edited(text, path, value)).toBe(result))

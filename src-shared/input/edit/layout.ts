@@ -1,6 +1,10 @@
 import { isRecord } from '../../records'
 
-export const lineEndOf = (text: string): string => /\r\n|\n|\r/.exec(text)?.[0] ?? '\n'
+const LINE_END = /\r\n|\n|\r/
+
+/** How the line that `offset` is on ends, as one file may have several kinds. */
+export const lineEndOf = (text: string, offset = 0): string =>
+  (LINE_END.exec(text.slice(offset)) ?? LINE_END.exec(text))?.[0] ?? '\n'
 export const indentUnitOf = (text: string): string => /^[ \t]+(?=["{[])/m.exec(text)?.[0] ?? '  '
 export const hasLineBreak = (text: string): boolean => /[\r\n]/.test(text)
 
@@ -12,9 +16,10 @@ export function lineBefore(text: string, offset: number): string {
 
 export const startsLine = (text: string, offset: number): boolean => lineBefore(text, offset).trim() === ''
 
-/** A line break, and the indentation of the line that `offset` is on. */
-export const newLineAt = (text: string, offset: number): string =>
-  lineEndOf(text) + (/^[ \t]*/.exec(lineBefore(text, offset))?.[0] ?? '')
+export const indentAt = (text: string, offset: number): string => /^[ \t]*/.exec(lineBefore(text, offset))?.[0] ?? ''
+
+/** What begins another line like the one that `offset` is on. */
+export const newLineAt = (text: string, offset: number): string => lineEndOf(text, offset) + indentAt(text, offset)
 
 const CODES: Record<string, string> = { b: '0008', f: '000c', n: '000a', r: '000d', t: '0009' }
 

@@ -1,7 +1,17 @@
 import { createScanner, findNodeAtLocation, parseTree } from 'jsonc-parser'
 import type { Node } from 'jsonc-parser'
 import type { JsonPath } from '../problem'
-import { hasLineBreak, indentUnitOf, lineBefore, newLineAt, printed, quoted, startsLine } from './layout'
+import {
+  hasLineBreak,
+  indentAt,
+  indentUnitOf,
+  lineBefore,
+  lineEndOf,
+  newLineAt,
+  printed,
+  quoted,
+  startsLine,
+} from './layout'
 import type { Step } from './steps'
 
 interface Token {
@@ -79,9 +89,11 @@ function insert(text: string, parent: Node, step: JsonPath[number], value: unkno
   const [previous, next] = [members[index - 1], members[index]]
   const unit = indentUnitOf(text)
   const leader = members.findLast((member) => startsLine(text, member.offset))
-  const newLine = leader ? newLineAt(text, leader.offset) : newLineAt(text, parent.offset) + unit
+  const indent = leader ? indentAt(text, leader.offset) : indentAt(text, parent.offset) + unit
   const gap = gapBefore(text, parent, index)
   const last = gap.findLast((token) => token.text.trim() !== '')
+  const at = last ? endOf(last) : previous ? endOf(previous) : parent.offset + 1
+  const newLine = lineEndOf(text, at) + indent
   const hasOwnLine = next ? startsLine(text, next.offset) : isBlock(text, parent) || isLineComment(last)
   const isLikeNeighbour = parent.type === 'array' && previous && !hasLineBreak(textOf(text, previous))
   const name = typeof step === 'string' ? `${quoted(step)}: ` : ''
@@ -90,10 +102,9 @@ function insert(text: string, parent: Node, step: JsonPath[number], value: unkno
   if (next) {
     // Above the comments that introduce the next member.
     const lineEnd = hasOwnLine && gap.slice(gap.findIndex(isComma) + 1).find((token) => /^[\r\n]/.test(token.text))
-    const at = (lineEnd || next).offset
-    return splice(text, at, at, lineEnd ? `${newLine}${member},` : `${member}, `)
+    const { offset } = lineEnd || next
+    return splice(text, offset, offset, lineEnd ? `${newLine}${member},` : `${member}, `)
   }
-  const at = last ? endOf(last) : previous ? endOf(previous) : parent.offset + 1
   const endsInComma = gap.some(isComma)
   const lead = hasOwnLine ? newLine : previous || last ? ' ' : ''
   const opensUp = hasOwnLine && !previous && !hasLineBreak(text.slice(at, endOf(parent)))
