@@ -1,6 +1,7 @@
 import fs, { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
+import { prepareImport } from '../setup/import-earlier'
 import { startApp, temporaryFolder, write } from './testing/app'
 
 const CHECKS = `[
@@ -87,4 +88,9 @@ it('does not start afresh in a file that has been emptied', async () => {
   const app = open()
   write(app.paths.checks, '')
   await expect(app.call('checks.save', { definition: { kind: 'file', path: '.' } })).rejects.toThrow('is empty')
+  const earlier = temporaryFolder()
+  write(join(earlier, 'runtime-checks.json'), [{ id: 'new', kind: 'file', path: '.' }])
+  vi.stubEnv('DSH_HOME', earlier)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  expect(prepareImport([earlier], app.paths, 'en').apply).toThrow('is empty')
 })

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto'
 import type { ImportPlan } from '#shared/api/setup'
 import type { Language } from '#shared/messages/define'
+import { configFile } from '#shared/node/config-file'
 import { editJsonFile } from '#shared/node/edit-json-file'
 import { ensurePrivateFolder } from '#shared/node/paths'
 import type { HomePaths } from '#shared/node/paths'
+import { ownChecksFile } from '../checks/file/entries'
 import { maskWritten } from '../checks/file/written-secrets'
 import { readEarlierSettings } from './earlier-settings'
 import { addChecks, planChecks } from './import-checks'
@@ -36,6 +38,8 @@ export function prepareImport(folders: string[], paths: HomePaths, language: Lan
     },
     apply() {
       ensurePrivateFolder(paths.home)
+      if (edits.length > 0) configFile(paths.config).refuseIfGone(language)
+      if (checks.length > 0) ownChecksFile(paths.checks).refuseIfGone(language)
       if (edits.length > 0) editJsonFile(paths.config, edits, language)
       addChecks(checks, paths.checks, language)
     },

@@ -1,4 +1,5 @@
 import { setupMessages } from '#shared/messages/setup'
+import { configFile } from '#shared/node/config-file'
 import { editJsonFile } from '#shared/node/edit-json-file'
 import { ensurePrivateFolder } from '#shared/node/paths'
 import { createInstaller, exportPlugin } from '../../setup/plugin-install'
@@ -20,6 +21,7 @@ export async function installPlugin(
   const names = profile ? [profile] : known.map(({ name }) => name)
   if (watchOnly) {
     ensurePrivateFolder(paths.home)
+    configFile(paths.config).refuseIfGone(language)
     editJsonFile(paths.config, [{ path: ['plugin', 'watchOnly'], value: true }], language)
     printLines([t.watchingOnly])
   }
