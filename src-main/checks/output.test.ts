@@ -97,6 +97,8 @@ it.each<[string, object, object?]>([
   ['Welcome\n0.81\n---', { x: { min: 0.8 } }, { ...yaml, fields: { x: '$' } }],
   ['WARNING: slow: 2 s\n0.81\n---', { payload: { equals: 0.81 } }, yaml],
   ['欢迎\na: 1\n再见\n', { a: { equals: 1 } }, yaml],
+  ['a: 1\rb: 2\r', { b: { equals: 2 } }, yaml],
+  ['loading\r{"b": 2}', { b: { equals: 2 } }],
   ['  a: 1\n  b: 2\n', { b: { equals: 2 } }, yaml],
   ['idle\n---\n', { payload: { equals: 'idle' } }, yaml],
   ['true', { payload: { equals: true } }],

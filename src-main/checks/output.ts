@@ -35,7 +35,8 @@ async function readContent(text: string, check: ContentCheck, language: Language
   const { textKey } = CONTENT_KINDS[check.kind]
   const rulesNeedData = () => ruledKeys(check).some((key) => key !== textKey && !Object.hasOwn(fields, key ?? ''))
 
-  const plain = text.includes('\u001B') ? stripVTControlCharacters(text) : text
+  // What comes from a terminal or a serial port may have colours, and lines that end in a bare CR.
+  const plain = (text.includes('\u001B') ? stripVTControlCharacters(text) : text).replace(/\r(?!\n)/g, '\n')
   const parsed = yaml ? (await import('./parse/yaml')).parseYaml(plain) : parseJson(plain)
   if (isFlaw(parsed)) {
     const whyNot = () => describe(parsed, plain, yaml ? 'YAML' : 'JSON', language)
