@@ -1,4 +1,5 @@
-// What the plugin costs DSH. `npm run bench -- plugin [cost|start|exit|heap] [CALLS]` runs one part.
+// What the plugin costs DSH. `npm run bench -- plugin [cost|rules|start|exit|heap] [CALLS]` runs one part.
+import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { createBelfry } from '../e2e/support/belfry'
@@ -54,6 +55,14 @@ await withScratch(async (scratch) => {
         row(name, cost[key].added, key.startsWith('ascii') ? 0.9 : undefined),
       )
       return [row('small call', cost.small.added, 0.19), ...large]
+    },
+    async rules() {
+      const config = join(belfry.home, 'config.json')
+      await writeFile(config, await readFile(join(root, 'resources', 'examples', 'config.json')))
+      const { small } = await measure('small', 2500)
+      await writeFile(config, '{}')
+      const baseline = { name: 'bare small call', value: small.bare }
+      return [{ name: 'Added CPU, small call with the example rules', unit: 'µs', value: small.added, baseline }]
     },
     async start() {
       const probe = {

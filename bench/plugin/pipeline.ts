@@ -1,5 +1,5 @@
 // Runs on DSH's Node: its real tool pipeline in this process, with and without the built plugin.
-// Usage: node [--expose-gc] pipeline.ts DSH_SCRIPT PLUGIN_FILE SPOOL_FOLDER cost|heap CALLS. Prints one line of JSON.
+// Usage: node [--expose-gc] pipeline.ts DSH_SCRIPT PLUGIN_FILE SPOOL_FOLDER cost|small|heap CALLS. Prints one line of JSON.
 import { readdirSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
@@ -147,23 +147,26 @@ async function appKeepsUp() {
   while (readdirSync(spoolFolder).some(isBacklog)) await sleep(20)
 }
 
-const MODES = {
-  async cost() {
-    const plugin = await importPlugin()
-    const results: Record<string, object> = {}
-    for (const [name, workload] of Object.entries(WORKLOADS)) {
-      const rounds: [bare: number, full: number][] = []
-      // The first round warms the compiler up.
-      for (let round = 0; round <= workload.rounds; round++)
-        rounds.push([await cpuPerCall(workload), await cpuPerCall(workload, plugin)])
-      rounds.shift()
-      results[name] = {
-        bare: median(rounds.map(([bare]) => bare)),
-        added: median(rounds.map(([bare, full]) => full - bare)),
-      }
+async function costOf(workloads: Partial<typeof WORKLOADS>) {
+  const plugin = await importPlugin()
+  const results: Record<string, object> = {}
+  for (const [name, workload] of Object.entries(workloads)) {
+    const rounds: [bare: number, full: number][] = []
+    // The first round warms the compiler up.
+    for (let round = 0; round <= workload.rounds; round++)
+      rounds.push([await cpuPerCall(workload), await cpuPerCall(workload, plugin)])
+    rounds.shift()
+    results[name] = {
+      bare: median(rounds.map(([bare]) => bare)),
+      added: median(rounds.map(([bare, full]) => full - bare)),
     }
-    return results
-  },
+  }
+  return results
+}
+
+const MODES = {
+  cost: () => costOf(WORKLOADS),
+  small: () => costOf({ small: WORKLOADS.small }),
   async heap() {
     const fiber = await ctx.plugin(await importPlugin())
     const heapMb = []
