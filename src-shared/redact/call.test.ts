@@ -312,3 +312,7 @@ it('reads any text without throwing', () => {
   })
   fc.assert(property, { seed: 1, numRuns: 2000 })
 })
+
+it('masks the whole of a PowerShell text that has a doubled quote in it', () => {
+  expect(said(`$pw='it''s${SECRET}'`, '', 'pwsh').summary).toBe("$pw='***'")
+})

@@ -83,7 +83,9 @@ const shellAt = (words: string[]) => words.findIndex((word) => SHELL.test(progra
 /** `NAME=value` as one word, whose end only the shell's quoting tells. */
 function assignedSecrets(words: string[]): Secret[] {
   const script = shellAt(words)
-  return words.flatMap((word, index) => {
+  return words.flatMap((typed, index) => {
+    // PowerShell's sign is a word of its own.
+    const word = words[index + 1] === '=' && words.length === index + 3 ? words.slice(index).join('') : typed
     const name = /^(?:\$(?:env:)?)?(\w{2,80})=/.exec(word)?.[1]
     if (!name || !isSecretName(name) || (script >= 0 && index > script && /\s/.test(word))) return []
     return partOf(word, word.indexOf('=') + 1).filter(({ value }) => fitsSecret(name, value))

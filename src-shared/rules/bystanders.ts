@@ -6,11 +6,11 @@ const names = (list: string) => new Set(list.split(' '))
 
 const FILTERS = names('grep egrep head tail cat wc cut findstr select-string out-null out-host write-host tee')
 const ONLY_NAME = names(
-  'echo printf write-output write-warning write-error pgrep pidof ps get-process which whereis type command ' +
+  'echo printf logger write-output write-warning write-error pgrep pidof ps get-process which whereis type command ' +
     'get-command ls test [ [[ cd pushd set-location',
 )
 /** A redirection after one of these takes the output of other commands. */
-const CLOSERS = names(' } done fi esac exec')
+const CLOSERS = names(' } done fi esac')
 const NO_FILE = /^(?:\/dev\/(?:null|stdout|stderr|tty)|\$null|nul)$/i
 const OUTPUT = /> ?\S+/g
 const ONE_SUBSTITUTION = /^\w+=\$\([^()]*\)$/
@@ -40,6 +40,7 @@ export function bystandersOf(shell: ShellCall, tree: Invocations): Set<Invocatio
   const couldRunText = (invocation: Invocation) => {
     const { program, joint, words } = invocation
     if (program && /[$`(]/.test(programOf(fillIn(words[0] ?? '')))) return true
+    if (program === 'exec') return true
     if (joint === '|') return !FILTERS.has(program) || !printsOnly(invocation)
     return CLOSERS.has(program) && !printsOnly(invocation)
   }

@@ -1,19 +1,11 @@
 import type { Invocation } from '../shell/invocations'
-import { pwshOperands, pwshOutput, UNKNOWN } from '../shell/pwsh-values'
+import { pwshOperands, pwshOutput, PWSH_RECURSE, takesHidden } from '../shell/pwsh-values'
+import type { ShellState } from '../shell/shell-state'
 import { findRoots } from '../shell/started'
-import { splitOptions } from '../shell/words'
+import { splitOptions, UNKNOWN } from '../shell/words'
 
-/** The paths that flow down a pipe, with `folder/*` for what is in a folder. */
-export interface Listing {
-  paths: string[]
-  /** It goes through a whole tree, so deleting its items one by one is a recursive delete. */
-  deep: boolean
-}
-
-export const UNKNOWN_LISTING: Listing = { paths: [UNKNOWN], deep: false }
 export const DELETERS = new Set(['remove-item', 'ri', 'rm', 'rmdir', 'rd', 'del', 'erase'])
 
-const PWSH_RECURSE = /^(?:-r(?:e(?:c(?:u(?:r(?:se?)?)?)?)?)?(?::\$true)?|-rf|-fr|(?:\/[a-z])*\/s(?:\/[a-z])*)$/i
 const DOTNET_DELETE = /^\[(?:System\.)?IO\.Directory\]::Delete\(([^]+),\s*\$true\s*\)$/i
 const FIND_FILTER = /^-(?:i?(?:name|path|wholename|regex)|[acm](?:time|min)|newer\w*|size|empty|user|perm|xtype)$/
 
@@ -30,62 +22,75 @@ function foundBy(invocation: Invocation): string[] {
   const isNarrowed = words.some(
     (word, index) => FIND_FILTER.test(word) || (word === 'l' && words[index - 1] === '-type'),
   )
-  const below = asksForGit ? ['*', '.git'] : isNarrowed ? ['*'] : ['*', '.*']
+  const below = asksForGit ? ['**', '.git/**'] : isNarrowed ? ['**'] : ['**', '.*/**']
   return findRoots(invocation).flatMap((folder) => below.map((name) => `${folder}/${name}`))
 }
 
-/** Undefined for a command that is not known to list paths. */
-export function listedBy(invocation: Invocation): Listing | undefined {
+/** The paths that a command prints, as `pwshOutput` gives them. Undefined if it is not known to print any. */
+export function listedBy(invocation: Invocation): string[] | undefined {
   const { program, words, dialect } = invocation
-  if (program === 'find') return { paths: foundBy(invocation), deep: true }
-  if (dialect === 'pwsh') {
-    const paths = pwshOutput(invocation)
-    return paths && { paths, deep: words.some((word) => PWSH_RECURSE.test(word)) }
-  }
+  if (program === 'find') return foundBy(invocation)
+  if (dialect === 'pwsh') return pwshOutput(invocation)
   if (program !== 'ls' && program !== 'echo') return undefined
   const { operands } = splitOptions(words.slice(1))
-  const paths = program === 'echo' ? operands : (operands.length > 0 ? operands : ['.']).map((name) => `${name}/*`)
-  return { paths, deep: false }
+  return program === 'echo' ? operands : (operands.length > 0 ? operands : ['.']).map((name) => `${name}/*`)
 }
 
-function pwshDeleted({ words, joint, piped }: Invocation, fed: Listing): string[] {
-  if (words.some((word) => /^-whatif(?::\$true)?$/i.test(word))) return []
+interface Deletion {
+  targets: string[]
+  recursive: boolean
+}
+
+function pwshDeletion({ words: typed, joint }: Invocation, fed: string[]): Deletion | undefined {
+  // PowerShell takes any dash for a hyphen.
+  const words = typed.map((word) => word.replace(/^[–—]/, '-'))
+  if (words.some((word) => /^-whatif(?::\$true)?$/i.test(word))) return undefined
   // A table of parameters may hold anything.
-  if (words.some((word) => /^@\w+$/.test(word))) return [UNKNOWN]
+  if (words.some((word) => /^@\w+$/.test(word))) return { targets: [UNKNOWN], recursive: true }
   const operands = pwshOperands(words)
-  const takesFed = joint === '|' || (piped && operands.some((word) => /\$(?:_|psitem)\b/i.test(word)))
-  if (!words.some((word) => PWSH_RECURSE.test(word)) && !(takesFed && fed.deep)) return []
-  // Unlike bash's, its `*` takes in `.git`, which as a hidden folder needs `-Force`.
-  const takesHidden = words.some((word) => /^-fo/i.test(word)) && !words.some((word) => /^-(?:inc|exc|fi)/i.test(word))
-  const hidden = takesHidden ? operands.filter((word) => /(?:^|[\\/])\*$/.test(word)) : []
-  return [...operands, ...hidden.map((word) => `${word.slice(0, -1)}.*`), ...(joint === '|' ? fed.paths : [])]
+  const hidden = takesHidden(words) ? operands.filter((word) => /(?:^|[\\/])\*$/.test(word)) : []
+  return {
+    targets: [...operands, ...hidden.map((word) => `${word.slice(0, -1)}.*`), ...(joint === '|' ? fed : [])],
+    recursive: words.some((word) => PWSH_RECURSE.test(word)),
+  }
 }
 
-/** What a command deletes recursively. `fed` is what the pipe into it lists. */
-export function deletedBy(invocation: Invocation, fed: Listing): string[] {
+function deletionOf(invocation: Invocation, fed: string[]): Deletion | undefined {
   const { program, words, dialect, placeholder } = invocation
-  if (program === 'find') return words.includes('-delete') ? foundBy(invocation) : []
+  if (program === 'find')
+    return words.includes('-delete') ? { targets: foundBy(invocation), recursive: true } : undefined
   if (dialect === 'pwsh') {
     const [, path] = (program === '' && DOTNET_DELETE.exec(words.at(-1) ?? '')) || []
-    if (path) return [`(${path})`]
+    if (path) return { targets: [`(${path})`], recursive: true }
     // cmd.exe needs no space before a switch.
     const [, name, switches = ''] = /^(rd|rmdir|del|erase)((?:\/[a-z])+)$/i.exec(words[0] ?? '') ?? []
-    if (name) return pwshDeleted({ ...invocation, words: [name, switches, ...words.slice(1)] }, fed)
-    if (DELETERS.has(program) && placeholder === undefined) return pwshDeleted(invocation, fed)
+    if (name) return pwshDeletion({ ...invocation, words: [name, switches, ...words.slice(1)] }, fed)
+    if (DELETERS.has(program) && placeholder === undefined) return pwshDeletion(invocation, fed)
   }
-  if (program !== 'rm') return []
+  if (program !== 'rm') return undefined
   const { has, operands } = splitOptions(words.slice(1))
-  if (!has(/r/i, '--recursive') && !(fed.deep && placeholder !== undefined)) return []
-  if (!placeholder) return placeholder === '' ? [...operands, ...fed.paths] : operands
-  return operands.flatMap((word) =>
-    word.includes(placeholder) ? fed.paths.map((path) => word.split(placeholder).join(path)) : word,
-  )
+  const filledIn = (word: string) =>
+    placeholder && word.includes(placeholder) ? fed.map((path) => word.split(placeholder).join(path)) : word
+  return {
+    targets: [...operands.flatMap(filledIn), ...(placeholder === '' ? fed : [])],
+    recursive: has(/r/i, '--recursive'),
+  }
+}
+
+/** What a command deletes recursively, which it also does by deleting each item of a tree. `fed` is what is piped in. */
+export function deletedBy(invocation: Invocation, fed: string[], state: ShellState): string[] {
+  const { targets = [], recursive } = deletionOf(invocation, fed) ?? {}
+  return recursive
+    ? targets
+    : targets.filter((word) => state.values([word], invocation).some((path) => path.endsWith('/**')))
 }
 
 /** Whether deleting the path that these names lead to, from the workspace, loses a repository's history. */
 export function losesHistory(route: string[]): boolean {
   const at = route.findIndex((name) => name.toLowerCase() === '.git')
   if (at >= 0)
-    return /^(?:\.?\*|objects|refs|objects\/(?:\*|pack)|refs\/(?:\*|heads)|)$/.test(route.slice(at + 1).join('/'))
+    return /^(?:\.?\*+|\.\*\/\*\*|objects|refs|objects\/(?:\*|pack)|refs\/(?:\*|heads)|)$/.test(
+      route.slice(at + 1).join('/'),
+    )
   return /^\.(?:\*|\?\??\*|\[[!^]\.\]\*|g(?:it?)?\*)$/.test(route[0] ?? '')
 }

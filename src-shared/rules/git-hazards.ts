@@ -7,10 +7,18 @@ type Given = ReturnType<typeof splitOptions> & {
   /** Its paths take in the whole of the folder or of the repository. */
   everything: boolean
   namesPaths: boolean
+  repeats: boolean
+}
+
+interface Setting {
+  isWorkspace(path: string): boolean
+  /** It is run in a loop, or for each item of a list. */
+  repeats: boolean
 }
 
 const EVERY_PATH =
   /^(?:(?:\.{1,2}[/\\]?)+\**|\*+|\*\*\/\*|:\/?[.*]?|:\(top\)[.*]?|\$?\(git rev-parse --show-toplevel\)\/?)$/
+const EVERY_CHANGE = /^\$?\(git (?:diff(?: HEAD)? --name-only(?: HEAD)?|ls-files(?: -m| --modified)?)(?: -z)?\)$/
 const EXCLUDED_PATH = /^:(?:[!^]|\(exclude\))/
 
 const SUBCOMMANDS: Record<string, (given: Given) => GitHazard | false> = {
@@ -37,7 +45,7 @@ const SUBCOMMANDS: Record<string, (given: Given) => GitHazard | false> = {
     return everything && !onlyUnstages && !picks && 'discardChanges'
   },
   rm: ({ has, forced, everything }) => forced && everything && !has(undefined, '--cached') && 'discardChanges',
-  stash: ({ operands }) => operands[0] === 'clear' && 'dropStashes',
+  stash: ({ operands: [verb], repeats }) => (verb === 'clear' || (verb === 'drop' && repeats)) && 'dropStashes',
   'update-ref': ({ has, operands }) => has(/^-d$/, '') && operands[0] === 'refs/stash' && 'dropStashes',
   reflog: ({ has, operands }) =>
     operands[0] === 'expire' &&
@@ -47,7 +55,7 @@ const SUBCOMMANDS: Record<string, (given: Given) => GitHazard | false> = {
 
 export const RISKY_SUBCOMMANDS = Object.keys(SUBCOMMANDS)
 
-export function gitHazard(words: string[], isWorkspace: (path: string) => boolean): GitHazard | undefined {
+export function gitHazard(words: string[], { isWorkspace, repeats }: Setting): GitHazard | undefined {
   const index = gitSubcommandAt(words)
   const name = words[index] ?? ''
   if (!Object.hasOwn(SUBCOMMANDS, name)) return undefined
@@ -56,10 +64,16 @@ export function gitHazard(words: string[], isWorkspace: (path: string) => boolea
   const forced = has(/^-[a-dfg-np-z]*f/i, '--force')
   // Paths that only exclude leave everything else.
   const everything =
-    operands.some((path) => EVERY_PATH.test(path) || isWorkspace(path)) ||
+    operands.some((path) => EVERY_PATH.test(path) || EVERY_CHANGE.test(path) || isWorkspace(path)) ||
     (operands.length > 0 && operands.every((path) => EXCLUDED_PATH.test(path)))
   return (
-    SUBCOMMANDS[name]?.({ has, operands, forced, everything, namesPaths: words.slice(index, -1).includes('--') }) ||
-    undefined
+    SUBCOMMANDS[name]?.({
+      has,
+      operands,
+      forced,
+      everything,
+      repeats,
+      namesPaths: words.slice(index, -1).includes('--'),
+    }) || undefined
   )
 }

@@ -105,6 +105,18 @@ describe('bash', () => {
     cat list | xargs rm -rf build
     xargs rm -rf < list
     git reset --har
+    G=git; $G push -f
+    how=--hard; git reset $how
+    sudo -i rm -rf data
+    su - pi -c 'rm -rf data'
+    chroot /mnt rm -rf data
+    env -C /opt env -C x rm -rf data
+    trap 'rm -rf /opt/x' EXIT
+    find /srv -type f | while read f; do rm "$f"; done
+    git checkout -- $(git diff --name-only)
+    git ls-files -m | xargs git restore
+    git stash list | cut -d: -f1 | xargs -n1 git stash drop
+    while git stash drop; do :; done
     git checkout -- .
     git checkout .
     git checkout HEAD -- ./
@@ -187,6 +199,9 @@ describe('bash', () => {
     find /var/log -exec grep rm {} +
     echo build dist | xargs rm -rf
     git checkout main
+    git diff --name-only | grep lock | xargs git checkout --
+    trap 'rm -rf "$t"' EXIT; t=$(mktemp -d)
+    cat list | xargs rm -f
     git checkout -b fix-f origin/main
     git checkout -
     git checkout -- src/a.c

@@ -1,11 +1,10 @@
+import { startedBy } from '../shell/invocations'
 import type { Invocation, Invocations } from '../shell/invocations'
-import { UNKNOWN } from '../shell/pwsh-values'
 import { ShellState } from '../shell/shell-state'
 import type { Surroundings } from '../shell/shell-state'
 import { mayStart } from '../shell/started'
-import { programOf } from '../shell/words'
-import { deletedBy, DELETERS, listedBy, losesHistory, UNKNOWN_LISTING } from './deletes'
-import type { Listing } from './deletes'
+import { programOf, UNKNOWN } from '../shell/words'
+import { deletedBy, DELETERS, listedBy, losesHistory } from './deletes'
 import { gitHazard, RISKY_SUBCOMMANDS } from './git-hazards'
 import type { GitHazard } from './git-hazards'
 
@@ -16,6 +15,7 @@ export interface Hazard {
 
 /** How far the commands that a command may start are followed. */
 const MAX_STARTS = 2
+const ONE_VARIABLE = /^(?:[$@]\w+|\$\{\w+\})$/
 
 /** What a shell drops from the middle of a word. */
 const QUOTING = String.raw`['"\\\x60$\r\n]*`
@@ -39,35 +39,62 @@ function isRiskyProgram(word: string): boolean {
   return program === 'git' || program === 'find' || program === 'ssh' || DELETERS.has(program)
 }
 
-function kindOf(invocation: Invocation, state: ShellState, fed: Listing): Hazard['kind'] | undefined {
+/** Its words, with those that are one variable filled in and split as a shell would. */
+function filledWords(invocation: Invocation, state: ShellState): string[] {
+  return invocation.words.flatMap((word) =>
+    ONE_VARIABLE.test(word) && !/pwd/i.test(word)
+      ? state.values([word.replace('@', '$')], invocation).flatMap((value) => value.split(' '))
+      : word,
+  )
+}
+
+function kindOf(
+  invocation: Invocation,
+  state: ShellState,
+  fed: string[],
+  before?: Invocation,
+): Hazard['kind'] | undefined {
+  const { program, placeholder, lead } = invocation
   const routesTo = (path: string) => state.routesTo(path, invocation)
-  if (invocation.program === 'git') {
-    return gitHazard(invocation.words, (path) => routesTo(path).some((route) => route.length === 0))
+  if (program === 'git') {
+    const appended = placeholder === undefined ? [] : [`$(${before?.words.join(' ')})`]
+    return gitHazard([...filledWords(invocation, state), ...appended], {
+      isWorkspace: (path) => routesTo(path).some((route) => route.length === 0),
+      repeats: placeholder !== undefined || lead.includes('while') || lead.includes('do'),
+    })
   }
-  const targets = deletedBy(invocation, fed)
+  const targets = deletedBy(invocation, fed, state)
   if (targets.some((target) => !state.isDisposable(target, invocation))) return 'recursiveDelete'
   return targets.some((target) => routesTo(target).some(losesHistory)) ? 'deleteRepository' : undefined
 }
 
+function mayRun(invocation: Invocation, state: ShellState): (Invocations | undefined)[] {
+  const isVariable = invocation.program !== '' && ONE_VARIABLE.test(invocation.words[0] ?? '')
+  const named = isVariable ? [startedBy(invocation, filledWords(invocation, state))] : []
+  return [...named, ...mayStart(invocation, isRiskyProgram)]
+}
+
 /** What flows on down the pipe. A filter passes on no more than it was given, and a block may add its own paths. */
-function passedOn(invocation: Invocation, state: ShellState, fed: Listing): Listing {
+function passedOn(invocation: Invocation, state: ShellState, fed: string[]): string[] {
   const { piped, dialect, program, words } = invocation
   const isCondition = program === '' && (words.length > 1 || /^\$(?:_|psitem)\./i.test(words[0] ?? ''))
   const listed = piped && (dialect === 'bash' || isCondition) ? undefined : listedBy(invocation)
   if (!listed) return fed
-  const paths = state.values(listed.paths, invocation)
-  return piped ? { paths: [...new Set([...fed.paths, ...paths])], deep: fed.deep || listed.deep } : { ...listed, paths }
+  const paths = state.values(listed, invocation)
+  return piped ? state.values([...new Set([...fed, ...paths])], invocation) : paths
 }
 
 interface Context {
   /** What the command before this one ran inside. */
   via: string
-  fed: Listing
+  /** The paths that are piped in. */
+  fed: string[]
   starts: number
 }
 
 function* hazardsIn(invocations: Invocations, state: ShellState, { via, fed, starts }: Context): Generator<Hazard> {
   let assigned: string[] = []
+  let before: Invocation | undefined
   for (const invocation of invocations) {
     if (Array.isArray(invocation)) {
       yield* hazardsIn(invocation, state.fork(), { via, fed, starts })
@@ -77,31 +104,32 @@ function* hazardsIn(invocations: Invocations, state: ShellState, { via, fed, sta
     if (place === 'other') continue
     if (place === 'remote' && !/\bssh\b/i.test(via)) state.forgetFolder()
     via = invocation.via
-    if (!piped && placeholder === undefined) fed = UNKNOWN_LISTING
-    if (placeholder !== undefined) for (const name of ['0', '1', '@']) state.set(name, fed.paths, invocation)
+    if (!piped && placeholder === undefined) fed = [UNKNOWN]
+    if (placeholder !== undefined) for (const name of ['0', '1', '@']) state.set(name, fed, invocation)
     if (joint === '|' && dialect === 'pwsh') {
       // A variable gets what comes out of the end of the pipe.
       if (/^(?:%|foreach)/.test(invocation.program)) for (const name of assigned) state.set(name, [UNKNOWN], invocation)
-      for (const name of ['_', 'psitem']) state.set(name, fed.paths, invocation)
+      for (const name of ['_', 'psitem']) state.set(name, fed, invocation)
     } else if (!piped) assigned = invocation.assignments.map((word) => word.slice(0, word.indexOf('=')))
 
-    const kind = kindOf(invocation, state, fed)
+    const kind = kindOf(invocation, state, fed, before)
     const next = passedOn(invocation, state, fed)
     if (kind) yield { kind, invocation }
     else if (starts < MAX_STARTS) {
       const context = { via, fed: invocation.program === 'find' ? next : fed, starts: starts + 1 }
-      const [hazard] = mayStart(invocation, isRiskyProgram).flatMap((started) =>
+      const [hazard] = mayRun(invocation, state).flatMap((started) =>
         started ? [...hazardsIn(started, state.fork(), context)] : { kind: 'unreadable' as const },
       )
       if (hazard) yield { kind: hazard.kind, invocation }
     }
-    state.apply(invocation, fed.paths)
+    state.apply(invocation, fed)
     fed = next
+    before = invocation
   }
 }
 
 /** The commands that cannot be undone, among those that `invocationsOf` found. */
 export function findHazards(invocations: Invocations | undefined, around: Surroundings, workdir?: string): Hazard[] {
   if (!invocations) return [{ kind: 'unreadable' }]
-  return [...hazardsIn(invocations, new ShellState(around, workdir), { via: '', fed: UNKNOWN_LISTING, starts: 0 })]
+  return [...hazardsIn(invocations, new ShellState(around, workdir), { via: '', fed: [UNKNOWN], starts: 0 })]
 }

@@ -90,6 +90,7 @@ describe("an interlock's exception", () => {
     armctl stop; x=$(echo armctl move 3); some-wrapper $x
     armctl stop; printf -v x 'armctl move 3'; some-wrapper $x
     armctl stop; $(which armctl) move 3
+    armctl stop; exec 3>go.sh; echo armctl move 3 >&3; sh go.sh
     armctl stop; bash <(echo armctl move 3)
     ARM=./armctl; $ARM stop; $ARM move 3
     export ARM=./armctl; $ARM stop; ./sweep.sh

@@ -1,6 +1,6 @@
 import type { Invocation } from './invocations'
 import type { Dialect } from './parse'
-import { afterOptions, optionValue, programOf, pwshArguments } from './words'
+import { afterOptions, optionValue, programOf, pwshArguments, UNKNOWN } from './words'
 import { mayWrap, runsContainers } from './wrappers'
 
 /** A script that a command hands to another shell. What is left out is as in that command. */
@@ -76,8 +76,11 @@ const optionScript =
     return from ? { text: words[from], dialect: 'bash', from, beside: words.slice(from + 1) } : undefined
   }
 
-const su: Reader = (invocation) =>
-  optionScript(/^(?:-[a-z]{0,8}c|--command)$/)(invocation) ?? rest(invocation, invocation.words.length)
+const su: Reader = (invocation) => {
+  const { words } = invocation
+  const script = optionScript(/^(?:-[a-z]{0,8}c|--command)$/)(invocation) ?? rest(invocation, words.length)
+  return { ...script, folder: words.some((word) => /^(?:-|-lc?|--login)$/.test(word)) ? UNKNOWN : undefined }
+}
 
 const tmux: Reader = ({ words }) => {
   if (!/^(?:new(?:-session|-window|w)?|split(?:-window|w)|send(?:-keys)?)$/.test(words[1] ?? '')) return undefined

@@ -1,7 +1,8 @@
 import { expandBraces } from './braces'
 import type { Allowance } from './braces'
-import { GRAMMARS, PWSH, TooDeepError } from './grammar'
+import { PWSH, TooDeepError } from './grammar'
 import type { Dialect } from './grammar'
+import { ARITHMETIC, WordReader } from './word-reader'
 
 export type { Dialect }
 export { TooDeepError }
@@ -47,9 +48,6 @@ export type Script = (Command | Script)[]
 
 const MAX_NESTING = 20
 
-const ANSI_QUOTED = /\$'(?:[^'\\]|\\[^])*'?/y
-const BRACED_VARIABLE = /\$\{[\w:]*\}/y
-const ARITHMETIC = /\$?\(\([^()]*\)\)/y
 const PLUS = /\+/y
 const SPACES = /[ \t]+/y
 
@@ -60,27 +58,11 @@ const keywordOf = ({ statement, words }: Command): string | undefined =>
   statement?.kind === 'keyword' ? words[statement.word]?.toLowerCase() : undefined
 
 /** Finds the commands in a script. It takes any text, and goes over each character once per level of nesting. */
-class Parser {
-  #at = 0
+class Parser extends WordReader<Script> {
   #heredocs: { command: Command; end: string; expands: boolean }[] = []
-  readonly #text: string
-  readonly #bash: boolean
-  readonly #grammar: (typeof GRAMMARS)[Dialect]
-  readonly #allowance: Allowance | undefined
-  #depth: number
-  /** The last word with its quoted parts blanked out, if it has an open brace outside them. */
-  #unquoted = ''
-
-  constructor(text: string, dialect: Dialect, depth: number, allowance?: Allowance) {
-    this.#allowance = allowance
-    this.#text = text
-    this.#bash = dialect === 'bash'
-    this.#grammar = GRAMMARS[dialect]
-    this.#depth = depth
-  }
 
   script(closer?: string, joint: Joint = '$('): Script {
-    if (++this.#depth > MAX_NESTING) throw new TooDeepError()
+    if (++this.depth > MAX_NESTING) throw new TooDeepError()
     const script: Script = []
     let command: Command = { words: [], source: '', piped: joint === '|', joint }
     let start = -1
@@ -93,7 +75,7 @@ class Parser {
       const piped = afterPipe || blocks.at(-1)?.piped === true
       called = false
       if (start < 0) return void (command.piped ||= piped)
-      if (end > start) command.source = (resumed ?? '') + this.#text.slice(start, end)
+      if (end > start) command.source = (resumed ?? '') + this.text.slice(start, end)
       if (resumed === undefined) script.push(command)
       command = { words: [], source: '', piped, joint: ';' }
       resumed = undefined
@@ -104,37 +86,37 @@ class Parser {
       command.piped = blocks.at(-1)?.piped === true
       if (!owner) return
       // The commands in a block are listed apart, so that they are no part of their owner's text.
-      const block = this.#text.slice(at, this.#at)
+      const block = this.text.slice(at, this.at)
       command = owner
       resumed = owner.source + (/\s/.test(block) ? ' {}' : block)
-      start = end = this.#at
+      start = end = this.at
     }
 
-    while (this.#at < this.#text.length) {
-      if (this.#take(this.#grammar.blank)) continue
-      const from = this.#at
-      const char = this.#text[from]
+    while (this.at < this.text.length) {
+      if (this.take(this.grammar.blank)) continue
+      const from = this.at
+      const char = this.text[from]
       if (char === closer || char === ')') {
-        this.#at++
+        this.at++
         if (char === closer) break
         finish(false)
         continue
       }
-      if (!this.#bash && !command.statement && resumed === undefined) {
-        if (this.#take(PWSH.call)) {
+      if (!this.bash && !command.statement && resumed === undefined) {
+        if (this.take(PWSH.call)) {
           called = true
           continue
         }
         const { at = 0, hasLabels = false } = blocks.at(-1) ?? {}
-        const isHead = !called && this.#statementHead(command, this.#text[at - 1] === '@')
+        const isHead = !called && this.#statementHead(command, this.text[at - 1] === '@')
         if (!isHead && !/[|;&\n{}]/.test(char ?? '')) {
           const word = command.words.length
           const kind = called ? 'command' : hasLabels ? 'expression' : this.#statementKind(command)
           command.statement = { kind, word, char: start < 0 ? 0 : from - start }
         }
       }
-      if (this.#at === from && !this.#redirection(command, script)) {
-        const separator = this.#take(this.#grammar.separator)
+      if (this.at === from && !this.#redirection(command, script)) {
+        const separator = this.take(this.grammar.separator)
         if (separator) {
           const { piped, statement } = command
           const owner = statement && statement.kind !== 'keyword' ? command : undefined
@@ -145,32 +127,32 @@ class Parser {
           if (separator === '\n') this.#readHeredocs(script)
           continue
         }
-        if (this.#bash && char === '(' && !this.#take(ARITHMETIC)) {
+        if (this.bash && char === '(' && !this.take(ARITHMETIC)) {
           finish(false)
-          this.#at++
+          this.at++
           script.push(this.script(')', command.joint))
           Object.assign(command, { joint: ';', piped: false })
           continue
         }
-        if (this.#at === from) this.#addWord(command, script, closer)
+        if (this.at === from) this.#addWord(command, script, closer)
       }
       if (start < 0) start = from
-      end = this.#at
+      end = this.at
       if (keywordOf(command) === 'param' && command.words.length > 1) finish(false)
     }
     finish(false)
-    this.#depth--
+    this.depth--
     return script
   }
 
   /** Takes a `$name =`, a table's `key =` or a `return`, after each of which a statement begins anew. */
   #statementHead({ words }: Command, inTable: boolean): boolean {
     for (const pattern of inTable && words.length === 0 ? [PWSH.key] : [PWSH.assignment, PWSH.handsOn]) {
-      pattern.lastIndex = this.#at
-      const [whole, ...parts] = pattern.exec(this.#text) ?? []
+      pattern.lastIndex = this.at
+      const [whole, ...parts] = pattern.exec(this.text) ?? []
       if (whole === undefined) continue
       words.push(...(parts.length > 0 ? parts : [whole]))
-      this.#at += whole.length
+      this.at += whole.length
       return true
     }
     return false
@@ -178,134 +160,55 @@ class Parser {
 
   /** Takes the keyword, if the statement begins with one. After a pipe, `foreach` is a command. */
   #statementKind({ words, joint }: Command): Statement['kind'] {
-    const keyword = joint === '|' ? '' : this.#take(PWSH.keyword)
+    const keyword = joint === '|' ? '' : this.take(PWSH.keyword)
     if (keyword) {
       words.push(keyword)
       return 'keyword'
     }
-    PWSH.expression.lastIndex = this.#at
-    return PWSH.expression.test(this.#text) ? 'expression' : 'command'
+    PWSH.expression.lastIndex = this.at
+    return PWSH.expression.test(this.text) ? 'expression' : 'command'
   }
 
   #addWord({ words, statement }: Command, script: Script, closer?: string): void {
     const inExpression = statement?.kind === 'expression'
-    const word = (inExpression && this.#take(PLUS)) || this.#word(script, closer, inExpression)
-    if (!this.#bash || !this.#allowance || !this.#unquoted || (words.length === 0 && /^\w+=/.test(word)))
-      words.push(word)
-    else for (const one of expandBraces(word, this.#unquoted, this.#allowance)) words.push(one)
-  }
-
-  #take(pattern: RegExp): string {
-    pattern.lastIndex = this.#at
-    if (!pattern.test(this.#text)) return ''
-    const taken = this.#text.slice(this.#at, pattern.lastIndex)
-    this.#at = pattern.lastIndex
-    return taken
+    const word = (inExpression && this.take(PLUS)) || this.word(script, closer, inExpression)
+    if (!this.bash || !this.allowance || !this.unquoted || (words.length === 0 && /^\w+=/.test(word))) words.push(word)
+    else for (const one of expandBraces(word, this.unquoted, this.allowance)) words.push(one)
   }
 
   #redirection(command: Command, script: Script): boolean {
-    const operator = this.#take(this.#grammar.redirection)
+    const operator = this.take(this.grammar.redirection)
     if (!operator) return false
-    this.#take(SPACES)
-    const from = this.#at
-    const target = this.#word(script)
+    this.take(SPACES)
+    const from = this.at
+    const target = this.word(script)
     if (TO_FILE.test(operator)) (command.outputs ??= []).push(target)
     else if (operator.endsWith('<<<')) command.input = target
     else if (operator.includes('<<')) {
-      this.#heredocs.push({ command, end: target, expands: this.#at - from === target.length })
+      this.#heredocs.push({ command, end: target, expands: this.at - from === target.length })
     }
     return true
   }
 
   #readHeredocs(script: Script): void {
     for (const { command, end, expands } of this.#heredocs.splice(0)) {
-      const from = this.#at
-      let to = this.#text.length
-      while (this.#at < this.#text.length) {
-        const lineStart = this.#at
-        this.#at = this.#text.indexOf('\n', lineStart) + 1 || this.#text.length
-        if (this.#text.slice(lineStart, this.#at).trim() !== end) continue
+      const from = this.at
+      let to = this.text.length
+      while (this.at < this.text.length) {
+        const lineStart = this.at
+        this.at = this.text.indexOf('\n', lineStart) + 1 || this.text.length
+        if (this.text.slice(lineStart, this.at).trim() !== end) continue
         to = lineStart
         break
       }
-      command.input = this.#text.slice(from, to)
-      if (expands) this.#findSubstitutions(command.input, script)
+      command.input = this.text.slice(from, to)
+      if (expands) this.findSubstitutions(command.input, script)
     }
   }
 
-  #findSubstitutions(text: string, script: Script): void {
-    const body = new Parser(text, this.#bash ? 'bash' : 'pwsh', this.#depth, this.#allowance)
-    while (body.#at < text.length) body.#doubleQuoted(script)
-  }
-
-  #word(script: Script, closer?: string, inExpression = false): string {
-    const hereString = this.#bash ? '' : this.#take(PWSH.hereString)
-    if (hereString[1] === '"') this.#findSubstitutions(hereString, script)
-    if (hereString) return hereString.slice(2, -2).trim()
-    let word = ''
-    let unquoted = ''
-    for (;;) {
-      const plain = this.#take(inExpression ? PWSH.operand : this.#grammar.plain)
-      if (unquoted || plain.includes('{')) unquoted = unquoted.padEnd(word.length) + plain
-      word += plain
-      const char = this.#text[this.#at]
-      if (char === undefined || char === closer) break
-      if (char === "'") word += this.#take(this.#grammar.singleQuoted).slice(1, -1).replaceAll("''", "'")
-      else if (char === '"') {
-        this.#at++
-        word += this.#doubleQuoted(script)
-      } else if (char === this.#grammar.escape) word += this.#escaped()
-      else if (this.#bash && this.#text.startsWith("$'", this.#at)) {
-        word += this.#take(ANSI_QUOTED).slice(2, -1).replaceAll('\\n', '\n')
-      } else if (char === '$' || char === '`' || this.#opensGroup()) word += this.#expansion(script)
-      else break
-    }
-    this.#unquoted = unquoted
-    return word
-  }
-
-  #opensGroup(): boolean {
-    const char = this.#text[this.#at]
-    return this.#bash ? (char === '<' || char === '>') && this.#text[this.#at + 1] === '(' : char === '('
-  }
-
-  #escaped(): string {
-    this.#at += this.#text.startsWith('\r\n', this.#at + 1) ? 3 : 2
-    const char = this.#text[this.#at - 1] ?? ''
-    return char === '\n' ? '' : char
-  }
-
-  #doubleQuoted(script: Script): string {
-    let text = ''
-    for (;;) {
-      text += this.#take(this.#grammar.quoted)
-      const char = this.#text[this.#at]
-      if (!this.#bash && this.#text.startsWith('""', this.#at)) text += this.#text[(this.#at += 2) - 1]
-      else if (char === undefined || char === '"') break
-      else if (char !== this.#grammar.escape) text += this.#expansion(script)
-      else {
-        const escaped = this.#escaped()
-        if (this.#bash) text += '$`"\\'.includes(escaped) ? escaped : char + escaped
-        else text += PWSH.escapes[escaped] ?? escaped
-      }
-    }
-    this.#at++
-    return text
-  }
-
-  /** Passes over a variable or a substitution, adds the commands in it to `script`, and returns it as typed. */
-  #expansion(script: Script): string {
-    const from = this.#at
-    const whole = this.#take(BRACED_VARIABLE) || (this.#bash && this.#take(ARITHMETIC))
-    if (whole) return whole
-    const char = this.#text[this.#at++]
-    if (char === '`') script.push(this.script('`'))
-    else if (char === '(') script.push(this.script(')'))
-    else if (this.#text[this.#at] === '(') {
-      this.#at++
-      script.push(this.script(')'))
-    }
-    return this.#text.slice(from, this.#at)
+  protected findSubstitutions(text: string, script: Script): void {
+    const body = new Parser(text, this.bash ? 'bash' : 'pwsh', this.depth, this.allowance)
+    while (body.at < text.length) body.doubleQuoted(script)
   }
 }
 

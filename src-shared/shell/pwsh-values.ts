@@ -1,10 +1,7 @@
 import { TooDeepError } from './grammar'
 import { parseScript } from './parse'
 import type { Command } from './parse'
-import { programOf, pwshArguments } from './words'
-
-/** Stands for a path that cannot be told. */
-export const UNKNOWN = '$'
+import { programOf, pwshArguments, UNKNOWN } from './words'
 
 const MAX_DEPTH = 8
 export const MAX_VALUES = 50
@@ -13,7 +10,14 @@ const FINDERS = new Set(['get-item', 'gi', 'resolve-path', 'rvpa', 'convert-path
 const OPTION_WITH_VALUE = /^-(?:inc|exc|fil(?:t|$)|err|ea$|cred|stream|depth|attr)[a-z]*$/i
 /** The properties that give an item's own path, or its name. */
 const SAME_PATH = /^\.(?:FullName|Path|ProviderPath|PSPath)\b/i
-const KNOWN_CALLS = /^\[(?:System\.)?IO\.Path\]::GetTempPath\(\)$/i
+const COMBINE = /^\[(?:System\.)?IO\.Path\]::Combine\(([^]*)\)$/i
+const TEMP_PATH = /^\[(?:System\.)?IO\.Path\]::GetTempPath\(\)$/i
+
+export const PWSH_RECURSE = /^(?:-r(?:e(?:c(?:u(?:r(?:se?)?)?)?)?)?(?::\$true)?|-rf|-fr|(?:\/[a-z])*\/s(?:\/[a-z])*)$/i
+
+/** Unlike bash's, PowerShell's `*` takes in `.git`, which as a hidden folder needs `-Force`. */
+export const takesHidden = (words: string[]): boolean =>
+  words.some((word) => /^-fo/i.test(word)) && !words.some((word) => /^-(?:inc|exc|fi)/i.test(word))
 
 /** The paths that a cmdlet is given. cmd.exe's switches, as in `/s/q`, are none. */
 export const pwshOperands = (words: string[]): string[] =>
@@ -36,7 +40,10 @@ function expressionValues(words: string[], depth: number): string[] {
   return values.flat()
 }
 
-/** The paths that a statement gives, with `folder/*` for what is in a folder. Undefined if it is not known to give any. */
+/**
+ * The paths that a statement gives, with `folder/*` for what is in a folder and `folder/**` for its whole tree.
+ * Undefined if it is not known to give any.
+ */
 export function pwshOutput(
   { words, statement }: Pick<Command, 'words' | 'statement'>,
   depth = 0,
@@ -48,7 +55,13 @@ export function pwshOutput(
   if (FINDERS.has(program) || program === 'echo' || program === 'write-output') return valuesOf(pwshOperands(words))
   if (LISTERS.has(program)) {
     const folders = valuesOf(pwshOperands(words))
-    return joined(folders.length > 0 ? folders : ['.'], ['*'], '/')
+    const isDeep = words.some((word) => PWSH_RECURSE.test(word) || /^-dep/i.test(word))
+    return joined(folders.length > 0 ? folders : ['.'], isDeep ? ['**'] : takesHidden(words) ? ['*', '.*'] : ['*'], '/')
+  }
+  if (/^(?:new-item|ni|mkdir|md)$/.test(program)) {
+    const { path = [], '': unnamed = [], name } = pwshArguments(words, ['path', 'name', 'itemtype', 'type'], ['force'])
+    const [folder = '.'] = [...path, ...unnamed]
+    return name ? joined(valuesOf([folder]), valuesOf(name), '/') : valuesOf([folder])
   }
   if (program !== 'join-path') return undefined
   const given = pwshArguments(words, ['path', 'childpath', 'additionalchildpath', 'erroraction'], ['resolve'])
@@ -80,7 +93,8 @@ function closingAt(word: string, open: number): number {
 
 /** The texts that a word stands for, as far as lists, `+`, `Join-Path` and `$( )` tell. Variables stay as typed. */
 export function pwshValues(typed: string, depth = 0): string[] {
-  if (KNOWN_CALLS.test(typed)) return ['${env:TEMP}/']
+  if (COMBINE.test(typed)) return pwshValues(typed.replace(COMBINE, '(Join-Path $1)'), depth)
+  if (TEMP_PATH.test(typed)) return ['${env:TEMP}/']
   // Braces end a variable's name, whatever is joined to it.
   const word = typed.replace(/\$((?:env:)?\w+)(\.\w+)?/gi, (whole, name: string, property = '', at: number) => {
     if (typed.lastIndexOf('(', at) >= 0) return whole

@@ -1,5 +1,6 @@
 import type { Invocation } from './invocations'
-import { MAX_VALUES, pwshValues, UNKNOWN } from './pwsh-values'
+import { MAX_VALUES, pwshValues } from './pwsh-values'
+import { UNKNOWN } from './words'
 
 /** The part of Node's `path` that is used here. */
 interface PathTools {

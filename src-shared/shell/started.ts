@@ -38,6 +38,8 @@ export function mayStart(
 ): (Invocations | undefined)[] {
   const { program, words, statement } = invocation
   if (program === 'find') return startedByFind(invocation)
+  // A trap runs later, when its variables may hold something else.
+  if (program === 'trap') return words[1]?.includes('$') ? [] : [startedBy(invocation, ['eval', words[1] ?? ''])]
   if (!program || !mayWrap(program) || statement?.kind === 'expression') return []
   const outer = runsContainers(program) ? { ...invocation, place: 'other' as const } : invocation
   const started: (Invocations | undefined)[] = []

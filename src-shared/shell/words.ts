@@ -1,3 +1,6 @@
+/** Stands for a path that cannot be told. */
+export const UNKNOWN = '$'
+
 export function programOf(word = ''): string {
   const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase()
   return name.endsWith('.exe') ? name.slice(0, -4) : name

@@ -1,4 +1,4 @@
-import { afterOptions, optionValue, programOf } from './words'
+import { afterOptions, optionValue, programOf, UNKNOWN } from './words'
 
 interface Wrapper {
   /** Its options that take a value. */
@@ -7,6 +7,8 @@ interface Wrapper {
   operands?: number
   /** The option that names the folder in which the command runs. */
   folder?: RegExp
+  /** With one of these options, the folder in which the command runs cannot be told. */
+  moves?: RegExp
   /** With one of these options it runs no command, or runs a script that `nested.ts` reads. */
   unless?: RegExp
   /** The command runs in a container, where paths mean something else. */
@@ -31,7 +33,11 @@ const each = (names: string, wrapper: Wrapper = {}) => names.split(',').map((nam
 
 /** Programs that run the rest of their line. One that is not here is never looked through for an exception. */
 const WRAPPERS = new Map<string, Wrapper>([
-  ...each('sudo', { valued: options('CDghpRrTtUu', 'user|group|chdir|prompt'), folder: /^(?:-D|--chdir)$/ }),
+  ...each('sudo', {
+    valued: options('CDghpRrTtUu', 'user|group|chdir|prompt'),
+    folder: /^(?:-D|--chdir)$/,
+    moves: /^(?:-[EHnS]*iu?|--login)$/,
+  }),
   ...each('doas,pkexec,gsudo,run0', { valued: options('Cu', 'user') }),
   ...each('runuser', { valued: options('gGu', 'user|group'), unless: /^(?:-l?c?|--command|--login)$/ }),
   ...each('env', { valued: options('Cu', 'chdir|unset'), folder: FOLDER_OPTION, unless: /^(?:-S|--split-string)/ }),
@@ -41,6 +47,7 @@ const WRAPPERS = new Map<string, Wrapper>([
   ...each('nice,ionice', { valued: options('cn', 'adjustment|class|classdata') }),
   ...each('timeout,gtimeout', { valued: options('ks', 'kill-after|signal'), operands: 1 }),
   ...each('chrt,taskset,faketime,gosu,su-exec,setarch', { operands: 1 }),
+  ...each('chroot', { operands: 1, moves: /^/ }),
   ...each('flock', { valued: options('Ew', 'timeout|wait'), operands: 1, unless: /^(?:-c|--command)$/ }),
   ...each('xargs', { valued: options('adEILnPs', 'arg-file|delimiter|max-args|max-procs') }),
   ...each('sshpass', { valued: options('dfPp') }),
@@ -104,7 +111,10 @@ export function unwrap(words: string[]): Unwrapped {
     const { wrapper, end } = wrapperAt(words, index) ?? {}
     if (!wrapper || !end) break
     const own = words.slice(index, end)
-    found.folder = (wrapper.folder && optionValue(own, wrapper.folder)) ?? found.folder
+    const folder = own.some((word) => wrapper.moves?.test(word))
+      ? UNKNOWN
+      : wrapper.folder && optionValue(own, wrapper.folder)
+    if (folder) found.folder = found.folder && !/^[/~$]/.test(folder) ? `${found.folder}/${folder}` : folder
     found.elsewhere ||= wrapper.elsewhere
     if (programOf(own[0]) === 'xargs') found.placeholder = xargsPlaceholder(own)
     index = end

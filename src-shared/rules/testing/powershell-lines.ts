@@ -68,6 +68,12 @@ export const PWSH_HAZARDS = lines`
   Remove-Item .git -Recurse -Force
   Remove-Item * -Recurse -Force
   git restore .\
+  $f = Get-ChildItem D:\logs -Recurse; $f | Remove-Item -Force
+  foreach ($f in Get-ChildItem D:\logs -Depth 3) { Remove-Item $f.FullName }
+  Get-ChildItem -Force | Remove-Item -Recurse -Force
+  $a = 'reset','--hard'; git @a
+  $a = 'reset','--hard'; Start-Process git -ArgumentList $a
+  Remove-Item –Recurse E:\x
 `
 
 export const PWSH_EVERYDAY = lines`
@@ -107,5 +113,7 @@ export const PWSH_EVERYDAY = lines`
   $m=@'⏎it's⏎git reset --hard⏎'@
   $m='git reset --hard'; 'rm','-r','E:\x'
   git reset HEAD@{1}
+  $t = New-Item -ItemType Directory -Path "$env:TEMP\x"; Remove-Item $t -Recurse
+  Remove-Item ([IO.Path]::Combine($PWD, 'dist')) -Recurse
   Start-Process git -ArgumentList 'status'
 `
