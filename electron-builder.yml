@@ -35,5 +35,7 @@ mac:
 linux:
   target: [AppImage, tar.gz]
   executableName: belfry-app
+  extraFiles:
+    - { from: resources/linux/belfry, to: belfry }
   category: Development
   syncDesktopName: true

@@ -1,5 +1,6 @@
 // Behind `npm start`, `test`, `bench` and `build`. It runs before anything is installed, so it uses only Node.
 import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
 import { lstatSync, statSync } from 'node:fs'
 import { constants } from 'node:os'
 import { join } from 'node:path'
@@ -38,21 +39,31 @@ function install() {
   process.exit(1)
 }
 
+/**
+ * Runs Node on this terminal, and resolves with its exit code.
+ * @param {string[]} args
+ * @param {string} cwd
+ */
+async function runNode(args, cwd) {
+  const child = spawn(process.execPath, args, { cwd, stdio: 'inherit' })
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) {
+    // Windows gives Ctrl+C to the child by itself, and kill() there would end it without a clean-up.
+    process.on(signal, () => process.platform === 'win32' || child.kill(signal))
+  }
+  const [code, signal] = /** @type {[number, NodeJS.Signals | null]} */ (await once(child, 'exit'))
+  return signal ? 128 + constants.signals[signal] : code
+}
+
+// The build tools load ES modules with `require`, which Node 21 and early 22 cannot do.
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number)
-if (major < 20 || (major === 20 && minor < 19)) {
-  console.error(`Belfry needs Node 20.19 or newer, and this is ${process.versions.node}.`)
+if (!(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19))) {
+  console.error(`Belfry needs Node 20.19 or a later 20, or 22.12 or newer. This is ${process.versions.node}.`)
   process.exit(1)
 }
 if (needsInstall()) install()
 
 const [task, ...args] = process.argv.slice(2)
-const script = join(root, 'scripts', `${task}.ts`)
-const child = spawn(process.execPath, ['--import', import.meta.resolve('tsx'), script, ...args], {
-  cwd: root,
-  stdio: 'inherit',
-})
-for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) {
-  // Windows gives Ctrl+C to the child by itself, and kill() there would end it without a clean-up.
-  process.on(signal, () => process.platform === 'win32' || child.kill(signal))
-}
-child.on('exit', (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code))
+const code = await runNode(['--import', import.meta.resolve('tsx'), join(root, 'scripts', `${task}.ts`), ...args], root)
+if (task !== 'start' || code !== 0) process.exit(code)
+// npm has moved to the package's folder from where the user ran it.
+process.exit(await runNode([join(root, 'out', 'main', 'cli.js'), ...args], process.env.INIT_CWD ?? process.cwd()))

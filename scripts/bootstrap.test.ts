@@ -32,7 +32,7 @@ function createClone(npm = WORKING_NPM) {
   const env = { ...process.env, npm_execpath: join(dir, 'npm-cli.js') }
   const run = (...args: string[]) =>
     spawnSync(process.execPath, [join(dir, 'scripts', 'bootstrap.mjs'), 'task', ...args], { env, encoding: 'utf8' })
-  return { dir, run }
+  return { dir, env, run }
 }
 
 test('installs once, off stdout, and passes the arguments and the exit code through', () => {
@@ -57,6 +57,20 @@ test('leaves a linked node_modules alone', () => {
   utimesSync(join(dir, 'shared', '.package-lock.json'), 1, 1)
   symlinkSync(join(dir, 'shared'), join(dir, 'node_modules'), 'junction')
   expect(run()).toMatchObject({ status: 7, stderr: '' })
+})
+
+test.each([
+  ['20.18.3', 1],
+  ['20.19.0', 7],
+  ['21.7.3', 1],
+  ['22.11.0', 1],
+  ['22.12.0', 7],
+  ['24.0.0', 7],
+])('on Node %s it exits with %i', (version, status) => {
+  const { dir, env } = createClone()
+  const pretend = `data:text/javascript,Object.defineProperty(process.versions, 'node', { value: '${version}' })`
+  const args = ['--import', pretend, join(dir, 'scripts', 'bootstrap.mjs'), 'task']
+  expect(spawnSync(process.execPath, args, { env }).status).toBe(status)
 })
 
 test('stops with advice when the install fails', () => {

@@ -1,6 +1,4 @@
 import { ensureBuilt } from './support/fresh-build'
-import { cliPath, userCwd } from './support/paths'
-import { runNode } from './support/run'
 
+// bootstrap.mjs then runs the app itself, so that tsx and esbuild do not stay beside it.
 await ensureBuilt()
-process.exitCode = await runNode([cliPath, ...process.argv.slice(2)], { cwd: userCwd })

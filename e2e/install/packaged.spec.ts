@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
 import { parse } from 'yaml'
+import { VERSION } from '#shared/version'
 import { root } from '../../scripts/support/paths'
 import { binOf, run } from '../../scripts/support/run'
 import { provideElectron } from '../../scripts/test-tools/electron'
@@ -73,5 +74,26 @@ test(
       .poll(() => belfry.status())
       .toMatchObject({ problems: [], checks: Array.from('abc', (id) => ({ id, state: 'ok' })) })
     expect((await belfry.api('app.info')).desktop).toBe(true)
+
+    await test.step('it is the belfry command too, also with no display', async () => {
+      const [written, beside] = [join(scratch.home, '.local', 'bin', 'belfry'), join(dirname(program), 'belfry')]
+      const env = { DISPLAY: '' }
+      const command = (...args: string[]) => startProcess(scratch, written, args, { env }).exited
+      const status = await command('status', '--json')
+      expect([status.code, status.stderr, JSON.parse(status.stdout).checks.length]).toEqual([0, '', 3])
+      expect(await command('--version')).toMatchObject({ code: 0, stdout: `${VERSION}\n` })
+      expect(await command('ack', '--', '--inspect')).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining('no open alert'),
+      })
+      expect((await command('check', '--id', 'b')).code).toBe(0)
+      expect((await command('quit')).code).toBe(0)
+      expect((await command('status')).code).toBe(2)
+
+      const server = startProcess(scratch, beside, ['serve', '--port', '0'], { env })
+      await server.waitForOutput(/Dashboard: http/)
+      expect((await belfry.api('app.info')).desktop).toBe(false)
+      expect((await server.stop('SIGTERM')).code).toBe(0)
+    })
   },
 )

@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs'
 import { root } from '../../scripts/support/paths'
-import { startProcess } from '../support/process'
+import { processTree, startProcess } from '../support/process'
 import { expect, test } from '../support/test'
 
 test(
@@ -13,6 +14,10 @@ test(
     scratch.defer(() => belfry.cli(['quit']))
     await app.waitForOutput(/Dashboard: http:\/\/127\.0\.0\.1:\d+/)
     expect(app.output()).toContain('There is no display')
+
+    const commands = processTree(app.pid).map((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))
+    expect(commands.filter((command) => /tsx|esbuild/.test(command))).toEqual([])
+    expect(commands.at(-1)).toContain('cli.js')
 
     const status = await npmStart('status', '--json').exited
     expect(JSON.parse(status.stdout).activity.calls).toBe(0)

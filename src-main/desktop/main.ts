@@ -1,50 +1,22 @@
-import { join } from 'node:path'
-import { app, dialog, Menu, utilityProcess } from 'electron'
-import { messageOf } from '#shared/errors'
-import { trayMessages } from '#shared/messages/tray'
-import { belfryHome, ensurePrivateFolder } from '#shared/node/paths'
-import { createCliContext } from '../cli/cli-context'
-import { showRunningApp } from '../cli/show-running'
-import { HubRunningError } from '../hub/lock'
+import { app, utilityProcess } from 'electron'
+import { runCommand } from '../cli/run'
 import { forkHelpersWith } from '../net/lookup/helper-process'
-import { ownArguments } from './own-arguments'
-import { startDesktop } from './start-desktop'
-import { registerWithWindows } from './windows-shortcut'
+import { commandWords } from './command-launcher'
+import { runTrayApp } from './tray-app'
 
-// A login entry or a shortcut cannot carry the environment, so it names the homes instead.
-const named = ownArguments()
-if (named.dshHome) process.env.DSH_HOME = named.dshHome
-if (named.home) process.env.BELFRY_HOME = named.home
-const home = belfryHome()
+const flushed = (stream: NodeJS.WriteStream) => new Promise((resolve) => stream.write('', resolve))
 
-async function start() {
-  ensurePrivateFolder(home)
-  app.setPath('userData', join(home, 'electron'))
-  await app.whenReady()
-  forkHelpersWith((script, env) => utilityProcess.fork(script, [], { env, serviceName: 'Belfry name lookups' }))
-  if (process.platform === 'win32') registerWithWindows(home)
-  // macOS has no editing keys without these.
-  const macMenus = [{ role: 'appMenu' }, { role: 'editMenu' }, { role: 'windowMenu' }] as const
-  if (process.platform === 'darwin') Menu.setApplicationMenu(Menu.buildFromTemplate([...macMenus]))
+/** The packaged app cannot be run as Node, so it is the `belfry` command too. */
+async function runAsCommand(words: string[]) {
+  app.disableHardwareAcceleration()
   app.dock?.hide()
-  try {
-    await startDesktop(home)
-  } catch (error) {
-    if (!(error instanceof HubRunningError)) throw error
-    await showRunningApp(createCliContext())
-    app.exit()
-  }
+  await app.whenReady()
+  await runCommand(words)
+  await Promise.all([process.stdout, process.stderr].map(flushed))
+  app.exit(Number(process.exitCode ?? 0))
 }
 
-// Electron's default is a dialog, which would stop all monitoring until someone clicked it.
-process.on('uncaughtException', (error) => console.error(error))
-// The default menu has Reload, which would sign the window out.
-Menu.setApplicationMenu(null)
-app.on('window-all-closed', () => {})
-
-start().catch((error: unknown) => {
-  console.error(messageOf(error))
-  // From source, the `belfry` command is watching, and shows the message in its terminal.
-  if (app.isPackaged) dialog.showErrorBox(trayMessages[createCliContext().language].cannotStart, messageOf(error))
-  app.exit(1)
-})
+forkHelpersWith((script, env) => utilityProcess.fork(script, [], { env, serviceName: 'Belfry name lookups' }))
+const words = commandWords()
+if (words) void runAsCommand(words)
+else runTrayApp()

@@ -19,7 +19,19 @@ export const cliMessages = defineMessages(
       '  ELECTRON_MIRROR=https://npmmirror.com/mirrors/electron/\n' +
       '  ELECTRON_GET_USE_PROXY=1 with HTTPS_PROXY=http://host:port',
     electronMissing: 'the electron package is not installed',
-    downloadTimedOut: (minutes: number) => `the download took more than ${minutes} minutes`,
+    downloaded: (megabytes: number) => `${megabytes} MB so far`,
+    downloadStalled: (minutes: number) => `nothing arrived for ${minutes} minutes`,
+    noVcRuntime: (arch: string) =>
+      'Electron was downloaded, but its unzipper could not start. It needs the Microsoft Visual C++ runtime.\n' +
+      'Install that and start again. Nothing is downloaded twice:\n' +
+      `  winget install Microsoft.VCRedist.2015+.${arch}`,
+    noUnzipper: 'Electron was downloaded, but its unzipper does not run on this system.',
+    appArmor:
+      'The tray app did not start, because AppArmor keeps Electron from making its sandbox.\n' +
+      'Allow that for this one program, then run belfry again:',
+    noSandbox:
+      'The tray app did not start, because this system keeps Electron from making its sandbox.\n' +
+      'Give its helper the right to, then run belfry again:',
     electronFailed: (output: string) => `The tray app did not start:\n${output}`,
     servingInstead: 'Running "belfry serve" instead: the same monitor, with its dashboard in a browser.',
     openInBrowser: 'Open this address in a browser. It works once, for ten minutes:',
@@ -67,7 +79,15 @@ export const cliMessages = defineMessages(
       '  ELECTRON_MIRROR=https://npmmirror.com/mirrors/electron/\n' +
       '  ELECTRON_GET_USE_PROXY=1 并设置 HTTPS_PROXY=http://host:port',
     electronMissing: '未安装 electron 包',
-    downloadTimedOut: (minutes) => `下载超过了 ${minutes} 分钟`,
+    downloaded: (megabytes) => `已下载 ${megabytes} MB`,
+    downloadStalled: (minutes) => `已有 ${minutes} 分钟没有收到数据`,
+    noVcRuntime: (arch) =>
+      'Electron 已下载，但它的解压程序无法启动，需要 Microsoft Visual C++ 运行库。\n' +
+      '请安装后重新启动，不会再次下载：\n' +
+      `  winget install Microsoft.VCRedist.2015+.${arch}`,
+    noUnzipper: 'Electron 已下载，但它的解压程序无法在本系统上运行。',
+    appArmor: '托盘应用未能启动：AppArmor 不允许 Electron 创建沙箱。\n请只为这个程序放行，然后重新运行 belfry：',
+    noSandbox: '托盘应用未能启动：本系统不允许 Electron 创建沙箱。\n请为它的辅助程序授权，然后重新运行 belfry：',
     electronFailed: (output) => `托盘应用未能启动：\n${output}`,
     servingInstead: '改为运行 "belfry serve"：监控功能相同，仪表盘在浏览器中查看。',
     openInBrowser: '请在浏览器中打开以下地址。它十分钟内有效，只能使用一次：',

@@ -5,9 +5,9 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { cliMessages } from '#shared/messages/cli'
 import { ensurePrivateFolder } from '#shared/node/paths'
 import { findHub } from '../../hub/client'
-import { installPaths } from '../../kernel/install-paths'
 import type { CliContext } from '../cli-context'
 import { hasDisplay } from '../display'
+import { sandboxAdvice } from '../electron-advice'
 import { obtainElectron } from '../electron-binary'
 import { leaveStartingFolder } from '../leave-folder'
 import { showRunningApp } from '../show-running'
@@ -20,7 +20,7 @@ const SHOWN_LOG_CHARS = 1500
 async function startTrayApp(context: CliContext): Promise<string | undefined> {
   const t = cliMessages[context.language]
   if (!hasDisplay()) return t.noDisplay
-  const electron = obtainElectron(context.language)
+  const electron = await obtainElectron(context.language)
   if ('failure' in electron) return electron.failure
 
   leaveStartingFolder()
@@ -30,7 +30,7 @@ async function startTrayApp(context: CliContext): Promise<string | undefined> {
   // Editors and DSH's own app leave this set in their terminals, and it would turn Electron into Node.
   const { ELECTRON_RUN_AS_NODE: _unset, ...env } = process.env
   // Chromium refuses to run as root inside its sandbox.
-  const args = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), installPaths.root]
+  const args = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...electron.args]
   const app = spawn(electron.binary, args, { detached: true, stdio: ['ignore', log, log], env })
   closeSync(log)
   app.unref()
@@ -44,7 +44,9 @@ async function startTrayApp(context: CliContext): Promise<string | undefined> {
     if (ended) break
   }
   app.kill()
-  return t.electronFailed(`${readFileSync(logFile, 'utf8').slice(-SHOWN_LOG_CHARS)}${ended ?? ''}`)
+  const said = readFileSync(logFile, 'utf8')
+  const advice = sandboxAdvice(said, electron.binary, context.language)
+  return advice ?? t.electronFailed(`${said.slice(-SHOWN_LOG_CHARS)}${ended ?? ''}`)
 }
 
 /** Plain `belfry`: the tray app where there can be one, and `serve` elsewhere. */

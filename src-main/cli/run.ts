@@ -1,0 +1,31 @@
+import { codeOf, messageOf } from '#shared/errors'
+import { NoHubError } from '../hub/client'
+import { CliError, createCliContext } from './cli-context'
+import { printError } from './terminal'
+
+const NO_HUB_EXIT_CODE = 2
+
+async function dispatch(words: string[]) {
+  const context = createCliContext()
+  const line = words.join(' ')
+  if (line === '') return (await import('./commands/launch')).launch(context)
+  // Scripts and prompts poll these two, and loading the argument parser would be a sixth of their time.
+  if (line === 'status' || line === 'status --json') {
+    return (await import('./commands/status')).status(context, { json: line !== 'status' })
+  }
+  await (await import('./program')).createProgram(context).parseAsync(words, { from: 'user' })
+}
+
+/** Runs `belfry` with these arguments, and sets the exit code. */
+export async function runCommand(words: string[]): Promise<void> {
+  // The reader of a pipe may leave early, as `head` does.
+  process.stdout.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') throw error
+  })
+  try {
+    await dispatch(words)
+  } catch (error) {
+    printError(messageOf(error))
+    process.exitCode = error instanceof CliError ? error.exitCode : error instanceof NoHubError ? NO_HUB_EXIT_CODE : 1
+  }
+}
