@@ -27,13 +27,22 @@ export const sessionOf = async (belfry: Belfry, id: string) =>
 export const spoolsOf = (belfry: Belfry) =>
   readdirSync(join(belfry.home, 'spool')).map((name) => join(belfry.home, 'spool', name))
 
+/** A live spool may be empty, end in half a line, or have just been deleted by the app. */
+function wholeLinesOf(file: string): string[] {
+  try {
+    const lines = readFileSync(file, 'utf8').split('\n')
+    return lines.at(-1)!.endsWith(']}') ? lines : lines.slice(0, -1)
+  } catch (error: any) {
+    if (error.code === 'ENOENT') return []
+    throw error
+  }
+}
+
 /** Every event in the spools, as the plugin wrote and sent it. */
 export const spooledEvents = (belfry: Belfry): any[] =>
-  spoolsOf(belfry).flatMap((file) =>
-    readFileSync(file, 'utf8')
-      .split('\n')
-      .flatMap((line) => JSON.parse(line).events ?? []),
-  )
+  spoolsOf(belfry)
+    .flatMap(wholeLinesOf)
+    .flatMap((line) => JSON.parse(line).events ?? [])
 
 export async function expectOutcomes(belfry: Belfry, outcomes: object) {
   const expected = { ok: 0, failed: 0, blocked: 0, cancelled: 0, timedOut: 0, ...outcomes }
