@@ -11,12 +11,15 @@ import { PROMPT } from './planted'
 export const textOf = (value: unknown): string =>
   value && typeof value === 'object' ? Object.entries(value).flat().map(textOf).join('\n') : String(value)
 
-/** The files in Belfry's folder by name, less the two that the user wrote. */
+const WRITTEN = ['config.json', 'runtime-checks.json']
+/** They must work in place of the user's files, so they hold what those hold. */
+export const KEPT_COPIES = WRITTEN.map((name) => join('last-good', name))
+
+/** The files in Belfry's folder by name, less the two that the user wrote and their copies. */
 export function storedFiles({ home }: Belfry): Record<string, string> {
   const names = readdirSync(home, { recursive: true, encoding: 'utf8' }).filter(
     (name) =>
-      !['config.json', 'runtime-checks.json'].includes(name) &&
-      statSync(join(home, name), { throwIfNoEntry: false })?.isFile(),
+      ![...WRITTEN, ...KEPT_COPIES].includes(name) && statSync(join(home, name), { throwIfNoEntry: false })?.isFile(),
   )
   return Object.fromEntries(names.map((name) => [name, readFileSync(join(home, name), 'utf8')]))
 }

@@ -1,8 +1,19 @@
+import { readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
 import { watchFaults } from '../dashboard/page-checks'
 import { openPopup } from '../main-job/scenario'
 import { openWindow } from '../support/electron'
 import { expect, test } from '../support/test'
-import { getWithLinkToken, linkFrames, sourceShowing, storedFiles, textOf, toldToModel, watchTray } from './places'
+import {
+  getWithLinkToken,
+  KEPT_COPIES,
+  linkFrames,
+  sourceShowing,
+  storedFiles,
+  textOf,
+  toldToModel,
+  watchTray,
+} from './places'
 import { APP_ENV, DEFINITION_MARK, FROM_LOGINS, MARKUP, plantInSession, plantInSettings, SECRET_MARK } from './planted'
 
 test.describe.configure({ timeout: 300_000 })
@@ -177,6 +188,11 @@ test(
       expectNoSecret('alerts.json', named('alerts.json'), [...FROM_CHECKS, 'near-model'])
       expectNoSecret('state log', named('state_log'), ['near-error', ...FROM_LOGINS])
       expectNoSecret('any file', textOf(files), [])
+      for (const copy of KEPT_COPIES.map((name) => join(belfry.home, name))) {
+        expect.soft(statSync(copy).mode & 0o077, copy).toBe(0)
+        expect.soft(readFileSync(copy, 'utf8'), copy).toContain('${env:ROBOT_ID}')
+        expect.soft(readFileSync(copy, 'utf8'), copy).not.toContain(APP_ENV.ROBOT_ID)
+      }
       expectNoSecret("the app's output", scratch.logs.find(({ name }) => name === 'electron')!.read(), [])
     })
   },
