@@ -42,7 +42,7 @@ export async function getWithLinkToken(belfry: Belfry, path: string): Promise<st
 
 /** What the link socket tells a client that watches a folder and has its checks run. */
 export async function linkFrames(belfry: Belfry, folder: string): Promise<string> {
-  const { socket } = await connectAsPlugin(belfry)
+  const { socket } = await connectAsPlugin(belfry, undefined, { spool: false })
   let frames = ''
   socket.on('message', (data) => (frames += `${data}\n`))
   socket.send(JSON.stringify({ type: 'watch', folders: [{ folder, checksFile: 'runtime-checks.json' }] }))

@@ -46,6 +46,7 @@ export async function startActivity(context: CoreContext, history: History) {
     boardOf(state, await history.storage.ask('rangeStats', query), query.session, clock.now())
 
   history.showLive(session)
+  history.doubt((id) => state.instances.get(state.sessions.get(id)?.record.instance ?? '')?.unproven === true)
   return {
     journal,
     openInstances: () => state.running().map(({ info }) => info),

@@ -9,6 +9,7 @@ import { sessionIdOf } from '../model/records'
 import type { InstanceRecord } from '../model/records'
 import { dropped } from '../model/spool'
 import type { Spool, SpooledBatch } from '../model/spool'
+import { Ration } from './ration'
 
 /** How much may wait in memory while the history cannot be written. Old spools get only half, to leave room for news. */
 export const MAX_WAITING_CHARS = 32_000_000
@@ -25,13 +26,16 @@ export class Journal {
   readonly lost = createSignal<{ session: SessionView; at: number }>()
   /** The instances whose latest batch could not be taken, with its number. */
   private readonly refused = new Map<string, number>()
+  private readonly ration: Ration
   private queue: Promise<unknown> = Promise.resolve()
 
   constructor(
     private readonly context: CoreContext,
     private readonly storage: Storage,
     private readonly state: LiveState,
-  ) {}
+  ) {
+    this.ration = new Ration(state)
+  }
 
   get isBehind(): boolean {
     return this.refused.size > 0
@@ -112,15 +116,22 @@ export class Journal {
     const last = batch.first + batch.events.length - 1
     if (last <= instance.through) return
     if (storage.waitingChars > mostWaiting) await storage.save()
+    const missing = batch.first - 1 - instance.through
+    const unseen = batch.events.slice(Math.max(0, -missing))
+    instance.unproven = spool && !spool.exists()
+    const admitted = instance.unproven ? this.ration.admit(instance, unseen, performance.now()) : unseen
     const ids = new Set<string>()
-    for (const id of batch.events.map(sessionIdOf)) if (id !== undefined && !state.sessions.get(id)) ids.add(id)
+    for (const id of admitted.map(sessionIdOf)) if (id !== undefined && !state.sessions.get(id)) ids.add(id)
     if (ids.size) await this.recall({ ids: [...ids] })
 
     const [now, sleeps] = [context.clock.now(), context.clock.sleeps()]
-    const missing = batch.first - 1 - instance.through
-    const events = batch.events
-      .slice(Math.max(0, -missing))
-      .map((event) => (this.mayReport(instance, event, spool) ? mendTimes(event, now, sleeps) : dropped(1, now)))
+    const events = admitted.map((event) =>
+      this.mayReport(instance, event) ? mendTimes(event, now, sleeps) : dropped(1, now),
+    )
+    if (admitted.length < unseen.length) {
+      events.push(dropped(unseen.length - admitted.length, now))
+      storage.noteOverQuota()
+    }
     // With no mark, as in a new history, nothing shows that the missing events were ever due here.
     if (missing > 0 && (instance.through > 0 || batch.afterTorn)) events.unshift(dropped(missing, now))
     Object.assign(instance, { through: last, gone: false })
@@ -132,11 +143,11 @@ export class Journal {
   }
 
   /** Only a real plugin may take over a session that another instance runs, or give it a subagent. */
-  private mayReport({ info }: InstanceRecord, event: PluginEvent, spool: Spool | undefined): boolean {
+  private mayReport({ info, unproven }: InstanceRecord, event: PluginEvent): boolean {
     const isOthers = (id: string | undefined) => id !== undefined && (this.state.instanceOf(id) ?? info.id) !== info.id
     const intrudes =
       isOthers(sessionIdOf(event)) || (event.type === 'session' && event.subagent && isOthers(event.parent))
-    return !intrudes || !spool || spool.exists()
+    return !intrudes || !unproven
   }
 
   private async close(instance: InstanceRecord, endedAt: number) {

@@ -3,8 +3,8 @@ import type { MethodName, Topic } from '#shared/api/methods'
 import { messageOf } from '#shared/errors'
 import type { Language } from '#shared/messages/define'
 import { readHubFile } from '#shared/node/hub-file'
-import { ensurePrivateFolder, homePaths } from '#shared/node/paths'
-import type { Subscribe } from '#shared/signal'
+import { homePaths } from '#shared/node/paths'
+import type { Dispose, Subscribe } from '#shared/signal'
 import { VERSION } from '#shared/version'
 import { createCredentials } from '../hub/credentials'
 import { createDispatch } from '../hub/dispatch'
@@ -21,6 +21,7 @@ import type { Services } from './services'
 import { openSettings } from '../kernel/settings-store'
 import { summarize } from './status'
 import { createViewers } from '../kernel/viewers'
+import { ensureWritableHome } from '../kernel/writable-home'
 import { startClock } from '../kernel/clock'
 import { catchEverything, logLoad, openLog } from '../kernel/log'
 import type { Log } from '../kernel/log'
@@ -50,7 +51,7 @@ export interface Core {
 
 /** All of Belfry but the desktop. Throws `HubRunningError` when this home has a hub already. */
 export async function startCore(options: CoreOptions): Promise<Core> {
-  ensurePrivateFolder(options.home)
+  ensureWritableHome(options.home)
   const unlock = lockHome(options.home)
   const log = openLog(homePaths(options.home).log)
   const stopCatching = catchEverything(log)
@@ -123,10 +124,18 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     await stopParts()
     throw error
   })
-  const close = () => stopParts().finally(hub.close)
+  let stopPublishing: Dispose | undefined
+  function close() {
+    stopPublishing?.()
+    return stopParts().finally(hub.close)
+  }
 
   try {
-    publishHub(paths.hub, { url: hub.url, token: credentials.linkToken, publicKey: hub.publicKey })
+    stopPublishing = publishHub(
+      paths.hub,
+      { url: hub.url, token: credentials.linkToken, publicKey: hub.publicKey },
+      log,
+    )
   } catch (error) {
     // Nobody could find this hub, and it would keep another from starting.
     await close()

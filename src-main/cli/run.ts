@@ -1,12 +1,13 @@
-import { codeOf, messageOf } from '#shared/errors'
+import { codeOf } from '#shared/errors'
 import { NoHubError } from '../hub/client'
+import { explainFailure } from '../kernel/writable-home'
 import { CliError, createCliContext } from './cli-context'
+import type { CliContext } from './cli-context'
 import { printError } from './terminal'
 
 const NO_HUB_EXIT_CODE = 2
 
-async function dispatch(words: string[]) {
-  const context = createCliContext()
+async function dispatch(context: CliContext, words: string[]) {
   const line = words.join(' ')
   if (line === '') return (await import('./commands/launch')).launch(context)
   // Scripts and prompts poll these two, and loading the argument parser would be a sixth of their time.
@@ -22,10 +23,11 @@ export async function runCommand(words: string[]): Promise<void> {
   process.stdout.on('error', (error) => {
     if (codeOf(error) !== 'EPIPE') throw error
   })
+  const context = createCliContext()
   try {
-    await dispatch(words)
+    await dispatch(context, words)
   } catch (error) {
-    printError(messageOf(error))
+    printError(explainFailure(error, context.paths.home, context.language))
     process.exitCode = error instanceof CliError ? error.exitCode : error instanceof NoHubError ? NO_HUB_EXIT_CODE : 1
   }
 }

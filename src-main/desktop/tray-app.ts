@@ -1,19 +1,19 @@
 import { join } from 'node:path'
 import { app, dialog, Menu } from 'electron'
-import { messageOf } from '#shared/errors'
 import { trayMessages } from '#shared/messages/tray'
-import { belfryHome, ensurePrivateFolder } from '#shared/node/paths'
+import { belfryHome } from '#shared/node/paths'
 import { callGuarded } from '#shared/signal'
 import { createCliContext } from '../cli/cli-context'
 import { showRunningApp } from '../cli/show-running'
 import { HubRunningError } from '../hub/lock'
+import { ensureWritableHome, explainFailure } from '../kernel/writable-home'
 import { installLauncher } from './command-launcher'
 import { ownArguments } from './own-arguments'
 import { startDesktop } from './start-desktop'
 import { registerWithWindows } from './windows-shortcut'
 
 async function start(home: string) {
-  ensurePrivateFolder(home)
+  ensureWritableHome(home)
   app.setPath('userData', join(home, 'electron'))
   await app.whenReady()
   if (process.platform === 'win32') registerWithWindows(home)
@@ -46,9 +46,11 @@ export function runTrayApp(): void {
   app.on('window-all-closed', () => {})
 
   start(home).catch((error: unknown) => {
-    console.error(messageOf(error))
+    const { language, paths } = createCliContext()
+    const message = explainFailure(error, paths.home, language)
+    console.error(message)
     // From source, the `belfry` command is watching, and shows the message in its terminal.
-    if (app.isPackaged) dialog.showErrorBox(trayMessages[createCliContext().language].cannotStart, messageOf(error))
+    if (app.isPackaged) dialog.showErrorBox(trayMessages[language].cannotStart, message)
     app.exit(1)
   })
 }

@@ -1,8 +1,8 @@
 import { freshForMs } from '#shared/checks/status'
 import type { CheckState, CheckStatus } from '#shared/checks/status'
 import { entryOf } from '../model/bounded-names'
+import type { CheckRuns } from './store/check-log'
 import type { Run } from './store/check-summary'
-import type { AboutCheck } from './store/check-writer'
 
 const MAX_REMEMBERED = 20_000
 
@@ -11,13 +11,14 @@ export class CheckBuffer {
   private readonly latest = new Map<string, { observedAt: number | null; state: CheckState }>()
   private waiting = new Map<string, { status: CheckStatus; runs: string[] }>()
 
-  /** False when the status says nothing new. */
-  add(status: CheckStatus, now: number): boolean {
+  /** What the status has that is new: another state, only another run, or nothing. */
+  add(status: CheckStatus, now: number): 'state' | 'run' | undefined {
     const { key, state, observedAt, durationMs, reasons, data, cause } = status
     const before = this.latest.get(key)
     const observed = observedAt !== null && observedAt !== before?.observedAt
     const ran = observed && state !== 'disabled' && (cause === undefined || cause === 'unavailable')
-    if (!ran && (state === before?.state || state === 'ok' || state === 'failing' || cause === 'pending')) return false
+    if (!ran && (state === before?.state || state === 'ok' || state === 'failing' || cause === 'pending'))
+      return undefined
     if (this.latest.size >= MAX_REMEMBERED) this.latest.clear()
     this.latest.set(key, { observedAt, state })
 
@@ -27,10 +28,10 @@ export class CheckBuffer {
     const entry = entryOf(this.waiting, key, () => ({ status, runs: [] }))
     entry.status = status
     entry.runs.push(JSON.stringify(run))
-    return true
+    return state === before?.state ? 'run' : 'state'
   }
 
-  take(): [string, AboutCheck, string[]][] {
+  take(): CheckRuns[] {
     const { waiting } = this
     this.waiting = new Map()
     return Array.from(waiting, ([key, { status, runs }]) => {

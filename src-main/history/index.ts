@@ -12,6 +12,8 @@ import type { CallQuery } from './queries/calls'
 import { startWorker, Storage } from './storage'
 
 const TICK_MS = 10_000
+/** The longest that a result waits in this thread, where a kill would lose it. A change of state does not wait. */
+const STORE_RUNS_MS = 4000
 /** Results can come hundreds a second, and every notice has each open page ask again. */
 const TELL_OF_CHECKS_MS = 1000
 const EXPORT_PAGE_CALLS = 1000
@@ -38,10 +40,20 @@ export function openHistory(context: CoreContext, startThread = startWorker) {
   const storage = new Storage(context, startThread)
   const buffer = new CheckBuffer()
   let liveSession: (id: string) => SessionView | undefined = () => undefined
+  let isUnproven: (session: string) => boolean = () => false
+  let storing: { ms: number; timer: NodeJS.Timeout } | undefined
 
   /** A failure shows in `problems`. */
-  const tick = () =>
-    void storage.send({ op: 'tick', checks: buffer.take(), limits: settings.current.history }).catch(() => {})
+  function tick() {
+    clearTimeout(storing?.timer)
+    storing = undefined
+    storage.send({ op: 'tick', checks: buffer.take(), limits: settings.current.history }).catch(() => {})
+  }
+  function storeWithin(ms: number) {
+    if (storing && storing.ms <= ms) return
+    clearTimeout(storing?.timer)
+    storing = { ms, timer: setTimeout(tick, ms).unref() }
+  }
   const timer = setInterval(tick, TICK_MS).unref()
   tick()
 
@@ -67,7 +79,10 @@ export function openHistory(context: CoreContext, startThread = startWorker) {
   return {
     /** Batched and never throwing, like `recordAlert`. */
     recordCheck(result: CheckStatus) {
-      if (buffer.add(result, clock.now())) telling ??= setTimeout(tellOfChecks, TELL_OF_CHECKS_MS).unref()
+      const news = buffer.add(result, clock.now())
+      if (!news) return
+      storeWithin(news === 'state' ? 0 : STORE_RUNS_MS)
+      telling ??= setTimeout(tellOfChecks, TELL_OF_CHECKS_MS).unref()
     },
     /** The results so far go on under the new key. */
     renameCheck(from: string, to: string) {
@@ -77,7 +92,7 @@ export function openHistory(context: CoreContext, startThread = startWorker) {
     },
     /** Adds the alert or updates it. */
     recordAlert(alert: AlertView) {
-      storage.write({ kind: 'alert', alert })
+      storage.write({ kind: 'alert', alert, unproven: alert.session !== null && isUnproven(alert.session) })
       context.changed('history')
     },
     /** Ends those that the alert engine has forgotten, as when its file was lost. Nothing else would. */
@@ -87,10 +102,14 @@ export function openHistory(context: CoreContext, startThread = startWorker) {
     storage,
     /** Lists of sessions show the live view of each that has one. */
     showLive: (find: typeof liveSession) => void (liveSession = find),
+    /** The alerts of a session whose plugin has no spool count toward that plugin's quota. */
+    doubt: (test: typeof isUnproven) => void (isUnproven = test),
     problems() {
       const { trouble, setAsideAs } = storage
       const text = historyMessages[settings.language]
       const problems = setAsideAs ? [text.setAside(setAsideAs)] : []
+      if (storage.wasLost) problems.push(text.lost(paths.history))
+      if (storage.overQuota) problems.push(text.overQuota(paths.spool))
       if (trouble?.kind === 'full' || trouble?.kind === 'newer') problems.push(text[trouble.kind](paths.history))
       else if (trouble) problems.push(text.failed(paths.history, trouble.reason))
       return problems

@@ -1,17 +1,20 @@
 import type { HistoryLimits } from '#shared/config/history'
 import { messageOf } from '#shared/errors'
-import { entryOf } from '../model/bounded-names'
+import type { Change } from '../model/change'
 import { Disk } from './disk'
 import { isLasting } from './protocol'
 import type { Reply, Request, Task, Write } from './protocol'
 import { isAboutThePresent, runQuery } from './queries'
 import { closeAlertsBut, writeAlert } from './store/alert-writer'
 import { ChangeWriter } from './store/change-writer'
+import { addRuns, clearLog, loggedRuns, logRuns } from './store/check-log'
+import type { CheckRuns } from './store/check-log'
 import { renameCheck, writeChecks } from './store/check-writer'
 import type { PendingChecks } from './store/check-writer'
 import { openInMemory } from './store/database'
 import type { Database } from './store/database'
 import { pruneByAge, pruneBySize } from './store/retention'
+import { UnprovenQuota, unprovenBytes } from './store/unproven-quota'
 import { MINUTE, SECOND } from './time'
 
 /** Under load, what arrives within this time of a commit shares the next one. */
@@ -34,6 +37,9 @@ const noWork = (): Work => ({ changes: [], writes: [] })
 export class Keeper {
   private readonly disk: Disk
   private readonly checks: PendingChecks = new Map()
+  /** Those of `checks` that a kill would lose. */
+  private unlogged: CheckRuns[] = []
+  private limits?: HistoryLimits
   private readonly awake = new Map<number, number>()
   /** What has come since the last commit, and the requests that the next one answers. */
   private arrived = noWork()
@@ -52,7 +58,11 @@ export class Keeper {
     file: string,
     private readonly send: (reply: Reply) => void,
   ) {
-    this.disk = new Disk(file, (trouble) => send({ trouble }))
+    this.disk = new Disk(
+      file,
+      (trouble) => send({ trouble }),
+      (db) => this.recoverChecks(db),
+    )
   }
 
   take({ id, task, clock, changes }: Request): void {
@@ -61,8 +71,7 @@ export class Keeper {
     // Results that wait under the old key have to be stored under it first.
     if (task.op === 'write' && task.write?.kind === 'check-renamed') this.commit(true)
     for (const change of changes) this.arrived.changes.push(change)
-    if (changes.length || task.op === 'write')
-      this.timer ??= setTimeout(() => this.commit(), Math.max(0, this.last.commit + COMMIT_GAP_MS - performance.now()))
+    if (changes.length || task.op === 'write') this.commitSoon()
     if (task.op === 'write') {
       if (task.write) this.arrived.writes.push(task.write)
       return void this.asking.push(id)
@@ -74,13 +83,24 @@ export class Keeper {
     }
   }
 
+  private commitSoon() {
+    this.timer ??= setTimeout(() => this.commit(), Math.max(0, this.last.commit + COMMIT_GAP_MS - performance.now()))
+  }
+
+  /** What the last run had not summed up goes before anything of this one. */
+  private recoverChecks(db: Database) {
+    const all = [...loggedRuns(db), ...this.unlogged]
+    this.checks.clear()
+    addRuns(this.checks, all)
+  }
+
   private answer(task: Exclude<Task, { op: 'write' }>): unknown {
     if (task.op === 'tick') return this.tick(task)
     if (task.op === 'close') {
       this.commit(true)
       this.pruning = undefined
       this.spare?.close()
-      return this.disk.close()
+      return this.disk.finish()
     }
     const { name, params } = task
     if (name === 'checkResults' && !(params as { cursor?: string }).cursor) this.commit(true)
@@ -97,14 +117,16 @@ export class Keeper {
   }
 
   private tick({ checks, limits }: Extract<Task, { op: 'tick' }>) {
-    for (const [key, about, runs] of checks) {
-      if (this.disk.trouble && this.checkChars > MAX_WAITING_CHECK_CHARS) break
-      const pending = entryOf(this.checks, key, () => ({ about, runs: [] }))
-      pending.about = about
-      for (const run of runs) this.checkChars += pending.runs[pending.runs.push(run) - 1]!.length
+    this.limits = limits
+    if (!this.disk.trouble || this.checkChars <= MAX_WAITING_CHECK_CHARS) {
+      addRuns(this.checks, checks)
+      this.unlogged = this.unlogged.concat(checks)
+      for (const [, , runs] of checks) for (const run of runs) this.checkChars += run.length
     }
     const isDue = (last: number, every: number) => Math.abs(this.now - last) >= every
-    if (!isDue(this.last.checks, STORE_CHECKS_EVERY_MS) && this.checkChars < MAX_WAITING_CHECK_CHARS) return
+    if (!isDue(this.last.checks, STORE_CHECKS_EVERY_MS) && this.checkChars < MAX_WAITING_CHECK_CHARS) {
+      return checks.length > 0 && !this.disk.trouble ? this.commitSoon() : this.disk.lookForFile()
+    }
     this.commit(true)
     if (this.pruning || !this.disk.isOpen) return
     const byAge = isDue(this.last.prune, PRUNE_BY_AGE_EVERY_MS)
@@ -126,15 +148,18 @@ export class Keeper {
   }
 
   private store(db: Database, { changes, writes }: Work, withChecks: boolean) {
-    const writer = new ChangeWriter(db, this.now)
-    for (const change of changes) writer.write(JSON.parse(change))
+    const quota = new UnprovenQuota(db, this.now, this.limits)
+    const writer = new ChangeWriter(db, this.now, quota)
+    for (const change of changes) writer.write(JSON.parse(change) as Change)
     writer.finish()
     for (const write of writes) {
       if (write.kind === 'awake') this.awake.set(write.from, write.to)
-      else if (write.kind === 'alert') writeAlert(db, write.alert)
+      else if (write.kind === 'open-alerts') closeAlertsBut(db, write.ids, write.at)
       else if (write.kind === 'check-renamed') renameCheck(db, write.from, write.to)
-      else closeAlertsBut(db, write.ids, write.at)
+      else if (write.unproven) quota.spend(() => writeAlert(db, write.alert))
+      else writeAlert(db, write.alert)
     }
+    if (quota.wasExceeded) this.send({ overQuota: true })
     if (withChecks) writeChecks(db, this.checks, this.now)
     for (const span of this.awake) db.run('INSERT OR REPLACE INTO awake VALUES (?, ?)', ...span)
   }
@@ -149,7 +174,12 @@ export class Keeper {
     this.timer = undefined
     if (withChecks) this.last.checks = this.now
     try {
-      this.disk.commit((db) => this.store(db, all, withChecks))
+      this.disk.commit((db) => {
+        this.store(db, all, withChecks)
+        if (withChecks) clearLog(db)
+        else logRuns(db, this.unlogged)
+      })
+      this.unlogged = []
       if (withChecks) this.forgetChecks()
       this.awake.clear()
       this.spare?.close()
@@ -173,6 +203,7 @@ export class Keeper {
 
   private forgetChecks() {
     this.checks.clear()
+    this.unlogged = []
     this.checkChars = 0
   }
 }
@@ -180,5 +211,5 @@ export class Keeper {
 function* prune(db: Database, limits: HistoryLimits, now: number, byAge: boolean): Generator<void> {
   if (byAge) yield* pruneByAge(db, limits, now)
   // The margin is for the log, free pages, and what arrives before the next pass.
-  yield* pruneBySize(db, limits.maxMegabytes * 2 ** 20 * 0.9, now)
+  yield* pruneBySize(db, limits.maxMegabytes * 2 ** 20 * 0.9 + unprovenBytes(db), now)
 }

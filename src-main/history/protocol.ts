@@ -1,11 +1,11 @@
 import type { AlertView } from '#shared/api/alerts'
 import type { HistoryLimits } from '#shared/config/history'
 import type { QueryName } from './queries'
-import type { AboutCheck } from './store/check-writer'
+import type { CheckRuns } from './store/check-log'
 
 export type Write =
   | { kind: 'awake'; from: number; to: number }
-  | { kind: 'alert'; alert: AlertView }
+  | { kind: 'alert'; alert: AlertView; unproven?: boolean }
   | { kind: 'check-renamed'; from: string; to: string }
   | { kind: 'open-alerts'; ids: string[]; at: number }
 
@@ -20,8 +20,8 @@ export type Task =
   /** Answered by the next commit, which also covers all that came before. */
   | { op: 'write'; write?: Write }
   | { op: 'query'; name: QueryName; params: unknown }
-  /** Check results, each run as JSON. Also the beat by which the worker stores them and prunes. */
-  | { op: 'tick'; checks: [key: string, about: AboutCheck, runs: string[]][]; limits: HistoryLimits }
+  /** Check results, each run as JSON. Also the beat by which the worker sums them up, prunes, and looks for its file. */
+  | { op: 'tick'; checks: CheckRuns[]; limits: HistoryLimits }
   | { op: 'close' }
 
 export interface Request {
@@ -34,11 +34,12 @@ export interface Request {
 
 /** Why nothing is being stored. */
 export interface Trouble {
-  kind: 'full' | 'newer' | 'corrupt' | 'failed'
+  kind: 'full' | 'newer' | 'corrupt' | 'gone' | 'failed'
   reason: string
 }
 
-/** A file that has proved newer or corrupt is not touched again. */
-export const isLasting = (trouble: Trouble | null): boolean => trouble?.kind === 'newer' || trouble?.kind === 'corrupt'
+/** A file that has proved newer, corrupt or gone is not touched again. */
+export const isLasting = (trouble: Trouble | null): boolean =>
+  ['newer', 'corrupt', 'gone'].includes(trouble?.kind ?? '')
 
-export type Reply = { id: number; result?: unknown; error?: string } | { trouble: Trouble | null }
+export type Reply = { id: number; result?: unknown; error?: string } | { trouble: Trouble | null } | { overQuota: true }

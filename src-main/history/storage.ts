@@ -4,6 +4,7 @@ import { PendingRequests } from '#shared/pending-requests'
 import type { CoreContext } from '../kernel/context'
 import { installPaths } from '../kernel/install-paths'
 import type { Change } from '../model/change'
+import { clearRemains, wasLostMeanwhile } from './lost-file'
 import { isLasting } from './protocol'
 import type { Reply, Request, Task, Trouble, Write } from './protocol'
 import type { QueryName, QueryParams, QueryResult } from './queries'
@@ -12,6 +13,7 @@ import { setAside } from './set-aside'
 const RESTART_AFTER_MS = 5000
 /** A failing drive could otherwise fill the folder with new files. */
 const SET_ASIDE_EVERY_MS = 600_000
+const OVER_QUOTA_SHOWN_MS = 600_000
 
 export interface Thread {
   post(request: Request): void
@@ -32,6 +34,10 @@ export class Storage {
   trouble: Trouble | null = null
   /** Where a corrupt file was moved. */
   setAsideAs?: string
+  /** The file was deleted, emptied or replaced, in this run or before it. */
+  wasLost = false
+  /** Set for a while after a plugin without a spool has passed its quota. */
+  overQuota?: NodeJS.Timeout
   private readonly pending = new PendingRequests<unknown, Omit<Request, 'changes'>>()
   /** Kept until they are known to be committed, so that a new thread gets those that the last one took with it. */
   private unsaved: { json: string; givenTo?: Thread }[] = []
@@ -48,6 +54,7 @@ export class Storage {
     private readonly start: StartThread,
   ) {
     this.awakeSince = this.lastSeen = context.clock.now()
+    if (wasLostMeanwhile(context.paths.history)) this.noteLost('deleted or emptied while Belfry was closed')
     this.stopWatching = context.clock.onWake(({ from, to }) => {
       const ended = this.awakeSince
       this.awakeSince = this.lastSeen = to
@@ -69,6 +76,17 @@ export class Storage {
     const last = this.unsaved.at(-1)
     await this.send({ op: 'write' })
     if (last) this.unsaved.splice(0, this.unsaved.indexOf(last) + 1)
+  }
+
+  noteOverQuota(): void {
+    if (this.overQuota) return void this.overQuota.refresh()
+    const { log, changed } = this.context
+    this.overQuota = setTimeout(() => {
+      this.overQuota = undefined
+      changed('app')
+    }, OVER_QUOTA_SHOWN_MS).unref()
+    log.write('history', 'A plugin without a spool file has passed its quota')
+    changed('app')
   }
 
   /** A failure shows in `trouble`, and the worker tries again. */
@@ -121,6 +139,7 @@ export class Storage {
       if (!answered) this.setTrouble(null)
       answered = true
       if ('trouble' in reply) this.onTrouble(thread, reply.trouble)
+      else if ('overQuota' in reply) this.noteOverQuota()
       else this.pending.settle(reply.id, reply.result, reply.error)
     }
     const thread = this.start(
@@ -132,22 +151,41 @@ export class Storage {
   }
 
   private onTrouble(thread: Thread, trouble: Trouble | null) {
+    const { paths, clock, log } = this.context
+    if (trouble?.kind === 'gone') {
+      return this.replace(thread, async () => {
+        await clearRemains(paths.history, trouble.reason === 'emptied')
+        this.noteLost(trouble.reason)
+      })
+    }
     if (trouble?.kind !== 'corrupt' || performance.now() < this.setAsideAt + SET_ASIDE_EVERY_MS)
       return this.setTrouble(trouble)
     this.setAsideAt = performance.now()
+    this.replace(thread, () => {
+      this.setAsideAs = setAside(paths.history, clock.now())
+      log.write('history', `The file is corrupt (${trouble.reason}), and was set aside as ${this.setAsideAs}`)
+    })
+  }
+
+  /** The binding holds a file open until its thread ends, and Windows cannot rename an open file. */
+  private replace(thread: Thread, makeWay: () => void | Promise<void>) {
     this.thread = undefined
-    // The binding holds a file open until its thread ends, and Windows cannot rename an open file.
     this.replacing = thread
       .stop()
+      .then(makeWay)
       .then(() => {
-        const { paths, clock, log } = this.context
         this.replacing = undefined
-        this.setAsideAs = setAside(paths.history, clock.now())
-        log.write('history', `The file is corrupt (${trouble.reason}), and was set aside as ${this.setAsideAs}`)
         this.context.changed('app')
         for (const request of this.pending.unanswered()) this.post(request)
+        // Nothing may be waiting, and the new file should be there at once.
+        this.write({ kind: 'awake', from: this.awakeSince, to: this.lastSeen })
       })
       .catch((error: unknown) => this.onCrash(error))
+  }
+
+  private noteLost(how: string) {
+    this.wasLost = true
+    this.context.log.write('history', `The file was ${how}`)
   }
 
   private onCrash(error: unknown) {

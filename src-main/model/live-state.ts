@@ -14,7 +14,7 @@ import {
   sessionIdOf,
   viewOf,
 } from './records'
-import type { ActivityEvent, InstanceRecord, OpenCall } from './records'
+import type { ActivityEvent, InstanceRecord, OpenCall, SessionRecord } from './records'
 import { SessionTable } from './session-table'
 import type { HeldSession, StoredSession } from './session-table'
 import { emptyTally, mergeTally } from './tally'
@@ -67,8 +67,9 @@ export class LiveState {
     this.instances.delete(info.id)
     this.instances.set(info.id, record)
     if (this.instances.size > MAX_INSTANCES) {
-      const all = [...this.instances.values()]
-      this.instances.delete((all.find((other) => other.gone && other !== record) ?? all[0]!).info.id)
+      const others = [...this.instances.values()].slice(0, -1)
+      const spare = others.find(({ gone }) => gone) ?? others.find(({ unproven }) => unproven) ?? others[0]!
+      this.instances.delete(spare.info.id)
     }
     return record
   }
@@ -121,6 +122,12 @@ export class LiveState {
   instanceOf(session: string): string | undefined {
     const record = this.sessions.get(session)?.record
     return record && !record.closed ? record.instance : undefined
+  }
+
+  /** Whether its plugin has not shown that it is outside the sandbox. One that was let go cannot show it. */
+  isUnproven({ instance }: SessionRecord): boolean {
+    const held = this.instances.get(instance)
+    return !held || held.unproven === true
   }
 
   today(now: number): Spending {

@@ -16,6 +16,8 @@ export interface InstanceRecord {
   /** Its mark: the number of its last event. */
   through: number
   gone: boolean
+  /** It has no spool file, so it has not shown that it is outside the sandbox. */
+  unproven?: boolean
   calls: Map<number, OpenCall>
   problems: { settings?: string[]; rules?: string[] }
   load?: EventOf<'process'>

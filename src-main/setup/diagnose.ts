@@ -25,6 +25,8 @@ export interface Evidence {
   logFile: string
   /** The app holds its lock, so it is running whether or not it answers. */
   homeIsLocked: boolean
+  /** Why the app could not start. */
+  unwritableHome?: string
   fileProblems: string[]
   /** `headless`: there is no display. `unknown`: only a test toast can tell. */
   toasts: 'available' | 'missing' | 'headless' | 'unknown'
@@ -59,11 +61,15 @@ function* aboutPlugin(profiles: Profile[], language: Language): Generator<Findin
   }
 }
 
-function* aboutApp({ hub, homeIsLocked, fileProblems, exposedHome }: Evidence, language: Language): Generator<Finding> {
+function* aboutApp(
+  { hub, homeIsLocked, unwritableHome, fileProblems, exposedHome }: Evidence,
+  language: Language,
+): Generator<Finding> {
   const t = doctorMessages[language]
   if (hub?.version === VERSION) yield { level: 'ok', cause: t.appRunning(hub.url) }
   else if (hub) yield { level: 'fault', cause: t.appDiffers(hub.version, VERSION), fix: t.restartFix }
   else if (homeIsLocked) yield { level: 'fault', cause: t.appUnreachable, fix: t.appUnreachableFix }
+  else if (unwritableHome) yield { level: 'fault', cause: unwritableHome }
   else yield { level: 'fault', cause: t.appNotRunning, fix: t.startFix }
 
   // The app finds more in the files than this command can, such as a variable that it alone lacks.

@@ -4,7 +4,13 @@ export const cliMessages = defineMessages(
   {
     notRunning: 'Belfry is not running. Start it with "belfry", or with "belfry serve" on a machine with no desktop.',
     notAnswering: (url: string) => `Belfry at ${url} does not answer. "belfry doctor" says what to do.`,
-    notTheUser: (home: string) => `Only the user may do this, and the proof is writing to ${home}, which was refused.`,
+    notTheUser: (home: string) =>
+      `Only the user may do this, and the proof is writing to ${home}, which was refused. Is this a sandbox, or is that folder read-only?`,
+    homeReadOnly: (home: string) =>
+      `Belfry cannot write to its folder, ${home}: the file system is read-only. Make it writable, or set BELFRY_HOME to another folder, for DSH too.`,
+    homeDenied: (home: string) =>
+      `Belfry cannot write to its folder, ${home}: permission is denied. Check its owner and permissions, or set BELFRY_HOME to another folder, for DSH too.`,
+    readOnly: (path: string) => `Cannot write to ${path}: the file system is read-only.`,
     alreadyRunning: (home: string, url: string) => `Belfry is already running for ${home}, at ${url}.`,
     shownAgain: 'Belfry is already running; its window is now shown.',
     signInHint: 'Run "belfry open" to sign a browser in.',
@@ -64,7 +70,13 @@ export const cliMessages = defineMessages(
   {
     notRunning: 'Belfry 未在运行。请用 "belfry" 启动；没有桌面的机器请用 "belfry serve"。',
     notAnswering: (url) => `${url} 上的 Belfry 没有响应。运行 "belfry doctor" 可查看处理办法。`,
-    notTheUser: (home) => `只有用户本人可以执行此操作，凭证是能写入 ${home}，但写入被拒绝。`,
+    notTheUser: (home) =>
+      `只有用户本人可以执行此操作，凭证是能写入 ${home}，但写入被拒绝。是否处于沙箱中，或该文件夹是只读的？`,
+    homeReadOnly: (home) =>
+      `Belfry 无法写入它的文件夹 ${home}：文件系统是只读的。请将其改为可写，或把 BELFRY_HOME 设为其他文件夹（DSH 也要同样设置）。`,
+    homeDenied: (home) =>
+      `Belfry 无法写入它的文件夹 ${home}：没有权限。请检查其所有者和权限，或把 BELFRY_HOME 设为其他文件夹（DSH 也要同样设置）。`,
+    readOnly: (path) => `无法写入 ${path}：文件系统是只读的。`,
     alreadyRunning: (home, url) => `${home} 已有 Belfry 在运行，地址为 ${url}。`,
     shownAgain: 'Belfry 已在运行，现已显示它的窗口。',
     signInHint: '运行 "belfry open" 可让浏览器登录。',

@@ -6,6 +6,7 @@ import { ownChecksFile } from '../../checks/file/entries'
 import { findHub } from '../../hub/client'
 import { loadChecks } from '../../checks/file/load'
 import { isInTemp } from '../../kernel/exposure'
+import { whyUnwritable } from '../../kernel/writable-home'
 import { loadSettings } from '../../kernel/settings-store'
 import { HubRunningError, lockHome } from '../../hub/lock'
 import { diagnose } from '../../setup/diagnose'
@@ -49,6 +50,7 @@ async function gatherEvidence(context: CliContext): Promise<Evidence> {
     unreadResults: (await hub?.read('app.unreadResults', {}).catch(() => undefined))?.count,
     logFile: paths.log,
     homeIsLocked: !hub && isLocked(paths.home),
+    unwritableHome: hub ? undefined : whyUnwritable(paths.home, language),
     fileProblems: [...problems, ...checks.problems].map(formatProblem),
     toasts,
     channels: current.channels.filter((channel) => channel.enabled).length,

@@ -3,8 +3,8 @@ import { closeSync, openSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { cliMessages } from '#shared/messages/cli'
-import { ensurePrivateFolder } from '#shared/node/paths'
 import { findHub } from '../../hub/client'
+import { ensureWritableHome } from '../../kernel/writable-home'
 import type { CliContext } from '../cli-context'
 import { hasDisplay } from '../display'
 import { sandboxAdvice } from '../electron-advice'
@@ -24,7 +24,6 @@ async function startTrayApp(context: CliContext): Promise<string | undefined> {
   if ('failure' in electron) return electron.failure
 
   leaveStartingFolder()
-  ensurePrivateFolder(context.paths.home)
   const logFile = join(context.paths.home, 'desktop.log')
   const log = openSync(logFile, 'w', 0o600)
   // Editors and DSH's own app leave this set in their terminals, and it would turn Electron into Node.
@@ -54,6 +53,7 @@ export async function launch(context: CliContext): Promise<void> {
   const t = cliMessages[context.language]
   if (await findHub(context)) return showRunningApp(context)
 
+  ensureWritableHome(context.paths.home)
   const failure = await startTrayApp(context)
   if (!failure) return printLines([t.started])
   printError(`${failure}\n${t.servingInstead}`)

@@ -8,8 +8,9 @@ import { sessionIdOf } from '../../model/records'
 import type { SessionRecord } from '../../model/records'
 import { ceilTo, floorTo, MINUTE, SECONDS_KEPT_MS } from '../time'
 import type { Database } from './database'
-import { addUsage, ALL, loadSession, saveInstance, saveSession } from './records'
+import { addUsage, ALL, loadInstance, loadSession, saveInstance, saveSession } from './records'
 import { RESET_MINUTE, SINCE_RESET, TallyWriter, TIERS } from './tallies'
+import type { UnprovenQuota } from './unproven-quota'
 
 /** A session that could not be read back was folded from nothing, which must not wipe what is stored of it. */
 function overStored(stored: SessionRecord, folded: SessionRecord, calls: EventOf<'call'>[]): SessionRecord {
@@ -32,6 +33,7 @@ export class ChangeWriter {
   constructor(
     private readonly db: Database,
     private readonly now: number,
+    private readonly quota: UnprovenQuota,
   ) {
     this.resetAt = db.meta<number>('resetAt') ?? null
   }
@@ -41,7 +43,15 @@ export class ChangeWriter {
     if ('resetAt' in change) return this.reset(change.resetAt)
     const { info, through, gone } = change.instance
     const sql = 'SELECT 1 FROM instances WHERE id = ? AND (through, gone) >= (?, ?)'
-    if (!this.db.value(sql, info.id, through, Number(gone))) this.writeFold(change)
+    if (this.db.value(sql, info.id, through, Number(gone))) return
+    if (!change.instance.unproven) return this.writeFold(change)
+    // What is gathered so far is not theirs to pay for, nor to be undone with them.
+    this.finish()
+    const fits = this.quota.spend(() => {
+      this.writeFold(change)
+      this.finish()
+    })
+    if (!fits) this.writeEndings(change)
   }
 
   finish(): void {
@@ -50,6 +60,7 @@ export class ChangeWriter {
     this.writeUsage()
     for (const [scope, step, t, state] of this.control.values())
       db.run('INSERT OR REPLACE INTO control VALUES (?, ?, ?, ?)', scope, step, t, JSON.stringify(state))
+    this.control.clear()
     if (this.lastCall) db.setMeta('lastCall', this.lastCall)
   }
 
@@ -91,6 +102,17 @@ export class ChangeWriter {
         if (atReset) this.tallies.add(scope, RESET_MINUTE, at, tally)
       }
       if (counted) this.tallies.add(ALL, SINCE_RESET, at, tally)
+    }
+  }
+
+  /** Of a fold that has no room, only what keeps the stored records from staying open for ever. */
+  private writeEndings({ instance: { info, through, gone }, sessions }: Fold) {
+    const { db } = this
+    const instance = loadInstance(db, info.id)
+    if (instance) saveInstance(db, { ...instance, through, gone, calls: [] }, this.now)
+    for (const { id, closed } of sessions) {
+      const stored = closed && loadSession(db, id)?.record
+      if (stored) saveSession(db, { ...stored, closed, turnStartedAt: null, paused: false, waits: [] })
     }
   }
 

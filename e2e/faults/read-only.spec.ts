@@ -1,0 +1,41 @@
+import { mkdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import { cliPath } from '../../scripts/support/paths'
+import { startProcess } from '../support/process'
+import { expect, test } from '../support/test'
+
+const READ_ONLY = 'mount --bind "$0" "$0" && mount -o remount,ro,bind "$0" && exec "$@"'
+
+test('every command says plainly that the folder is read-only', { tag: '@linux' }, async ({ belfry, scratch }) => {
+  await (await belfry.serve()).stop()
+  const empty = join(scratch.dir, 'empty')
+  await mkdir(empty)
+  await scratch.write('workspace/runtime-checks.json', [{ kind: 'file', path: '.' }])
+
+  for (const [mounted, home] of [
+    [belfry.home, belfry.home],
+    [empty, join(empty, 'belfry')],
+  ]) {
+    const run = (...args: string[]) =>
+      startProcess(
+        scratch,
+        'unshare',
+        ['--map-root-user', '--mount', 'sh', '-c', READ_ONLY, mounted, process.execPath, cliPath, ...args],
+        {
+          env: { BELFRY_HOME: home },
+        },
+      ).exited
+    for (const args of [
+      [],
+      ['serve'],
+      ['doctor'],
+      ['plugin', 'install', '--watch-only'],
+      ['trust', scratch.workspace],
+    ]) {
+      const { code, stdout, stderr } = await run(...args)
+      expect([code, stdout + stderr], args.join(' ')).toEqual([1, expect.stringMatching(`${home}.*read-only`)])
+      expect(stdout + stderr).not.toContain('EROFS')
+    }
+    expect((await run('check')).stderr).toBe('')
+  }
+})

@@ -1,0 +1,38 @@
+import { accessSync, constants, existsSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { codeOf, messageOf } from '#shared/errors'
+import { cliMessages } from '#shared/messages/cli'
+import type { Language } from '#shared/messages/define'
+import { ensurePrivateFolder, isInside } from '#shared/node/paths'
+
+/** A folder that is not there yet needs the nearest one that is. */
+function tryAccess(folder: string): void {
+  if (existsSync(folder) || dirname(folder) === folder) accessSync(folder, constants.W_OK)
+  else tryAccess(dirname(folder))
+}
+
+/** Fails with the system's own error, before SQLite can fail with one that names no file. */
+export function ensureWritableHome(home: string): void {
+  tryAccess(home)
+  ensurePrivateFolder(home)
+}
+
+/** The same in words, without making the folder. */
+export function whyUnwritable(home: string, language: Language): string | undefined {
+  try {
+    tryAccess(home)
+    return undefined
+  } catch (error) {
+    return explainFailure(error, home, language)
+  }
+}
+
+/** An error in words for the user. A refused write says where, why, and what to do. */
+export function explainFailure(error: unknown, home: string, language: Language): string {
+  const t = cliMessages[language]
+  const [code, path] = [codeOf(error), (error as NodeJS.ErrnoException | undefined)?.path]
+  if (typeof path !== 'string') return messageOf(error)
+  const concernsHome = isInside(home, path) || isInside(path, home)
+  if (code === 'EROFS') return concernsHome ? t.homeReadOnly(home) : t.readOnly(path)
+  return concernsHome && (code === 'EACCES' || code === 'EPERM') ? t.homeDenied(home) : messageOf(error)
+}
