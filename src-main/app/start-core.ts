@@ -112,7 +112,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     ),
     '/metrics': lazyRoute(async () => (await import('../metrics')).metricsRoute(context, services)),
   }
-  const dispatch = createDispatch(handlers, () => settings.language)
+  const dispatch = createDispatch(handlers, context)
   const { link } = services
   async function stopParts() {
     settings.close()

@@ -1,3 +1,4 @@
+import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { messageOf } from '#shared/errors'
@@ -10,7 +11,10 @@ export class HubRunningError extends Error {}
  * the process however that dies, and there is never a stale one to judge.
  */
 export function lockHome(home: string): Dispose {
-  const file = new DatabaseSync(join(home, 'hub.lock'))
+  const path = join(home, 'hub.lock')
+  // SQLite's error names no cause, and on Windows only trying shows that a folder cannot be written.
+  if (!existsSync(path)) writeFileSync(path, '', { flag: 'a', mode: 0o600 })
+  const file = new DatabaseSync(path)
   try {
     file.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
   } catch (error) {
