@@ -26,7 +26,15 @@ export const startWorker: StartThread = (file, onReply, onError) => {
   const resourceLimits = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 512 }
   const worker = new Worker(installPaths.historyWorker, { workerData: file, resourceLimits, env: SHARE_ENV })
   worker.on('message', onReply).on('error', onError)
-  return { post: (request) => worker.postMessage(request), stop: () => worker.terminate() }
+  const ended = new Promise((resolve) => worker.once('exit', resolve))
+  return {
+    post: (request) => worker.postMessage(request),
+    /** It ends itself between two tasks: terminated inside a call to SQLite, it would abort the whole process. */
+    stop() {
+      worker.postMessage(null)
+      return ended
+    },
+  }
 }
 
 /** The main thread's end of the history's worker. Tasks are done in the order given. */

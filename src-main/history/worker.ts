@@ -6,7 +6,9 @@ import type { Request } from './protocol'
 const port = parentPort!
 const keeper = new Keeper(workerData as string, (reply) => port.postMessage(reply))
 const lookAtZone = followTimeZone()
-port.on('message', (request: Request) => {
+port.on('message', (request: Request | null) => {
+  // In a worker this ends only the thread.
+  if (!request) process.exit()
   if (request.task.op === 'query') lookAtZone()
   keeper.take(request)
 })

@@ -1,7 +1,7 @@
 import type { Caller, Handlers } from '#shared/api/method'
 import { api } from '#shared/api/methods'
 import type { Api, MethodName } from '#shared/api/methods'
-import { isSystemError } from '#shared/errors'
+import { messageOf } from '#shared/errors'
 import { parseTyped } from '#shared/input/parse-typed'
 import { formatIssue } from '#shared/input/problem'
 import type { CoreContext } from '../kernel/context'
@@ -21,9 +21,8 @@ export function createDispatch(handlers: Handlers<Api>, { settings, paths }: Cor
     try {
       return await handlers[name as MethodName](parsed.value as never, caller)
     } catch (error) {
-      throw isSystemError(error)
-        ? new Error(explainFailure(error, paths.home, settings.language), { cause: error })
-        : error
+      const explained = explainFailure(error, paths.home, settings.language)
+      throw explained === messageOf(error) ? error : new Error(explained, { cause: error })
     }
   }
 }

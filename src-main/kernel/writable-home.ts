@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { codeOf, messageOf } from '#shared/errors'
+import { codeOf, isSystemError, messageOf } from '#shared/errors'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
 import { ensurePrivateFolder, isInside } from '#shared/node/paths'
@@ -30,9 +30,12 @@ export function whyUnwritable(home: string, language: Language): string | undefi
 /** An error in words for the user. A refused write says where, why, and what to do. */
 export function explainFailure(error: unknown, home: string, language: Language): string {
   const t = cliMessages[language]
-  const [code, path] = [codeOf(error), (error as NodeJS.ErrnoException | undefined)?.path]
+  const refusal = error instanceof Error && isSystemError(error.cause) ? error.cause : error
+  const [code, path] = [codeOf(refusal), (refusal as NodeJS.ErrnoException | undefined)?.path]
   if (typeof path !== 'string') return messageOf(error)
   const concernsHome = isInside(home, path) || isInside(path, home)
   if (code === 'EROFS') return concernsHome ? t.homeReadOnly(home) : t.readOnly(path)
-  return concernsHome && (code === 'EACCES' || code === 'EPERM') ? t.homeDenied(home) : messageOf(error)
+  // An error that wraps a refused write has worded it already.
+  const isDenied = refusal === error && (code === 'EACCES' || code === 'EPERM')
+  return concernsHome && isDenied ? t.homeDenied(home) : messageOf(error)
 }
