@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { codeOf, isSystemError, messageOf } from '#shared/errors'
+import { isSystemError, messageOf } from '#shared/errors'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
 import { ensurePrivateFolder, isInside } from '#shared/node/paths'
@@ -31,9 +31,11 @@ export function whyUnwritable(home: string, language: Language): string | undefi
 export function explainFailure(error: unknown, home: string, language: Language): string {
   const t = cliMessages[language]
   const refusal = error instanceof Error && isSystemError(error.cause) ? error.cause : error
-  const [code, path] = [codeOf(refusal), (refusal as NodeJS.ErrnoException | undefined)?.path]
+  const { code, path, syscall } = Object(refusal) as NodeJS.ErrnoException
   if (typeof path !== 'string') return messageOf(error)
   const concernsHome = isInside(home, path) || isInside(path, home)
+  // A recursive `mkdir` reports a read-only parent as a missing one.
+  if (code === 'ENOENT' && syscall === 'mkdir' && concernsHome) return whyUnwritable(home, language) ?? messageOf(error)
   if (code === 'EROFS') return concernsHome ? t.homeReadOnly(home) : t.readOnly(path)
   // An error that wraps a refused write has worded it already.
   const isDenied = refusal === error && (code === 'EACCES' || code === 'EPERM')
