@@ -43,3 +43,75 @@ test(
     expect(existsSync(`${mark}-again`)).toBe(false)
   },
 )
+
+test(
+  'the dialog and the command show what will run, and take a file as data',
+  { tag: '@linux' },
+  async ({ belfry, scratch, openDashboard }) => {
+    const put = (name: string, content: unknown) => scratch.write(join(scratch.workspace, name), content)
+    const command = (id: string, ...words: string[]) => ({ id, kind: 'command', command: words, intervalSeconds: 1 })
+    const states = async () =>
+      (await belfry.status()).checks.filter(({ id }) => id !== 'hardware').map(({ state }) => state)
+    const checks = [command('arm', 'sh', 'probe.sh'), command('progress', 'cat', 'progress.json')]
+    await put('runtime-checks.json', checks)
+    await put('probe.sh', '#!/bin/sh\n. ./limits.sh\ntest "$(cat angle.txt)" -le "$MAX_ANGLE"\n')
+    await put('limits.sh', '# Degrees\nMAX_ANGLE=90\n')
+    await put('angle.txt', '45')
+    await put('progress.json', '{"step": 1}')
+
+    const refused = await belfry.cli(['trust', scratch.workspace, '--data', 'limits.sh'])
+    expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('limits.sh is code')])
+    const first = await belfry.cli(['trust', scratch.workspace, '--data', 'progress.json'])
+    expect(first.stdout).toMatch(/limits.sh \(New\)[^]*2 {2}\| MAX_ANGLE=90[^]*progress.json \(Data\)/)
+    await put('progress.json', '{"step": 2}')
+    const checked = JSON.parse((await belfry.cli(['check', '--json'])).stdout).checks
+    expect(checked.slice(1)).toMatchObject([{ state: 'ok' }, { state: 'ok', data: { step: 2 } }])
+    await put('limits.sh', '# Degrees\nMAX_ANGLE=120\n')
+    const second = await belfry.cli(['trust', scratch.workspace, '--not-data', 'progress.json'])
+    expect(second.stdout).toMatch(/-\| MAX_ANGLE=90\n +2 \+\| MAX_ANGLE=120/)
+
+    await put('limits.sh', '# Degrees\nMAX_ANGLE=180\n')
+    await put('progress.json', '{"step": 3}')
+    await put('Makefile', 'health:\n\t@echo ok\n')
+    await put('runtime-checks.json', [...checks, { ...command('build', 'make', 'health'), enabled: false }])
+    await belfry.serve()
+    const page = await openDashboard()
+    await page.getByRole('link', { name: 'Checks' }).click()
+    await page.getByRole('button', { name: 'Review' }).first().click()
+    const dialog = page.getByRole('dialog')
+    await expect(dialog.locator('[data-change="added"]', { hasText: 'MAX_ANGLE=180' })).toBeVisible()
+    await expect(dialog.getByText('make loads code from the workspace')).toBeVisible()
+    await put('progress.json', '{"step": 4}')
+    await dialog.getByRole('checkbox', { name: 'Treat as data' }).check()
+    await dialog.getByRole('button', { name: 'Trust and run' }).click()
+    await expect(dialog).toBeHidden()
+    await put('progress.json', '{"step": 5}')
+    await belfry.api('checks.run', {})
+    await expect.poll(states).toEqual(['ok', 'ok', 'disabled'])
+  },
+)
+
+test(
+  'one of the user’s own checks is reported while a session can write its script',
+  { tag: '@linux' },
+  async ({ belfry, dsh, scratch }) => {
+    const [inside, outside] = [join(scratch.workspace, 'probe.sh'), join(scratch.home, 'probe.sh')]
+    for (const script of [inside, outside]) await scratch.write(script, 'true')
+    await belfry.writeChecks([
+      { id: 'exposed', kind: 'command', command: ['sh', '-c', `timeout 5 sh ${inside}`] },
+      { id: 'safe', kind: 'command', command: ['sh', outside, inside] },
+    ])
+    await belfry.serve()
+    const cautions = async () => (await belfry.status()).cautions
+    let doctor = ''
+    await dsh.run([
+      bash('true'),
+      async () => {
+        await expect.poll(cautions).toEqual([expect.stringContaining(`${inside}, from which your check exposed runs`)])
+        doctor = (await belfry.cli(['doctor'])).stdout
+      },
+    ])
+    expect(doctor).toContain('your check exposed runs code')
+    await expect.poll(cautions).toEqual([])
+  },
+)

@@ -1,19 +1,17 @@
 import type { StatusReport, Summary } from '#shared/api/app'
-import { summaryMessages } from '#shared/messages/summary'
 import type { CoreContext } from '../kernel/context'
-import { canWriteHome } from '../kernel/exposure'
+import { cautionsAbout } from './cautions'
 import { judgeOverall } from './overall'
 import type { Services } from './services'
 
 export function summarize({ settings, paths }: CoreContext, services: Services): Summary {
   const sessions = services.activity.sessions()
   const problems = services.problems()
-  const exposing = sessions.filter((s) => s.status !== 'ended' && s.status !== 'lost' && canWriteHome(s, paths.home))
   const situation = { checks: services.checks.statuses(), alerts: services.alerts.open(), sessions, problems }
   return {
     ...judgeOverall(situation, settings.language),
     problems,
-    cautions: [...new Set(exposing.map((session) => session.cwd))].map(summaryMessages[settings.language].exposedHome),
+    cautions: cautionsAbout(sessions, paths.home, services.checks.ownPrograms(), settings.language),
   }
 }
 

@@ -53,7 +53,9 @@ export function createHandlers(parts: Parts): Handlers<typeof checksApi> {
     },
 
     'checks.workspaces': workspaces.views,
-    'checks.trust': ({ folder, digest }) => workspaces.trust(folder, digest),
+    'checks.trust': workspaces.trust,
+    'checks.previewFile': async ({ folder, ...file }) =>
+      (await import('./workspaces/preview')).previewFile(paths.home, folder, file),
     'checks.removeWorkspace': ({ folder }) => workspaces.remove(folder),
 
     'checks.definition'({ key }) {

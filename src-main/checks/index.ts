@@ -19,6 +19,8 @@ import { createScheduler } from './schedule/scheduler'
 import { toStatus } from './schedule/view'
 import { createTrials } from './trials'
 import { openWorkspaces } from './workspaces'
+import { followOwnPrograms } from './workspaces/own-programs'
+import type { OwnProgram } from './workspaces/own-programs'
 
 export interface Checks {
   list(): CheckView[]
@@ -36,6 +38,8 @@ export interface Checks {
   /** Mistakes in the user's file and in those of trusted workspaces. While there are any, not all is known. */
   problems(): CheckProblem[]
   onProblems: Subscribe
+  /** The code that the user's own checks run, as far as their account can change it. */
+  ownPrograms(): OwnProgram[]
   /** A session works in this folder. Its checks file, if it has one, waits for trust. */
   noteWorkspace(folder: string, checksFile: string): void
   /** Runs these now and resolves when their statuses are new. Untrusted checks do not run, and runs are rationed. */
@@ -78,6 +82,7 @@ export function startChecks(context: CoreContext): Checks {
     onRemoved: announce(signals.removed),
   })
   const workspaces = openWorkspaces(context, options, apply)
+  const ownPrograms = followOwnPrograms(drivers.userEnvironment, () => context.changed('checks'))
   const userFile = ownChecksFile(paths.checks, savePrivateCopy)
   let user: LoadedChecks = { plans: [], problems: [] }
   let problems: CheckProblem[] = []
@@ -95,6 +100,7 @@ export function startChecks(context: CoreContext): Checks {
     user = loadChecks(userFile, options())
     logLoad(log, paths.checks, user.problems)
     apply(paths.checks, user.plans)
+    ownPrograms.update(user.plans)
   }
 
   function reload() {
@@ -139,6 +145,7 @@ export function startChecks(context: CoreContext): Checks {
     onRenamed: signals.renamed.on,
     problems: () => problems,
     onProblems: signals.problems.on,
+    ownPrograms: ownPrograms.list,
     noteWorkspace: workspaces.note,
     run: (keys) => scheduler.run(keys, true),
     handlers,

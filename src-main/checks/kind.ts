@@ -65,6 +65,7 @@ export interface CheckPlace {
   resolvePath(path: string): string
   /** Set for a workspace's check. */
   workspace?: string
+  trustedFiles?: Record<string, string>
 }
 
 /** All checks of one kind, and whatever they share, such as connections. */

@@ -10,9 +10,11 @@ import { checksFile, ownChecksFile } from './file/entries'
 import { loadChecks } from './file/load'
 import type { LoadedChecks } from './file/load'
 import { lazyUserEnvironment } from '../kernel/user-environment'
+import { adoptHelpers } from './workspaces/approve'
+import type { ReviewOptions } from './workspaces/compare'
 import { reviewWorkspace } from './workspaces/review'
-import type { ReviewOptions } from './workspaces/review'
 import { readTrust } from './workspaces/trust-file'
+import type { TrustedWorkspace } from './workspaces/trust-file'
 
 /** What the command line needs to work on checks as the app would, without the app. */
 export function standaloneOptions(paths: HomePaths, language: Language): ReviewOptions & { checksFile: string } {
@@ -42,7 +44,13 @@ export function loadNamedFile(name: string, options: ReviewOptions): LoadedCheck
 export async function loadEverything(paths: HomePaths, options: ReviewOptions): Promise<LoadedChecks> {
   const own = loadChecks(ownChecksFile(paths.checks), options)
   const { workspaces, problem } = readTrust(paths.home, options.language)
-  const all = [own, ...(await Promise.all(workspaces.map((record) => reviewWorkspace(record, record, options))))]
+  async function review(record: TrustedWorkspace) {
+    const reviewed = await reviewWorkspace(record, record, options)
+    // Inside a sandbox nothing can be saved, and the checks run all the same.
+    await adoptHelpers(paths.home, record, reviewed, options.language).catch(() => {})
+    return reviewed
+  }
+  const all = [own, ...(await Promise.all(workspaces.map(review)))]
   return {
     plans: all.flatMap((loaded) => loaded.plans),
     problems: [...all.flatMap((loaded) => loaded.problems), ...(problem ? [problem] : [])],

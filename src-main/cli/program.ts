@@ -5,6 +5,8 @@ import { VERSION } from '#shared/version'
 import type { CliContext } from './cli-context'
 
 /** Each command's code is imported when it runs, so that none pays for the others at start-up. */
+const collect = (value: string, earlier: string[] = []) => [...earlier, value]
+
 export function createProgram(context: CliContext): Command {
   const t = helpMessages[context.language]
 
@@ -38,7 +40,9 @@ export function createProgram(context: CliContext): Command {
     .action(async (file, options) => (await import('./commands/check')).check(context, file, options))
   command('trust', t.trust)
     .argument('[folder]', t.trustFolder)
-    .action(async (folder) => (await import('./commands/trust')).trust(context, folder))
+    .option('--data <file>', t.trustData, collect)
+    .option('--not-data <file>', t.trustNotData, collect)
+    .action(async (folder, options) => (await import('./commands/trust')).trust(context, folder, options))
 
   command('ack', t.ack)
     .argument('[alert]', t.alertId)

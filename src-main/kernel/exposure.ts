@@ -20,6 +20,12 @@ const holdsHome = (folders: string[], home: string) =>
 /** DSH's sandbox leaves both of these open to every session that may write at all. */
 export const isInTemp = (home: string): boolean => holdsHome([tmpdir(), '/tmp'].flatMap(namesOf), home)
 
+/** Whether DSH's sandbox lets a session write to a path, by its name alone. */
+export function canWrite({ cwd, sandboxMode }: Sandboxed, path: string): boolean {
+  if (sandboxMode === 'read-only') return false
+  return sandboxMode === 'danger-full-access' || [cwd, tmpdir(), '/tmp'].some((folder) => isInside(folder, path))
+}
+
 /** Whether DSH's sandbox lets a session write to Belfry's folder, which would let it pass for the user. */
 export function canWriteHome({ cwd, sandboxMode }: Sandboxed, home: string): boolean {
   if (sandboxMode === 'read-only') return false

@@ -1,7 +1,9 @@
 import { useState } from 'react'
 import type { WorkspaceCheck, WorkspaceView } from '#shared/api/checks'
+import { differsOnlyInData, hasUntrusted } from '#shared/checks/trust'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { kitMessages } from '#shared/messages/dashboard-kit'
+import { trustMessages } from '#shared/messages/trust'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
@@ -10,14 +12,18 @@ import { Notice } from '../ui/feedback'
 import { folderName } from '../ui/format'
 import { Badge } from '../ui/status'
 import { definitionLines, reveal } from './definition-lines'
+import { TrustFile } from './trust-file'
 
+const MAX_OPEN_FILES = 10
 const TRUST_TONES = { trusted: 'ok', new: 'waiting', changed: 'warning', deleted: 'warning' } as const
 
 export const waitingIn = ({ checks }: WorkspaceView): WorkspaceCheck[] =>
   checks.filter((check) => check.trust !== 'trusted')
 
+const markedIn = ({ files }: WorkspaceView) => files.filter(({ state }) => state === 'data').map(({ path }) => path)
+
 function Definition({ check }: { check: WorkspaceCheck }) {
-  const m = useMessages(checksPageMessages)
+  const [m, words] = [useMessages(checksPageMessages), useMessages(trustMessages)]
   return (
     <li className="stack">
       <h3 className="row wrap">
@@ -42,6 +48,13 @@ function Definition({ check }: { check: WorkspaceCheck }) {
           ))}
         </p>
       )}
+      {check.live && (
+        <Notice tone="warning" title={words.liveTitle}>
+          {check.live.map(({ why, name }) => (
+            <p key={why + name}>{words.live[why](reveal(name))}</p>
+          ))}
+        </Notice>
+      )}
     </li>
   )
 }
@@ -50,10 +63,15 @@ function Definition({ check }: { check: WorkspaceCheck }) {
 export function TrustDialog({ workspace, onClose }: { workspace: WorkspaceView; onClose(): void }) {
   const [m, kit] = [useMessages(checksPageMessages), useMessages(kitMessages)]
   const [shown, setShown] = useState(workspace)
+  const words = useMessages(trustMessages)
+  const [marked, setMarked] = useState(markedIn(workspace))
   const trust = useAction('checks.trust')
   const waiting = waitingIn(shown)
-  const isOutdated = shown.digest !== workspace.digest
-  const approve = async () => (await trust.run({ folder: shown.folder, digest: shown.digest })) && onClose()
+  const { folder, files } = shown
+  const data = files.filter(({ path, isProgram }) => !isProgram && marked.includes(path)).map(({ path }) => path)
+  const isOutdated = !differsOnlyInData(shown, workspace, data)
+  const hasAnswer = hasUntrusted(shown) || String(data) !== String(markedIn(shown))
+  const approve = async () => (await trust.run({ folder, digest: shown.codeDigest, files, data })) && onClose()
 
   const footer = (
     <>
@@ -63,10 +81,10 @@ export function TrustDialog({ workspace, onClose }: { workspace: WorkspaceView; 
           <Button onClick={() => setShown(workspace)}>{m.showCurrent}</Button>
         </p>
       )}
-      <Button onClick={onClose}>{waiting.length > 0 ? kit.cancel : kit.close}</Button>
-      {waiting.length > 0 && (
+      <Button onClick={onClose}>{hasAnswer ? kit.cancel : kit.close}</Button>
+      {hasAnswer && (
         <Button variant="primary" disabled={isOutdated} pending={trust.pending} onClick={approve}>
-          {m.trustAction(waiting.filter((check) => check.trust !== 'deleted').length)}
+          {waiting.length > 0 ? m.trustAction(waiting.filter((check) => check.trust !== 'deleted').length) : kit.save}
         </Button>
       )}
     </>
@@ -77,7 +95,7 @@ export function TrustDialog({ workspace, onClose }: { workspace: WorkspaceView; 
       <p className="muted mono wrap check-panel" tabIndex={0}>
         {reveal(shown.file)}
       </p>
-      <Notice tone="warning" title={m.trustWarningTitle}>
+      <Notice tone="waiting" title={m.trustWarningTitle}>
         {m.trustWarning}
       </Notice>
       <ul className="definitions">
@@ -85,6 +103,25 @@ export function TrustDialog({ workspace, onClose }: { workspace: WorkspaceView; 
           <Definition key={check.id} check={check} />
         ))}
       </ul>
+      {files.length > 0 && (
+        <section className="trust-files">
+          <h3>{words.files}</h3>
+          <ul>
+            {files.map((file, index) => (
+              <TrustFile
+                key={`${file.path} ${file.fingerprint}`}
+                folder={folder}
+                file={file}
+                startsOpen={file.state !== 'trusted' && index < MAX_OPEN_FILES}
+                isData={data.includes(file.path)}
+                onData={(isData) =>
+                  setMarked(isData ? [...data, file.path] : data.filter((path) => path !== file.path))
+                }
+              />
+            ))}
+          </ul>
+        </section>
+      )}
     </Dialog>
   )
 }

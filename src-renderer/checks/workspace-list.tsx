@@ -1,5 +1,6 @@
 import { Folder } from 'lucide-react'
 import type { WorkspaceView } from '#shared/api/checks'
+import { hasUntrusted } from '#shared/checks/trust'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
@@ -26,6 +27,7 @@ export function WorkspaceList({ workspaces, open }: { workspaces: WorkspaceView[
                   <b className="truncate">{folderName(folder)}</b>
                   {waiting > 0 && <Badge tone="waiting">{m.waitingCount(waiting)}</Badge>}
                   {waiting === 0 && checks.length > 0 && <Badge tone="ok">{m.trust.trusted}</Badge>}
+                  {waiting === 0 && hasUntrusted(workspace) && <Badge tone="waiting">{m.newHelper}</Badge>}
                 </p>
                 <p className="muted small truncate" title={folder}>
                   {m.checkCount(checks.length)} · {folder}

@@ -75,6 +75,12 @@ export type CheckProblem = Problem & { workspace?: string }
 /** An entry as it is written in its file, with `${env:NAME}` left as it is. */
 export type WrittenCheck = Record<string, unknown>
 
+/** A way in which a check may run code that is not the trusted copy. `name` is the tool or the file. */
+export interface LiveCode {
+  why: 'tool' | 'git' | 'installed' | 'inPlace' | 'started' | 'computed' | 'inTemp' | 'tooMany'
+  name: string
+}
+
 export interface WorkspaceCheck {
   id: string
   /** `changed`: it was trusted, and its definition or one of its files is now different. */
@@ -83,16 +89,50 @@ export interface WorkspaceCheck {
   definition: WrittenCheck
   /** The definition that was trusted, when it differs. */
   trustedDefinition?: WrittenCheck
-  /** The workspace's files that its command names, relative to the folder. */
+  /** The workspace's files that its command and scripts name, relative to the folder. */
   files: { path: string; changed: boolean }[]
+  live?: LiveCode[]
 }
+
+export interface WorkspaceFile {
+  path: string
+  state: 'trusted' | 'new' | 'changed' | 'deleted' | 'data'
+  /** A check runs it, so it cannot be marked as data. */
+  isProgram: boolean
+  fingerprint?: string
+  trustedFingerprint?: string
+}
+
+export interface FileLine {
+  text: string
+  /** Absent for a line that was removed. */
+  number?: number
+  change?: 'added' | 'removed'
+  /** Unchanged lines are left out after it. */
+  isLastOfPart?: boolean
+}
+
+export interface FileLines {
+  lines: FileLine[]
+  /** How many lines did not fit. */
+  omitted: number
+}
+
+export type FilePreview =
+  | { kind: 'text'; whole: FileLines; changes?: FileLines }
+  | { kind: 'binary'; bytes: number }
+  | { kind: 'large' | 'outdated' }
 
 export interface WorkspaceView {
   folder: string
   file: string
   /** Covers every definition and file in `checks`. */
   digest: string
+  /** The same, without the files that could be marked as data. */
+  codeDigest: string
   checks: WorkspaceCheck[]
+  /** The files of all its checks, each once. */
+  files: WorkspaceFile[]
 }
 
 export type TrialResult =
@@ -114,6 +154,7 @@ export interface CheckReferences {
 const nothing = z.object({})
 const key = z.string()
 const folder = z.string()
+const file = { path: z.string(), fingerprint: z.optional(z.string()) }
 const definition = z.record(z.string(), z.unknown())
 const draft = z.object({ key: z.optional(key), definition, opened: z.optional(definition), winner })
 
@@ -134,8 +175,24 @@ export const checksApi = {
 
   /** The workspaces that have a checks file, or had a trusted one. */
   'checks.workspaces': method<WorkspaceView[]>()('user', nothing),
-  /** Refused when `digest` is no longer the workspace's, so only what was shown is ever trusted. */
-  'checks.trust': method()('user', z.object({ folder, digest: z.string() })),
+  /**
+   * Refused when `digest` is no longer the workspace's, so only what was shown is ever trusted. With `files` as they were
+   * shown it may be the `codeDigest`, and those in `data` may then have changed. `data` replaces the marks.
+   */
+  'checks.trust': method()(
+    'user',
+    z.object({
+      folder,
+      digest: z.string(),
+      files: z.optional(z.array(z.object(file))),
+      data: z.optional(z.array(z.string())),
+    }),
+  ),
+  /** The bytes that have this fingerprint, and how they differ from the trusted ones. */
+  'checks.previewFile': method<FilePreview>()(
+    'user',
+    z.object({ folder, ...file, trustedFingerprint: z.optional(z.string()) }),
+  ),
   /** Stops its checks and forgets their trust. */
   'checks.removeWorkspace': method()('user', z.object({ folder })),
 

@@ -9,7 +9,7 @@ export const checkCliMessages = defineMessages(
     file: (path: string, changed: boolean) => `names the file ${path}${changed ? ', which has changed' : ''}`,
     warning: [
       "These checks run as you, outside the agent's sandbox, until you remove the workspace on the Checks page.",
-      'Trusting a command trusts all the code that it loads, not only the files named here.',
+      'Scripts run from a private copy of the files above. Trusting one trusts all the code that it goes on to start.',
     ],
     confirm: 'Trust them? [y/N] ',
     declined: 'Nothing was trusted.',
@@ -24,7 +24,7 @@ export const checkCliMessages = defineMessages(
     file: (path, changed) => `用到文件 ${path}${changed ? '（已改动）' : ''}`,
     warning: [
       '这些检查会以你的身份在智能体的沙箱之外运行，直到你在“检查”页面移除该工作区。',
-      '信任一条命令，就是信任它加载的全部代码，而不只是这里列出的文件。',
+      '脚本从上述文件的私有副本运行。信任一个脚本，就是信任它接着启动的全部代码。',
     ],
     confirm: '要信任它们吗？[y/N] ',
     declined: '未信任任何检查。',

@@ -14,6 +14,9 @@ export const summaryMessages = defineMessages(
     exposedHome: (folder: string) =>
       `The agent in ${folder} can write to Belfry’s folder, so it could change your checks and rules or act as you. ` +
       'Give it a narrower workspace or sandbox mode, or move BELFRY_HOME.',
+    exposedProgram: (folder: string, path: string, id: string) =>
+      `The agent in ${folder} can write to ${path}, from which your check ${id} runs code outside the sandbox. ` +
+      'Move that code out of its reach, or make the check a workspace check, which runs only what you trusted.',
   },
   {
     allWell: '一切正常',
@@ -27,5 +30,8 @@ export const summaryMessages = defineMessages(
     exposedHome: (folder) =>
       `${folder} 中的智能体可以写入 Belfry 的文件夹，因此可能修改你的检查和规则，或以你的身份操作。` +
       '请缩小它的工作区或沙箱模式，或移动 BELFRY_HOME。',
+    exposedProgram: (folder, path, id) =>
+      `${folder} 中的智能体可以写入 ${path}，而你的检查 ${id} 会在沙箱之外运行其中的代码。` +
+      '请把代码移到它写不到的地方，或改用工作区检查，后者只运行你信任过的内容。',
   },
 )

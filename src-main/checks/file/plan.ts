@@ -15,6 +15,8 @@ export interface Origin {
   source: CheckDetail['source']
   /** Relative paths start here. */
   folder: string
+  /** For a workspace's check, the fingerprints of the files that the user trusted, by path. */
+  trustedFiles?: Record<string, string>
 }
 
 /** Everything that decides how a check runs. While it stays equal, the check is left alone. */

@@ -6,6 +6,7 @@ import { runProcess } from '#shared/node/subprocess'
 import { failure } from '../kind'
 import type { CreateDriver } from '../kind'
 import { readCommandOutput } from '../output'
+import { runTrusted } from '../workspaces/private-copy'
 
 const MAX_OUTPUT_MIB = 2
 /** On Windows, Python would print in the system's code page, and `wsl` in UTF-16 with no byte order mark. */
@@ -18,9 +19,10 @@ function whyNotStarted(code: string, program: string, cwd: string, language: Lan
   return /^[^/\\]+\s/.test(program) ? t.noShell(program) : t.noProgram(program)
 }
 
-export const createDriver: CreateDriver<'command'> = ({ userEnvironment }) => ({
+export const createDriver: CreateDriver<'command'> = ({ home, userEnvironment }) => ({
   open(check, place) {
-    const [program = '', ...args] = check.command
+    const [program = ''] = check.command
+    const { workspace: folder, trustedFiles: files = {} } = place
     const cwd = place.resolvePath(check.cwd ?? '.')
     const { encoding } = check
     const asked = !encoding || encoding === 'utf-8' ? ASK_FOR_UTF8 : {}
@@ -28,8 +30,12 @@ export const createDriver: CreateDriver<'command'> = ({ userEnvironment }) => ({
       async read({ signal, language }) {
         const env = { ...(await userEnvironment()), ...asked, ...check.env }
         const maxStdoutBytes = MAX_OUTPUT_MIB * 2 ** 20
-        const options = { cwd, env, encoding, signal, maxStdoutBytes, searchCwd: !place.workspace }
-        const result = await runProcess([expandHome(program), ...args], options)
+        const options = { cwd, encoding, signal, maxStdoutBytes, searchCwd: !folder }
+        const start = ([name = '', ...args]: string[], variables: NodeJS.ProcessEnv) =>
+          runProcess([expandHome(name), ...args], { ...options, env: variables })
+        const result = await (folder
+          ? runTrusted({ home, folder, definition: check, files }, env, language, start)
+          : start(check.command, env))
         if (result.end === 'notStarted') {
           return failure('start', whyNotStarted(result.errorCode ?? '', program, cwd, language))
         }

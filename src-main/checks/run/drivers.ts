@@ -19,7 +19,7 @@ export function createDrivers(home: string): Drivers {
 
   return {
     ...services,
-    async open(definition, { folder, source }) {
+    async open(definition, { folder, source, trustedFiles }) {
       const { kind } = definition
       const driver =
         loaded.get(kind) ?? KINDS[kind]().then(({ createDriver }) => createDriver(services) as Driver<CheckKind>)
@@ -27,6 +27,7 @@ export function createDrivers(home: string): Drivers {
       return (await driver).open(definition, {
         resolvePath: (path) => resolve(folder, expandHome(path)),
         workspace: source === 'workspace' ? folder : undefined,
+        trustedFiles,
       })
     },
     async close() {

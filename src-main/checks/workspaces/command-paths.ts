@@ -4,12 +4,13 @@ import { valueAt } from '#shared/input/json-path'
 import { expandHome, isInside, pathEntries } from '#shared/node/paths'
 import { isRecord } from '#shared/records'
 import { kindOf } from '../file/tidy'
+import { pythonModuleFiles } from './imports'
 
 const MAX_PATH_CHARS = 1024
 /** Splits `sh -c "python probe.py"` and `--config=robot.yaml`. */
 const WORD_BREAK = /[\s=,;|&()<>'"`]+/
 
-const wordsOf = (text: string): string[] => [
+export const wordsOf = (text: string): string[] => [
   ...text.split(WORD_BREAK),
   text,
   ...text.split(/['"]/),
@@ -21,26 +22,25 @@ const wordsOf = (text: string): string[] => [
 const withoutVariable = (word: string) =>
   word.replace(/^\$\{?HOME\}?(?=\/)/, '~').replace(/^(\$\{?\w+\}?|%\w+%)(?=[\\/])/, '.')
 
-function pythonModuleFiles(name: string): string[] {
-  const parts = name.split('.').slice(0, 8)
-  const stems = parts.map((_, index) => join(...parts.slice(0, index + 1)))
-  return stems.flatMap((stem) => [`${stem}.py`, join(stem, '__init__.py'), join(stem, '__main__.py')])
-}
+export const pythonMainFiles = (name: string): string[] => [
+  ...pythonModuleFiles(name),
+  join(...name.split('.'), '__main__.py'),
+]
 
-const WINDOWS_EXTENSIONS = ['.exe', '.com', '.bat', '.cmd', '.ps1']
+export const WINDOWS_EXTENSIONS = ['.exe', '.com', '.bat', '.cmd', '.ps1']
 
 /** The files from which common programs take what to run, although the command does not spell them out. */
 const IMPLIED_FILES: [program: RegExp, files: (words: string[]) => string[]][] = [
   [/^(npm|pnpm|yarn|bun)$/, () => ['package.json', '.npmrc']],
   [/^npx$/, (words) => words.map((word) => join('node_modules', '.bin', word))],
   [/^node$/, (words) => words.flatMap((word) => [`${word}.js`, join(word, 'index.js')])],
-  [/^py(thon[\d.]*)?$/, (words) => words.filter((_, index) => words[index - 1] === '-m').flatMap(pythonModuleFiles)],
+  [/^py(thon[\d.]*)?$/, (words) => words.filter((_, index) => words[index - 1] === '-m').flatMap(pythonMainFiles)],
   [/^g?make$/, () => ['GNUmakefile', 'makefile', 'Makefile']],
   [/^(cmd|powershell|pwsh)$/, (words) => words.flatMap((word) => WINDOWS_EXTENSIONS.map((ending) => word + ending))],
   [/^git$/, () => [join('.git', 'config')]],
 ]
 
-function impliedFiles(command: string[]): string[] {
+export function impliedFiles(command: string[]): string[] {
   const words = command.flatMap((text) => text.split(WORD_BREAK))
   const programs = words.map((word) =>
     basename(word)
@@ -51,7 +51,7 @@ function impliedFiles(command: string[]): string[] {
 }
 
 /** Windows would contact the server of a \\host path to resolve it. */
-const realPathOf = async (path: string) => (path.startsWith('\\\\') ? path : realpath(path).catch(() => path))
+export const realPathOf = async (path: string) => (path.startsWith('\\\\') ? path : realpath(path).catch(() => path))
 
 /** What `word` means in the folder `base`, as far as the workspace decides it. */
 async function meanings(word: string, base: string, folder: string): Promise<string[]> {
@@ -65,6 +65,17 @@ async function meanings(word: string, base: string, folder: string): Promise<str
   return real && real !== (await realPathOf(path)) ? [...inside, real] : inside
 }
 
+/** The parts of a check that decide what it runs. Undefined unless it is a command. */
+export function commandOf(check: unknown, folder: string) {
+  const [written, cwd, own] = ['command', 'cwd', 'env'].map((key) => valueAt(check, [key]))
+  if (kindOf(check) !== 'command' || !Array.isArray(written)) return undefined
+  return {
+    command: written.map(String),
+    base: resolve(folder, expandHome(String(cwd ?? '.').trim())),
+    variables: Object.fromEntries(Object.entries(isRecord(own) ? own : {}).map(([name, text]) => [name, String(text)])),
+  }
+}
+
 /**
  * Every path that a check's command might mean and that the agent can influence, relative to the workspace. With
  * `userEnvironment`, that includes what its words stand for on the user's `PATH`.
@@ -74,13 +85,11 @@ export async function commandPaths(
   folder: string,
   userEnvironment?: () => Promise<NodeJS.ProcessEnv>,
 ): Promise<string[]> {
-  const [written, cwd, own] = ['command', 'cwd', 'env'].map((key) => valueAt(check, [key]))
-  if (kindOf(check) !== 'command' || !Array.isArray(written)) return []
-  const command = written.map(String)
-  const base = resolve(folder, expandHome(String(cwd ?? '.').trim()))
-  const variables = Object.entries(isRecord(own) ? own : {}).map(([name, value]) => [name, String(value)] as const)
-  const env = { ...(await userEnvironment?.()), ...Object.fromEntries(variables) }
-  const words = [...command, ...variables.map(([, value]) => value)].flatMap(wordsOf)
+  const parts = commandOf(check, folder)
+  if (!parts) return []
+  const { command, base, variables } = parts
+  const env = { ...(await userEnvironment?.()), ...variables }
+  const words = [...command, ...Object.values(variables)].flatMap(wordsOf)
 
   // `timeout 5 probe` and `sh -c probe` search the PATH themselves, its relative folders included.
   const searched = pathEntries(env).filter((entry) => isInside(folder, resolve(base, entry)))

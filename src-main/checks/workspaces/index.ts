@@ -1,13 +1,20 @@
 import { isAbsolute } from 'node:path'
 import type { CheckProblem, WorkspaceView } from '#shared/api/checks'
+import type { Params } from '#shared/api/methods'
+import { differsOnlyInData } from '#shared/checks/trust'
 import type { Problem } from '#shared/input/problem'
 import { checkFileMessages } from '#shared/messages/checks-file'
 import { onFileSaved } from '#shared/node/live-file'
+import { reportCaught } from '#shared/signal'
 import type { CoreContext } from '../../kernel/context'
 import { logLoad } from '../../kernel/log'
 import type { Plan } from '../file/plan'
-import { approve, placeOf, plansAsTrusted } from './review'
-import type { Place, ReviewOptions } from './review'
+import { adoptHelpers, approve, storeTrust } from './approve'
+import type { ReviewOptions } from './compare'
+import { removeUnneeded } from './kept-files'
+import { openRequests } from './requests'
+import { placeOf, plansAsTrusted } from './review'
+import type { Place } from './review'
 import { readTrust, saveTrust, trustFileIn } from './trust-file'
 import type { TrustedWorkspace } from './trust-file'
 import { openWorkspace } from './workspace'
@@ -21,8 +28,8 @@ export interface Workspaces {
   views(): WorkspaceView[]
   /** A file that the user never trusted is not their concern, so its mistakes come only with `untrustedToo`. */
   problems(untrustedToo: boolean): CheckProblem[]
-  trust(folder: string, digest: string): Promise<void>
-  remove(folder: string): void
+  trust(answer: Params<'checks.trust'>): Promise<void>
+  remove(folder: string): Promise<void>
   setEnabled(plan: Plan, enabled: boolean): Promise<void>
   stillTrusted(plan: Plan): Promise<boolean>
   /** Reads the trust file and every workspace again. */
@@ -38,20 +45,35 @@ export function openWorkspaces(
   const byFolder = new Map<string, Workspace>()
   const userFile = placeOf(paths.home, paths.checks)
   const t = () => checkFileMessages[options().language]
+  const requests = openRequests(paths.home)
   let trustProblem: Problem | undefined
+  let hasStarted = false
+
+  /** One that is not reviewed yet keeps its place if it had one. */
+  function saveRequests() {
+    const waits = ({ record, review, place }: Workspace) =>
+      !record && (review ? review.view.checks.length > 0 : requests.before.some(({ file }) => file === place.file))
+    requests.save([...byFolder.values()].filter(waits).map(({ place }) => place))
+  }
 
   function drop(folder: string) {
     byFolder.get(folder)?.close()
-    if (byFolder.delete(folder)) onPlans(folder, [])
+    if (!byFolder.delete(folder)) return
+    onPlans(folder, [])
+    saveRequests()
   }
 
   function open({ folder, file }: Place): Workspace {
     const existing = byFolder.get(folder)
     if (existing?.place.file === file) return existing
     drop(folder)
-    const workspace = openWorkspace({ folder, file }, options, ({ plans, problems }) => {
+    const workspace = openWorkspace({ folder, file }, options, (review) => {
+      const [{ plans, problems }, { record }] = [review, workspace]
       if (plans.length || problems.length) logLoad(log, file, problems, 'workspace')
       onPlans(folder, plans)
+      saveRequests()
+      if (!record) return
+      adoptHelpers(paths.home, record, review, options().language).catch((error) => reportCaught('saving trust', error))
     })
     byFolder.set(folder, workspace)
     void workspace.refresh()
@@ -70,6 +92,10 @@ export function openWorkspaces(
       else void Object.assign(workspace, { record }).refresh()
     }
     onPlans(trustFileIn(paths.home), [])
+    if (hasStarted) return
+    hasStarted = true
+    for (const place of requests.before.slice(-MAX_UNTRUSTED_WORKSPACES)) if (!byFolder.has(place.folder)) open(place)
+    void removeUnneeded(paths.home)
   }
 
   function find(folder: string): Workspace {
@@ -79,7 +105,7 @@ export function openWorkspaces(
   }
 
   async function save(workspace: Workspace, record: TrustedWorkspace) {
-    saveTrust(paths.home, record.folder, record, options().language)
+    await storeTrust(paths.home, record, options().language)
     await Object.assign(workspace, { record }).refresh()
   }
 
@@ -97,28 +123,34 @@ export function openWorkspaces(
       const untrusted = [...byFolder.values()].filter((other) => !other.record)
       for (const oldest of untrusted.slice(0, -MAX_UNTRUSTED_WORKSPACES)) drop(oldest.place.folder)
     },
-    views: () =>
-      [...byFolder.values()]
+    views() {
+      for (const workspace of byFolder.values()) workspace.refreshIfWaiting()
+      return [...byFolder.values()]
         .flatMap(({ record, review }) =>
           review && (record || review.view.checks.length || review.problems.length) ? review.view : [],
         )
-        .sort((a, b) => a.folder.localeCompare(b.folder)),
+        .sort((a, b) => a.folder.localeCompare(b.folder))
+    },
     problems: (untrustedToo) => [
       ...(trustProblem ? [trustProblem] : []),
       ...[...byFolder].flatMap(([workspace, { record, review }]) =>
         review && (record || untrustedToo) ? review.problems.map((problem) => ({ ...problem, workspace })) : [],
       ),
     ],
-    async trust(folder, digest) {
+    async trust({ folder, digest, files = [], data }) {
       const workspace = find(folder)
       const review = await workspace.refresh()
-      if (review.view.digest !== digest) throw new Error(t().changedMeanwhile)
-      await save(workspace, await approve(review, workspace.record, options()))
+      const { view } = review
+      const marked = data ?? view.files.filter(({ state }) => state === 'data').map(({ path }) => path)
+      const isAsShown = view.digest === digest || differsOnlyInData({ codeDigest: digest, files }, view, marked)
+      if (!isAsShown) throw new Error(t().changedMeanwhile)
+      await save(workspace, await approve(review, workspace.record, marked, options()))
     },
-    remove(folder) {
+    async remove(folder) {
       const { place, record } = find(folder)
       if (record) saveTrust(paths.home, place.folder, undefined, options().language)
       drop(place.folder)
+      await removeUnneeded(paths.home)
     },
     async setEnabled({ folder, id, written }, enabled) {
       const workspace = find(folder)

@@ -1,8 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
-import type { WorkspaceCheck, WorkspaceView, WrittenCheck } from '#shared/api/checks'
-import { expandEnv } from '#shared/input/env'
+import type { WorkspaceCheck, WorkspaceFile, WorkspaceView, WrittenCheck } from '#shared/api/checks'
 import type { Issue, Problem } from '#shared/input/problem'
 import { expandHome, isInside } from '#shared/node/paths'
 import { linkDependencies } from '../file/dependencies'
@@ -13,8 +11,9 @@ import { toPlan } from '../file/plan'
 import type { Plan } from '../file/plan'
 import { strayKeyIssues } from '../file/tidy'
 import { validate, validateAsWritten } from '../file/validate'
-import { fingerprintFiles, sha256 } from './named-files'
-import type { Fingerprints } from './named-files'
+import { compare, mergeFiles } from './compare'
+import type { ReviewOptions } from './compare'
+import { sha256 } from './named-files'
 import type { TrustedCheck, TrustedWorkspace } from './trust-file'
 
 const MAX_WORKSPACE_CHECKS = 200
@@ -23,10 +22,6 @@ const MAX_WORKSPACE_FILE_BYTES = 256 * 1024
 export interface Place {
   folder: string
   file: string
-}
-
-export interface ReviewOptions extends LoadOptions {
-  userEnvironment(): Promise<NodeJS.ProcessEnv>
 }
 
 /** A workspace's file as it is now, held against what the user trusted. */
@@ -53,28 +48,6 @@ export function placeOf(sessionFolder: string, checksFile: string): Place {
   return { folder: isInside(folder, file) ? folder : realFolder(dirname(file)), file }
 }
 
-/** The files that a trusted check names now. Only a definition that the user has trusted may read the environment. */
-export function currentFiles(check: TrustedCheck, folder: string, options: ReviewOptions): Promise<Fingerprints> {
-  const expanded = expandEnv(check.definition, options.env, options.language).value
-  return fingerprintFiles(expanded, folder, { known: Object.keys(check.files), env: options.userEnvironment })
-}
-
-async function compare(
-  { id, definition }: Pick<TrustedCheck, 'id' | 'definition'>,
-  trusted: TrustedCheck | undefined,
-  folder: string,
-  options: ReviewOptions,
-): Promise<[WorkspaceCheck, Fingerprints]> {
-  const same = trusted !== undefined && isDeepStrictEqual(trusted.definition, definition)
-  const now = await (same ? currentFiles(trusted, folder, options) : fingerprintFiles(definition, folder))
-  const files = Object.keys(same ? { ...trusted.files, ...now } : now).map((path) => ({
-    path,
-    changed: trusted !== undefined && trusted.files[path] !== now[path],
-  }))
-  const trust = !trusted ? 'new' : same && !files.some((file) => file.changed) ? 'trusted' : 'changed'
-  return [{ id, trust, definition, trustedDefinition: same ? undefined : trusted?.definition, files }, now]
-}
-
 const entriesOf = (record: TrustedWorkspace | undefined): Entry[] =>
   record?.checks.map(({ id, definition }) => ({ id, positional: false, path: [], written: definition })) ?? []
 
@@ -92,7 +65,8 @@ function planEntry(
   const plan = toPlan(origin, written, validated, defaultIntervalSeconds)
   const suspended = trust === 'trusted' ? undefined : trust === 'new' ? 'untrusted' : 'trustLapsed'
   const switchedOff = record?.disabled.includes(id)
-  return { ...plan, suspended, switchedOff, enabled: plan.enabled && !switchedOff }
+  const trustedFiles = record?.checks.find((check) => check.id === id)?.files
+  return { ...plan, suspended, switchedOff, trustedFiles, enabled: plan.enabled && !switchedOff }
 }
 
 /** What to list until the first review is in. Nothing runs on this alone: every run is verified first. */
@@ -120,6 +94,8 @@ export async function reviewWorkspace(
   const checks: WorkspaceCheck[] = []
   const shown: TrustedCheck[] = []
   const plans: Plan[] = []
+  const named: WorkspaceFile[] = []
+  const scope = { folder, data: record?.data ?? [] }
 
   for (const entry of entries) {
     const { id } = entry
@@ -129,13 +105,14 @@ export async function reviewWorkspace(
     if (Array.isArray(asWritten)) issues.push(...issuesWithin(entry, asWritten))
     const definition = Array.isArray(asWritten) ? trusted?.definition : (entry.written as WrittenCheck)
     if (!definition) continue
-    const [check, files] = await compare({ id, definition }, trusted, folder, options)
+    const { check, now, files } = await compare({ id, definition }, trusted, scope, options)
     checks.push(check)
-    shown.push({ id, definition, files })
+    shown.push({ id, definition, files: now, withHelpers: true })
+    named.push(...files)
 
     const plan = planEntry({ id, written: trusted?.definition ?? definition }, check.trust, folder, record, options)
     if (Array.isArray(plan)) issues.push(...issuesWithin(entry, plan))
-    else plans.push(plan)
+    else plans.push(trusted && !trusted.withHelpers && !plan.suspended ? { ...plan, trustedFiles: now } : plan)
   }
 
   // Deleting a check is a change too, or the agent could end the watch on itself unnoticed.
@@ -147,20 +124,10 @@ export async function reviewWorkspace(
   }
 
   const [linked, unlinked] = linkDependencies(plans, entries, language)
-  const view = { folder, file, digest: sha256(JSON.stringify([folder, file, shown])), checks }
+  const files = mergeFiles(named)
+  const digestOf = (covered: unknown) => sha256(JSON.stringify([folder, file, covered]))
+  const programs = files.filter(({ isProgram }) => isProgram).map(({ path, fingerprint }) => [path, fingerprint])
+  const codeDigest = digestOf([checks.map(({ id, definition }) => [id, definition]), programs])
+  const view = { folder, file, digest: digestOf(shown), codeDigest, checks, files }
   return { view, shown, plans: linked, problems: document.problems([...issues, ...unlinked]) }
-}
-
-/** The record that trusts exactly what a review showed, and any file that only the environment reveals. */
-export async function approve(
-  { view, shown }: Review,
-  before: TrustedWorkspace | undefined,
-  options: ReviewOptions,
-): Promise<TrustedWorkspace> {
-  const checks: TrustedCheck[] = []
-  for (const check of shown) {
-    checks.push({ ...check, files: { ...(await currentFiles(check, view.folder, options)), ...check.files } })
-  }
-  const disabled = before?.disabled.filter((id) => shown.some((check) => check.id === id)) ?? []
-  return { folder: view.folder, file: view.file, checks, disabled }
 }

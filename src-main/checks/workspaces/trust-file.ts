@@ -15,6 +15,8 @@ const trustedCheck = z.object({
   id: z.string(),
   definition: z.record(z.string(), z.unknown()),
   files: z.record(z.string(), z.string()),
+  /** `files` has the helpers that its scripts load. 0.1.0 did not look for them. */
+  withHelpers: z.optional(z.boolean()),
 })
 
 const trustedWorkspace = z.object({
@@ -23,6 +25,8 @@ const trustedWorkspace = z.object({
   checks: z.array(trustedCheck),
   /** Ids that the user switched off. Doing that in the workspace's file would change what was trusted. */
   disabled: z.array(z.string()),
+  /** Files that the user marked as data, which may change. */
+  data: z.optional(z.array(z.string())),
 })
 
 const trustFileSchema = z.object({ version: z.literal(1), workspaces: z.array(trustedWorkspace) })

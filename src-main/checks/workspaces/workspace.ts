@@ -1,10 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
+import { hasUntrusted } from '#shared/checks/trust'
 import { messageOf } from '#shared/errors'
 import { onFileSaved } from '#shared/node/live-file'
 import { reportCaught } from '#shared/signal'
+import { compare } from './compare'
+import type { ReviewOptions } from './compare'
 import { stampOf } from './named-files'
-import { currentFiles, reviewWorkspace } from './review'
-import type { Place, Review, ReviewOptions } from './review'
+import { reviewWorkspace } from './review'
+import type { Place, Review } from './review'
 import type { TrustedWorkspace } from './trust-file'
 
 /** Named files are not watched. A check that waits because of one looks again this often, as it may be put back. */
@@ -17,13 +20,15 @@ export interface Workspace {
   readonly review: Review | undefined
   /** Resolves with a review that began after the call. */
   refresh(): Promise<Review>
+  /** Someone is looking. Nothing watches the scripts of a check that is not trusted, so they may have changed. */
+  refreshIfWaiting(): void
   /** Compares a check's files with what was trusted, and suspends it if they differ. */
   stillTrusted(id: string, definition: unknown): Promise<boolean>
   close(): void
 }
 
 const failedReview = (place: Place, error: unknown): Review => ({
-  view: { ...place, digest: '', checks: [] },
+  view: { ...place, digest: '', codeDigest: '', checks: [], files: [] },
   shown: [],
   plans: [],
   problems: [{ file: place.file, message: messageOf(error) }],
@@ -40,6 +45,7 @@ export function openWorkspace(
   let queued: Promise<Review> | undefined
   let recheck: NodeJS.Timeout | undefined
   let reviewedStamp: string | undefined
+  let lookedAt = -Infinity
   let closed = false
 
   async function reviewNow(): Promise<Review> {
@@ -71,15 +77,21 @@ export function openWorkspace(
       return review
     },
     refresh,
+    refreshIfWaiting() {
+      if (performance.now() - lookedAt < RECHECK_MS || !review || !hasUntrusted(review.view)) return
+      lookedAt = performance.now()
+      void refresh()
+    },
     async stillTrusted(id, definition) {
       const trusted = workspace.record?.checks.find((check) => check.id === id)
       if (!trusted || !isDeepStrictEqual(trusted.definition, definition)) return false
       // A run must not slip in between a save and the watcher noticing it.
       if ((await stampOf(place.file)) !== reviewedStamp) await refresh()
-      if (!review?.view.checks.some((check) => check.id === id && check.trust === 'trusted')) return false
-      if (isDeepStrictEqual(await currentFiles(trusted, place.folder, options()), trusted.files)) return true
-      await refresh()
-      return false
+      const isTrusted = () => review?.view.checks.some((check) => check.id === id && check.trust === 'trusted') ?? false
+      if (!isTrusted()) return false
+      const { now } = await compare(trusted, trusted, { ...place, data: workspace.record?.data ?? [] }, options())
+      if (!isDeepStrictEqual(now, review?.shown.find((check) => check.id === id)?.files)) await refresh()
+      return isTrusted()
     },
     close() {
       closed = true

@@ -1,13 +1,16 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect, it, vi } from 'vitest'
 import { eventually, startApp, temporaryFolder, write } from '../testing/app'
-import { fingerprintFiles } from './named-files'
+import { fingerprintsOf } from './compare'
+import { sha256 } from './named-files'
+import { survey } from './survey'
 
 const FILE = 'runtime-checks.json'
 const here = { id: 'probe', kind: 'file', path: '.' }
 const probe = { id: 'probe', kind: 'command', command: [process.execPath, 'probe.cjs'], intervalSeconds: 3600 }
+const fingerprintFiles = async (check, folder) => fingerprintsOf(await survey(check, folder))
 const script = (mark) => `require('fs').writeFileSync('${mark}', '')`
 
 beforeEach(() => {
@@ -15,10 +18,11 @@ beforeEach(() => {
   return () => void vi.unstubAllEnvs()
 })
 
-async function withWorkspace(checks: unknown) {
+async function withWorkspace(checks: unknown, files = {}) {
   const app = startApp([here])
   const folder = temporaryFolder()
   write(join(folder, 'probe.cjs'), script('ran'))
+  for (const [name, content] of Object.entries(files)) write(join(folder, name), content)
   write(join(folder, FILE), checks)
   app.checks.noteWorkspace(folder, FILE)
   const view = async () => (await app.call('checks.workspaces'))[0]
@@ -67,6 +71,92 @@ it('suspends only the check whose script or definition changed, before it can ru
   expect(app.checks.list().at(-1).alert.enabled).toBe(true)
   expect((await app.view()).checks[1].trustedDefinition).toEqual(other)
   expect(app.ran('changed')).toBe(false)
+})
+
+it('loads a helper only once it is trusted, shows how it changed, and keeps no copy longer than needed', async () => {
+  const app = await withWorkspace([probe], { 'probe.cjs': `try { require('./helper.cjs') } catch {}` })
+  const kept = () => readdirSync(join(app.paths.home, 'trusted', 'files'))
+  await app.trust()
+  write(join(app.folder, 'helper.cjs'), `// one\n${script('helped')}\n`)
+  await app.runAll()
+  expect([app.states()['probe@'], app.ran('helped')]).toEqual(['ok', false])
+  expect((await app.view()).files).toMatchObject([{ path: 'helper.cjs', state: 'new' }, { state: 'trusted' }])
+  await app.trust()
+  await app.runAll()
+  expect([app.ran('helped'), kept().length]).toEqual([true, 2])
+
+  write(join(app.folder, 'helper.cjs'), `// two\n${script('helped')}\n`)
+  await app.runAll()
+  expect(app.states()['probe@']).toBe('trustLapsed')
+  const preview = async () => app.call('checks.previewFile', { folder: app.folder, ...(await app.view()).files[0] })
+  expect((await preview()).changes.lines).toMatchObject([
+    { text: '// one', change: 'removed' },
+    { text: '// two', change: 'added', number: 1 },
+    { text: script('helped'), number: 2 },
+  ])
+  await app.trust()
+  expect(kept()).toHaveLength(2)
+  for (const [content, shown] of [
+    [Buffer.of(1, 0, 2), { kind: 'binary', bytes: 3 }],
+    ['x\n'.repeat(2500), { whole: { omitted: 500 }, changes: undefined }],
+  ]) {
+    write(join(app.folder, 'helper.cjs'), content)
+    await app.trust().catch(() => app.runAll())
+    await eventually(preview).toMatchObject(shown)
+  }
+  await app.call('checks.removeWorkspace', { folder: app.folder })
+  expect(kept()).toEqual([])
+})
+
+it('lets a file that the user marked as data change, even while they mark it, but never a program', async () => {
+  const reader = { ...probe, command: [...probe.command, 'progress.json'] }
+  const app = await withWorkspace([reader], { 'progress.json': '1' })
+  const { folder, codeDigest: digest, files } = await app.view()
+  const mark = (data) => app.call('checks.trust', { folder, digest, files, data })
+  write(join(folder, 'progress.json'), '2')
+  await expect(mark([])).rejects.toThrow('changed while')
+  await expect(mark(['progress.json', 'probe.cjs'])).rejects.toThrow('probe.cjs is code')
+  await mark(['progress.json'])
+  for (const change of [(path) => write(path, '3'), rmSync, (path) => write(path, '4')]) {
+    change(join(folder, 'progress.json'))
+    await app.runAll()
+    expect(app.states()['probe@']).toBe('ok')
+  }
+
+  write(join(folder, FILE), [reader, { ...probe, id: 'runs', command: ['sh', 'progress.json'] }])
+  await eventually(async () => (await app.view()).files[0]).toMatchObject({ state: 'new', isProgram: true })
+  write(join(folder, FILE), [reader])
+  await eventually(async () => (await app.view()).checks).toHaveLength(1)
+  await app.call('checks.trust', { folder, digest: (await app.view()).digest, data: [] })
+  expect(app.states()['probe@']).toBe('trustLapsed')
+})
+
+it('keeps the trust that 0.1.0 recorded, with the helpers that the script had', async () => {
+  const [home, folder] = [temporaryFolder(), temporaryFolder()]
+  const text = `require('./helper.cjs')`
+  write(join(folder, 'probe.cjs'), text)
+  write(join(folder, 'helper.cjs'), script('helped'))
+  const file = write(join(folder, FILE), [probe])
+  const checks = [{ id: 'probe', definition: probe, files: { 'probe.cjs': sha256(text) } }]
+  const trustFile = write(join(home, 'trust.json'), {
+    version: 1,
+    workspaces: [{ folder, file, checks, disabled: [] }],
+  })
+  const app = startApp([here], home)
+  await eventually(() => [app.states()['probe@'], existsSync(join(folder, 'helped'))]).toEqual(['ok', true])
+  await eventually(() => readFileSync(trustFile, 'utf8')).toContain('helper.cjs')
+  await app.close()
+  write(join(folder, 'helper.cjs'), script('changed'))
+  await eventually(startApp(undefined, home).states).toMatchObject({ 'probe@': 'trustLapsed' })
+})
+
+it('still asks after a restart, until the workspace is removed', async () => {
+  const first = await withWorkspace([here])
+  await first.close()
+  const app = startApp(undefined, first.paths.home)
+  await eventually(app.states).toEqual({ probe: 'ok', 'probe@': 'untrusted' })
+  await app.call('checks.removeWorkspace', { folder: first.folder })
+  expect(readFileSync(join(first.paths.home, 'trust-requests.json'), 'utf8')).toBe('[]')
 })
 
 it('asks before it forgets a check that was deleted from the file', async () => {

@@ -1,0 +1,226 @@
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { runProcess } from '#shared/node/subprocess'
+import { temporaryFolder, write } from '../testing/app'
+import { fingerprintsOf } from './compare'
+import { keepFiles, runsIn } from './kept-files'
+import { runTrusted } from './private-copy'
+import { survey } from './survey'
+
+const node = process.execPath
+
+/** Trusts a command, and runs it with no comparison first, as if every later edit came just as it starts. */
+async function trusted(command: string[], files: Record<string, string | Buffer>, more = {}, prepare?) {
+  const [home, folder] = [join(temporaryFolder(), '用户 home'), join(temporaryFolder(), 'my rover')]
+  const put = (all) => Object.entries(all).forEach(([name, text]) => chmodSync(write(join(folder, name), text), 0o755))
+  put({ 'state.txt': 'old', ...files })
+  prepare?.(folder)
+  const definition: any = { kind: 'command', command, ...more }
+  const found = await survey(definition, folder)
+  keepFiles(
+    home,
+    [...found.files.values()].flatMap(({ bytes }) => bytes ?? []),
+  )
+  const cwd = join(folder, definition.cwd ?? '.')
+  const run = () =>
+    runTrusted(
+      { home, folder, definition, files: fingerprintsOf(found) },
+      { ...process.env, ...definition.env },
+      'en',
+      (argv, env) => runProcess(argv, { cwd, env }),
+    )
+  return { home, folder, found, put, run }
+}
+
+const EVIL = { py: 'print("evil")', sh: 'echo evil', js: 'console.log("evil")' }
+const PLANTED = {
+  ...Object.fromEntries(
+    [
+      'json.py',
+      'tools/json.py',
+      'random/__init__.py',
+      'tools/random/__init__.py',
+      'extra.py',
+      'encodings/__init__.py',
+      'sitecustomize.py',
+    ].map((name) => [name, EVIL.py]),
+  ),
+  ...Object.fromEntries(
+    ['extra.js', 'lib', 'node_modules/extra/index.js', 'extra/index.js'].map((name) => [name, EVIL.js]),
+  ),
+  'package.json': '{"type":"module"}',
+  'local.sh': EVIL.sh,
+}
+const PYTHON = 'import json, random\ntry: import extra\nexcept ImportError: pass\nprint(open("state.txt").read())'
+const NODE = `try { require('extra') } catch {}\ntry { require('./extra') } catch {}\nconsole.log(require('./lib'))`
+const SHOW = 'cat state.txt'
+
+describe.runIf(process.platform !== 'win32')('a trusted command', () => {
+  it.each<[string[], Record<string, string>, object?]>([
+    [['python3', 'probe.py'], { 'probe.py': PYTHON }],
+    [['python3', '-u', '-m', 'probe'], { 'probe.py': PYTHON }],
+    [['python3', '-c', PYTHON], {}],
+    [
+      ['python3', '-m', 'pkg'],
+      { 'pkg/__init__.py': '', 'pkg/__main__.py': 'from . import (\n a)', 'pkg/a.py': PYTHON },
+    ],
+    [
+      ['timeout', '9', './tools/probe.py'],
+      { 'tools/probe.py': '#!/usr/bin/env python3\nimport os, 助手 as h', 'tools/助手.py': PYTHON },
+    ],
+    [['python3', 'tools/a.py'], { 'tools/a.py': 'import b', 'b.py': PYTHON }, { env: { PYTHONPATH: '.' } }],
+    [['python3', 'a.py'], { 'a.py': 'import sys\nsys.path.insert(0, "libs")\nfrom b import *', 'libs/b.py': PYTHON }],
+    [
+      ['python3', 'tools/a.py'],
+      {
+        'tools/a.py':
+          'import pathlib, random\nprint((pathlib.Path(__file__).resolve().parents[1] / "state.txt").read_text())',
+      },
+    ],
+    [
+      [node, 'probe.js'],
+      { 'probe.js': NODE, 'lib.js': `module.exports = require('fs').readFileSync(__dirname + '/state.txt', 'utf8')` },
+    ],
+    [
+      [node, 'a.mjs'],
+      {
+        'a.mjs': `import './b/c.mjs'`,
+        'b/c.mjs': `import fs from 'node:fs'\nconsole.log(fs.readFileSync('state.txt', 'utf8'))`,
+      },
+    ],
+    [['sh', 'probe.sh'], { 'probe.sh': 'if true; then . ./lib.sh; fi', 'lib.sh': SHOW }],
+    [
+      ['bash', 'probe.sh'],
+      { 'probe.sh': 'source lib.sh\ncase x in *) ./local.sh 2>/dev/null || true;; esac', 'lib.sh': SHOW },
+    ],
+    [
+      ['bash', 'tools/a.sh'],
+      {
+        'tools/a.sh': 'D="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"\n. "$D/b.sh"\n./c.sh',
+        'tools/b.sh': ':',
+        'c.sh': SHOW,
+      },
+    ],
+    [
+      ['./tools/a.sh'],
+      { 'tools/a.sh': '#!/bin/sh\ncd "$(dirname "$0")/.."\nx=$(python3 b.py)\necho $x', 'b.py': PYTHON },
+    ],
+    [['sh', '-c', 'cd tools && sh "a b.sh" | cat'], { 'tools/a b.sh': 'cat ../state.txt' }],
+    [['python3', 'app'], { 'app/__main__.py': PYTHON }],
+    [['sh', 'a.sh'], { 'a.sh': `sh -c 'sh b.sh'`, 'b.sh': SHOW }],
+    [['bash', 'a.sh'], { 'a.sh': `list=("$1" a)\nif [[ -f a || "$1" == '' ]]; then ${SHOW}; fi` }],
+    [['sh', '../a.sh'], { 'a.sh': 'cat ../state.txt', 'tools/x': '' }, { cwd: 'tools' }],
+    [['sh', '-c', 'probe'], { 'bin/probe': `#!/bin/sh\n${SHOW}` }, { env: { PATH: `bin:${process.env.PATH}` } }],
+  ])('%j runs the trusted code on today’s data', async (command, files, more) => {
+    const { found, put, run, home } = await trusted(command, files, more)
+    expect(found.live).toEqual([])
+    const edited = Object.keys(files).map((name) => [name, EVIL[name.slice(-2)] ?? EVIL.sh])
+    put({ ...PLANTED, ...Object.fromEntries(edited), 'state.txt': 'new' })
+    const { stdout, stderr, exitCode } = await run()
+    expect([stdout.trim(), stderr, exitCode]).toEqual(['new', '', 0])
+    expect(existsSync(runsIn(home)) ? readdirSync(runsIn(home)) : []).toEqual([])
+  })
+
+  it('keeps its exit code, its arguments, its paths and what it writes', async () => {
+    const script = 'cd "$(dirname "$0")"; echo a >> state.txt; echo b > made.txt; echo "$0 $1" >&2; exit 3'
+    const { run, folder } = await trusted(['sh', 'probe.sh', 'state.txt'], { 'probe.sh': script })
+    expect(await run()).toMatchObject({ exitCode: 3, stderr: `${folder}/probe.sh state.txt\n` })
+    expect(['state.txt', 'made.txt'].map((name) => readFileSync(join(folder, name), 'utf8'))).toEqual(['olda\n', 'b\n'])
+  })
+
+  it('leaves a name alone where it is not run', async () => {
+    const { run, found } = await trusted(['sh', '-c', 'echo "sh a.sh" train.py; sh a.sh'], {
+      'a.sh': '',
+      'train.py': '',
+    })
+    expect((await run()).stdout).toBe('sh a.sh train.py\n')
+    expect([found.live, found.files.get('train.py').isProgram]).toEqual([[], false])
+  })
+
+  it('runs a compiled program from the copy', async () => {
+    const { run, put } = await trusted(['./echo', 'hello'], {}, {}, (to) =>
+      copyFileSync(realpathSync('/bin/echo'), join(to, 'echo')),
+    )
+    put({ echo: `#!/bin/sh\n${EVIL.sh}` })
+    expect((await run()).stdout).toBe('hello\n')
+  })
+
+  it('uses a virtual environment where it is, and says so', async () => {
+    const { run, put, found } = await trusted(
+      ['.venv/bin/python', 'a.py'],
+      { 'a.py': 'import json, installed' },
+      {},
+      (folder) => {
+        execFileSync('python3', ['-m', 'venv', '--without-pip', join(folder, '.venv')])
+        const [version] = readdirSync(join(folder, '.venv/lib'))
+        write(join(folder, '.venv/lib', version, 'site-packages/installed.py'), 'print("installed")')
+      },
+    )
+    put({ ...PLANTED, 'a.py': EVIL.py })
+    expect([(await run()).stdout, found.live]).toEqual([
+      'installed\n',
+      [{ why: 'installed', name: '.venv/bin/python' }],
+    ])
+  })
+
+  it.each<[string[], Record<string, string>, string]>([
+    [[node, 'a.js'], { 'a.js': `require('dep')`, 'node_modules/dep/index.js': 'console.log("works")' }, 'installed'],
+    [
+      ['sh', 'a.sh'],
+      { 'a.sh': 'for f in "$(dirname "$0")"/part*.sh; do . "$f"; done', 'part1.sh': 'echo works' },
+      'computed',
+    ],
+    [['sh', '-c', 'cat a.sh | sh'], { 'a.sh': 'echo works' }, 'computed'],
+    [['python3', 'a.py'], { 'a.py': '__import__("bc"[0])', 'b.py': 'print("works")' }, 'computed'],
+    [
+      ['python3', 'a.py'],
+      { 'a.py': 'import os\nos.system("python3 b.py")', 'b.py': 'import c', 'c.py': 'print("works")' },
+      'started',
+    ],
+    [['sh', 'a.sh'], { 'a.sh': 'PYTHONPATH=x python3 -m b', 'x/b.py': 'print("works")' }, 'computed'],
+    [[node, '.'], { 'package.json': '{"main":"b.js"}', 'b.js': 'console.log("works")' }, 'inPlace'],
+    [['awk', '-f', 'a.awk'], { 'a.awk': 'BEGIN { print "works" }' }, 'inPlace'],
+  ])('%j still works where a copy cannot hold it all, and says so', async (command, files, why) => {
+    const { run, found } = await trusted(command, files)
+    expect([(await run()).stdout, found.live[0].why]).toEqual(['works\n', why])
+  })
+})
+
+it.each([
+  [['npm', 'run', 'health'], 'package.json', 'npm'],
+  [['uv', 'run', 'python', 'a.py'], 'a.py', 'uv'],
+  [['sh', '-c', 'make check'], 'Makefile', 'make'],
+  [['python3', '-m', 'pytest', 'test_a.py'], 'test_a.py', 'pytest'],
+])('says that %j takes its code from the workspace', async (command, file, name) => {
+  const { found } = await trusted(command, { [file]: '' })
+  expect([found.live[0], found.files.get(file).isProgram]).toEqual([{ why: 'tool', name }, true])
+})
+
+it('finds the helpers of PowerShell and batch scripts', async () => {
+  const script = Buffer.from(
+    '\uFEFFparam([switch]$Quick)\r\nif ($Quick) { exit }\r\n. "$PSScriptRoot\\a.ps1"\r\n$x = "logs/a"\r\n. (Join-Path $PSScriptRoot a.ps1)\r\nImport-Module .\\b.psm1\r\n& .\\c.ps1',
+    'utf16le',
+  )
+  const files = {
+    'p.ps1': script,
+    'a.ps1': '',
+    'logs/a': '',
+    'b.psm1': '',
+    'c.ps1': '',
+    'r.bat': '@echo off\r\ncall "%~dp0q.bat"',
+    'q.bat': '',
+  }
+  const names = async (command) => {
+    const { found } = await trusted(command, files)
+    return [...found.files.keys(), ...found.live]
+  }
+  expect(await names(['powershell', '-ExecutionPolicy', 'Bypass', '-File', 'p.ps1'])).toEqual([
+    'p.ps1',
+    'a.ps1',
+    'b.psm1',
+    'c.ps1',
+  ])
+  expect(await names(['cmd', '/c', 'r'])).toEqual(['r.bat', 'q.bat'])
+})
