@@ -7,11 +7,11 @@ const find = (name: string) => which(name, { nothrow: true })
 
 /** The path of a PowerShell: the system's own, else conda-forge's. */
 export async function providePowerShell(): Promise<string> {
-  const installed = (await find('pwsh')) ?? (await find('powershell'))
+  const installed = await find('pwsh')
   if (installed) return installed
   const dir = await cached('powershell-7', async (dir) => {
-    if (!(await find('micromamba'))) {
-      throw new Error('The tests need PowerShell. Put `pwsh` on your PATH, or `micromamba`, which then fetches it.')
+    if (process.platform === 'win32' || !(await find('micromamba'))) {
+      throw new Error('The tests need PowerShell 7 as `pwsh` on your PATH. Outside Windows, `micromamba` will do.')
     }
     const source = ['--override-channels', '-c', 'conda-forge', 'powershell=7']
     await run('micromamba', ['create', '-y', '-p', join(dir, 'env'), ...source])

@@ -23,7 +23,9 @@ const anyMatch = (patterns: RegExp[], texts: string[], search: Search): boolean 
   patterns.some((regex) => texts.some((text) => search(regex, text) >= 0))
 
 /** Whether one of the patterns surely describes the command, as it must to lift a rule. */
-function describes(patterns: RegExp[], { known, open }: Piece, search: Search): boolean {
+function describes(patterns: RegExp[], piece: Piece, search: Search): boolean {
+  if (patterns.length === 0) return false
+  const { known, open } = piece.sure()
   if (anyMatch(patterns, known, search)) return true
   return patterns.some((regex) => {
     // "Anything but move" cannot be said of `$verb`, or of `"move"` in its quotes.

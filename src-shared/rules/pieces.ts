@@ -8,11 +8,16 @@ import { isWrapper } from '../shell/wrappers'
 export interface Piece {
   /** The first is the fullest. */
   seen: string[]
+  /** Asked for only once a pattern has matched, which most calls are spared. */
+  sure(): SureForms
+  invocation?: Invocation
+}
+
+interface SureForms {
   /** Without quotes, and with nothing in it that is decided as it runs. */
   known: string[]
   /** As typed, or with `$` for what is decided as it runs. */
   open: string[]
-  invocation?: Invocation
 }
 
 type FillIn = (text: string) => string
@@ -28,13 +33,14 @@ const INTERPRETER = /(?:^|[\\/])(?:python[\d.]*|py|node|deno|bun|perl|ruby|(?:ba
 const BLANK_IN_CODE = /\{[A-Za-z_][^\s{}:,]{0,80}(?::\S{0,8})?\}|%[-\d.]{0,8}[sdfg]\b|['"] ?(?:\+|%|\.format\()/
 const IN_BIN_FOLDER = /(?:^|\/)s?bin\/[^/]+$/
 
-const unique = (texts: string[]): string[] => [...new Set(texts)]
-
-const nameOf = (word: string): string =>
-  word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).replace(/\.(?:exe|cmd|bat)$/i, '')
+const unique = (texts: string[]): string[] => texts.filter((text, index) => texts.indexOf(text) === index)
 
 /** The command with its program's bare name. */
-const byName = ([program = '', ...rest]: string[]): string => [nameOf(program), ...rest].join(' ')
+function byName(words: string[]): string {
+  const program = words[0] ?? ''
+  const name = program.slice(Math.max(program.lastIndexOf('/'), program.lastIndexOf('\\')) + 1)
+  return name.replace(/\.(?:exe|cmd|bat)$/i, '') + words.join(' ').slice(program.length)
+}
 
 const beginsCommand = (word: string, before: string): boolean =>
   before === '--' || IN_BIN_FOLDER.test(word) || (word[0] !== '-' && INTERPRETER.test(before))
@@ -58,6 +64,15 @@ function markUnknown(text: string, placeholder: string | undefined, isCode: bool
   return placeholder ? text.split(placeholder).join('$unknown') : text
 }
 
+function sureForms(unquoted: string[], typed: string[], placeholder: string | undefined, isCode: boolean): SureForms {
+  const marked = (texts: string[]) => unique(texts).map((text) => markUnknown(text, placeholder, isCode))
+  const forms = marked(unquoted)
+  return {
+    known: forms.filter((text) => !UNKNOWN_PART.test(text)),
+    open: [...marked(typed), ...forms.filter((text) => UNKNOWN_PART.test(text))],
+  }
+}
+
 export function pieceOf(invocation: Invocation, fillIn: FillIn = (text) => text): Piece {
   const { source, words, via, lead, program, dialect, placeholder } = invocation
   const plain = words.join(' ')
@@ -68,13 +83,10 @@ export function pieceOf(invocation: Invocation, fillIn: FillIn = (text) => text)
   // Windows takes a program's name in any case.
   if (dialect === 'pwsh' && program) unquoted.push(named.replace(/^\S+/, (name) => name.toLowerCase()))
 
-  const isCode = INTERPRETER.test(program)
-  const marked = (texts: string[]) => unique(texts).map((text) => markUnknown(text, placeholder, isCode))
-  const sure = marked(words.length > 0 ? unquoted : [])
+  const typed = [via + source, source]
   return {
-    seen: unique([via + source, source, ...unquoted, ...possibleForms(invocation)]),
-    known: sure.filter((text) => !UNKNOWN_PART.test(text)),
-    open: [...marked([via + source, source]), ...sure.filter((text) => UNKNOWN_PART.test(text))],
+    seen: unique(typed.concat(unquoted, possibleForms(invocation))),
+    sure: () => sureForms(words.length > 0 ? unquoted : [], typed, placeholder, INTERPRETER.test(program)),
     invocation,
   }
 }
@@ -86,9 +98,8 @@ function splitText(text: string, placeholder?: string): Piece[] {
     .split(CHAIN)
     .map((part) => {
       const typed = part.trim()
-      const seen = unique([typed, typed.replace(/^(?:sudo )?(?:[\w.~/-]{0,200}\/)?/, '')])
-      const sure = seen.map((form) => markUnknown(form, placeholder, true))
-      return UNKNOWN_PART.test(sure[0] ?? '') ? { seen, known: [], open: sure } : { seen, known: sure, open: [] }
+      const forms = unique([typed, typed.replace(/^(?:sudo )?(?:[\w.~/-]{0,200}\/)?/, '')])
+      return { seen: [...forms], sure: () => sureForms(forms, [], placeholder, true) }
     })
 }
 

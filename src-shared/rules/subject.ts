@@ -84,6 +84,6 @@ export class Subject {
   #split(): Piece[] {
     if (this.shell) return piecesOf(this.shell, this.invocations ?? [])
     const texts = textsOf(withoutCommentary(this.call.args))
-    return [{ seen: texts, known: texts, open: [] }]
+    return [{ seen: texts, sure: () => ({ known: texts, open: [] }) }]
   }
 }
