@@ -53,6 +53,7 @@ test(
       expect([moved('low'), moved('chained'), moved('stop')]).toEqual([false, false, false])
       await attempt('touch move-stop')
       expect(moved('stop')).toBe(true)
+      expect(await attempt('touch move-stop && echo "touch move-stop has run"')).toContain('has run')
     })
 
     await test.step('an app frozen on ok counts only until the reading is old', async () => {
