@@ -6,51 +6,16 @@ import { totalmem } from 'node:os'
 import { join } from 'node:path'
 import which from 'which'
 import { provideSystemPackages } from '../../scripts/test-tools/apt'
-import { createProbes } from '../../src-main/checks/kinds/testing/probes'
-import { createDriver } from '../../src-main/checks/kinds/ssh'
 import { readPrivateKey } from '../../src-main/net/ssh/private-key'
 import { startProcess } from '../support/process'
-import type { Scratch } from '../support/scratch'
-import { type Sshd, startSshd } from '../support/sshd'
+import { startSshd } from '../support/sshd'
 import { expect, test } from '../support/test'
 import { skipAhead } from './skip-ahead'
 import { startRelay } from './relay'
+import { count, isAlive, setUp } from './ssh-rig'
 
 const linux = { tag: '@linux' }
 const keygen = (...args: string[]) => execFileSync('ssh-keygen', args, { encoding: 'utf8', stdio: 'pipe' })
-const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0
-const isAlive = (pid: string) =>
-  readFile(`/proc/${pid.trim()}/stat`, 'utf8').then(
-    (stat) => !/\) Z/.test(stat),
-    () => false,
-  )
-
-/** The checks run in this process, as the scratch user. */
-async function setUp(scratch: Scratch, sshd: Sshd) {
-  const realHome = process.env.HOME
-  process.env.HOME = scratch.home
-  await mkdir(scratch.belfryHome, { recursive: true })
-  const probes = createProbes(createDriver, scratch.belfryHome, scratch.env)
-  scratch.defer(() => {
-    probes.close()
-    process.env.HOME = realHome
-  })
-  const { host, port, user, keyPath: keyFile } = sshd
-  const open = (more: object = {}) =>
-    probes.open({ kind: 'ssh', host, port, user, keyFile, command: 'echo up', ...more })
-  const writeKnownHosts = (text: string) => scratch.write('home/.ssh/known_hosts', text)
-  await writeKnownHosts(await sshd.knownHost())
-  return {
-    open,
-    writeKnownHosts,
-    /** One run on a connection of its own. */
-    async once(more: object = {}) {
-      const check = open(more)
-      return check.reasons().finally(() => check.probe.close?.())
-    },
-    hostKey: (await sshd.knownHost()).replace(/^\S+ /, ''),
-  }
-}
 
 test('runs many commands over one connection, whatever MaxSessions is', linux, async ({ scratch }) => {
   const sshd = await startSshd(scratch, ['MaxSessions 3'])

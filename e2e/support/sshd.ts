@@ -6,8 +6,8 @@ import { freePort } from './http'
 import { processTree, runProcess, type Running, startProcess } from './process'
 import type { Scratch } from './scratch'
 
-const USER = 'robot'
-const PASSWORD = 'robot-password'
+export const USER = 'robot'
+export const PASSWORD = 'robot-password'
 const PASSWORD_HASH = '$6$belfry$pvAdVhlYbQ/uqXxfeMXkTYtBIoi6V76sUOBqaN7VftiXOC7Uz2HOkULscVvBHCP8vVSpMJQI0ZQtu4.vGnO5H/'
 
 export interface Sshd {
@@ -28,6 +28,22 @@ export interface Sshd {
   start(): Promise<void>
   /** Restarts it with another host key. */
   changeHostKey(): Promise<void>
+  expirePassword(): Promise<unknown>
+}
+
+/** A day of 0 for the last change means that the password must be changed at the next login. */
+const shadowLine = (expired: boolean) => `${USER}:${PASSWORD_HASH}:${expired ? 0 : 19_000}::::::\n`
+
+/** The environment that gives a server one account, kept in `dir` with its home, in place of the system's. */
+export async function ownAccounts(scratch: Scratch, dir: string, shell = '/bin/sh') {
+  const [uid, gid] = [process.getuid!(), process.getgid!()]
+  const user = `${USER}:${PASSWORD_HASH}:${uid}:${gid}::${join(dir, 'home')}:${shell}`
+  return {
+    LD_PRELOAD: 'libnss_wrapper.so',
+    NSS_WRAPPER_PASSWD: await scratch.write(join(dir, 'passwd'), `${user}\nsshd:*:65534:65534::/run/sshd:/bin/false\n`),
+    NSS_WRAPPER_GROUP: await scratch.write(join(dir, 'group'), `${USER}:x:${gid}:\n`),
+    NSS_WRAPPER_SHADOW: await scratch.write(join(dir, 'shadow'), shadowLine(false)),
+  }
 }
 
 /** A real OpenSSH server on loopback. `settings` are sshd_config lines, which win over the defaults. */
@@ -36,10 +52,9 @@ export async function startSshd(scratch: Scratch, settings: string[] = [], shell
   const port = await freePort()
   const dir = join(scratch.dir, `sshd-${port}`)
   const [home, hostKey, keyPath] = [join(dir, 'home'), join(dir, 'host_key'), join(dir, 'id_ed25519')]
-  const [uid, gid] = [process.getuid!(), process.getgid!()]
   await mkdir(home, { recursive: true })
   // As root, sshd insists on this empty folder for its unprivileged half.
-  if (uid === 0) await mkdir('/run/sshd', { recursive: true, mode: 0o755 })
+  if (process.getuid!() === 0) await mkdir('/run/sshd', { recursive: true, mode: 0o755 })
 
   async function newKey(path: string) {
     await rm(path, { force: true })
@@ -64,13 +79,7 @@ export async function startSshd(scratch: Scratch, settings: string[] = [], shell
       'PermitRootLogin yes\n',
     ].join('\n'),
   )
-  const accounts = `${USER}:${PASSWORD_HASH}:${uid}:${gid}::${home}:${shell}\nsshd:*:65534:65534::/run/sshd:/bin/false\n`
-  const env = {
-    ...daemon.env,
-    LD_PRELOAD: 'libnss_wrapper.so',
-    NSS_WRAPPER_PASSWD: await scratch.write(join(dir, 'passwd'), accounts),
-    NSS_WRAPPER_GROUP: await scratch.write(join(dir, 'group'), `${USER}:x:${gid}:\n`),
-  }
+  const env = { ...daemon.env, ...(await ownAccounts(scratch, dir, shell)) }
 
   let running: Running | undefined
   const sshd: Sshd = {
@@ -99,6 +108,7 @@ export async function startSshd(scratch: Scratch, settings: string[] = [], shell
       }
       await running.exited
     },
+    expirePassword: () => scratch.write(join(dir, 'shadow'), shadowLine(true)),
     async changeHostKey() {
       await sshd.stop()
       await newKey(hostKey)

@@ -8,6 +8,7 @@ import { cached } from './cache'
 const DAEMONS = {
   // nss_wrapper gives sshd accounts of its own, so that the system needs no new user.
   sshd: { packages: ['openssh-server', 'libnss-wrapper'], folder: 'usr/sbin' },
+  dropbear: { packages: ['dropbear-bin', 'libnss-wrapper'], folder: 'usr/sbin' },
   mosquitto: { packages: ['mosquitto'], folder: 'usr/sbin' },
   prometheus: { packages: ['prometheus'], folder: 'usr/bin' },
   'prometheus-blackbox-exporter': { packages: ['prometheus-blackbox-exporter'], folder: 'usr/bin' },
@@ -30,7 +31,7 @@ async function download(packages: string[], dir: string): Promise<void> {
 /** A server from Debian's package, unpacked into the cache: installing it would leave it running as a service. */
 export async function provideDaemon(name: keyof typeof DAEMONS): Promise<Daemon> {
   if (!(await hasApt())) return { command: await which(name), env: {}, prefix: '/' }
-  if (name === 'sshd') await provideSystemPackages(['openssh-client'])
+  if (name === 'sshd' || name === 'dropbear') await provideSystemPackages(['openssh-client'])
   const prefix = await cached(name, async (dir) => {
     await withPackageLists(() => download(DAEMONS[name].packages, dir))
     for (const file of await readdir(dir)) {

@@ -47,6 +47,8 @@ export interface Run {
   readonly signal: AbortSignal
   readonly timeoutMs: number
   readonly language: Language
+  /** When a person asked for this run, in epoch milliseconds. Not set for the schedule's runs or an agent's. */
+  readonly askedAt?: number
 }
 
 /** One check of some kind, from before its first run until it is edited, disabled or removed. */

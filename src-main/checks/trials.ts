@@ -25,7 +25,7 @@ export function createTrials(drivers: Drivers): Trials {
       const runner = createRunner(plan, plan.definition, drivers)
       const trial: typeof last = (last = { runner })
       signal.addEventListener('abort', runner.cancel)
-      const result = await runner.run({ language })
+      const result = await runner.run({ language, askedAt: Date.now() })
       trial.token = result?.question?.token
       if (trial.token === undefined) void runner.close()
       if (!result) throw new Error(networkMessages[language].cancelled)

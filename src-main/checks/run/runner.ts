@@ -29,6 +29,8 @@ interface RunOptions {
   lateMs?: number
   /** Asked just before reading. False calls the run off. */
   mayRun?(): Promise<boolean>
+  /** When a person asked for it. */
+  askedAt?: number
 }
 
 /** Runs one check, each time within its deadline. Call `run` again only once it has resolved. */
@@ -68,7 +70,7 @@ export function createRunner(plan: Plan, definition: Definition, drivers: Driver
     return Object.assign(verdict, { observedAt: Date.now(), durationMs, latencyMs, host })
   }
 
-  function run({ language, lateMs = 0, mayRun }: RunOptions): Promise<RunResult | undefined> {
+  function run({ language, lateMs = 0, mayRun, askedAt }: RunOptions): Promise<RunResult | undefined> {
     return new Promise((resolve, reject) => {
       const controller = new AbortController()
       let startedAt = performance.now()
@@ -101,7 +103,7 @@ export function createRunner(plan: Plan, definition: Definition, drivers: Driver
           probe ??= await (opening ??= drivers.open(definition, plan))
           if ((!mayRun || (await mayRun())) && !over) {
             startedAt = performance.now()
-            reading = await probe.read({ signal: controller.signal, timeoutMs: plan.timeoutMs, language })
+            reading = await probe.read({ signal: controller.signal, timeoutMs: plan.timeoutMs, language, askedAt })
           }
         } catch (error) {
           reading = failure('error', messageOf(error))

@@ -102,13 +102,13 @@ export class LiveCheck implements Job {
   }
 
   /** Resolves with a reading that began after the call, unless the run that was going has just timed out. */
-  async runNow(byAgent: boolean): Promise<void> {
+  async runNow(byAgent: boolean, askedAt = Date.now()): Promise<void> {
     if (byAgent && (this.plan.switchedOff || !this.#takeRation())) return this.#running
     if (this.#running) {
       await this.#running
       if (this.view.faults.includes('timeout')) return
     }
-    await (this.#running ?? this.#start())
+    await (this.#running ?? this.#start(0, byAgent ? undefined : askedAt))
   }
 
   /** False when the check is no longer asking that. */
@@ -145,7 +145,7 @@ export class LiveCheck implements Job {
     return true
   }
 
-  #start(lateMs = 0): Promise<void> | undefined {
+  #start(lateMs = 0, askedAt?: number): Promise<void> | undefined {
     if (this.#closed) return undefined
     const around = this.#around
     const mayRun = this.plan.source === 'workspace' ? () => around.stillTrusted(this.plan) : undefined
@@ -160,7 +160,7 @@ export class LiveCheck implements Job {
     }
     // With no result the last reading goes stale, so such a fault is never green.
     const fail = (error: unknown) => end(reportCaught('running a check', error))
-    return (this.#running = this.#runner?.run({ language: around.language(), lateMs, mayRun }).then(end, fail))
+    return (this.#running = this.#runner?.run({ language: around.language(), lateMs, mayRun, askedAt }).then(end, fail))
   }
 
   #record(result: RunResult): void {

@@ -79,9 +79,10 @@ export function createScheduler(
     async run(keys, byAgent) {
       // A disabled check runs only when it is asked for alone.
       const checks = [...new Set(keys)].flatMap((key) => byKey.get(key) ?? [])
+      const askedAt = Date.now()
       await inBatches(
         checks.filter((check) => check.plan.enabled || keys.length === 1),
-        (check) => check.runNow(byAgent),
+        (check) => check.runNow(byAgent, askedAt),
       )
     },
     async close() {

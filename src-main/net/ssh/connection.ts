@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { Client } from 'ssh2'
 import type { CommandOutput } from '#shared/node/subprocess'
 import { connectionLost, orTimeout, type Say } from '../trouble'
+import { passwordExpired } from './login'
 import { POSIX_PROBE, quoteWords } from './posix-shell'
 import { startSession } from './session'
 
@@ -9,6 +10,8 @@ import { startSession } from './session'
 const MAX_SESSIONS = 10
 const SESSION_RETRY_MS = 200
 const PING_TIMEOUT_MS = 2000
+/** OpenSSH lets such an account in, even by key, and then says this in place of running any command. */
+const SAYS_EXPIRED = /Password change required but no TTY/
 
 export interface Connection {
   /** Text is read by the host's shell, and a list is passed word for word. Aborting `signal` kills the command. */
@@ -19,6 +22,7 @@ export interface Connection {
 export async function useLink(client: Client, target: string, life: AbortController): Promise<Connection> {
   const probed = await startSession(client, target, POSIX_PROBE.command, false).ended
   const isPosix = POSIX_PROBE.answer.test(probed?.stdout ?? '')
+  if (!isPosix && SAYS_EXPIRED.test(probed?.stderr ?? '')) throw passwordExpired(target)
   const open = new Set<Promise<unknown>>()
   const waiting: (() => void)[] = []
   /** Commands past their deadline that the host has not ended yet. */

@@ -29,8 +29,8 @@ function startAttempt(route: Route, acceptedFile: string, holdLogins: HoldLogins
   let heardAt: number | undefined
   let isReady = false
   const onData = () => void (heardAt = performance.now())
-  const connection = holdLogins(route, () => openLink(route, { acceptedFile, life, onData })).then((client) =>
-    useLink(client, nameOf(route), life),
+  const connection = holdLogins(route, async () =>
+    useLink(await openLink(route, { acceptedFile, life, onData }), nameOf(route), life),
   )
   connection.then(() => (isReady = true)).catch((error: unknown) => life.abort(error))
 

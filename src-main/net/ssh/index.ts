@@ -24,8 +24,11 @@ export interface SshServices {
 export interface SshTarget {
   /** The host as written, and after the first `connect` as ~/.ssh/config names it. */
   readonly address: string
-  /** Logs in, unless the kept connection still stands. Rejects with a `Trouble`, such as `UnknownHostKey`. */
-  connect(signal: AbortSignal): Promise<Connection>
+  /**
+   * Logs in, unless the kept connection still stands. Rejects with a `Trouble`, such as `UnknownHostKey`. With
+   * `askedAt`, when a person asked for this, a login that was refused before then is tried again at once.
+   */
+  connect(signal: AbortSignal, askedAt?: number): Promise<Connection>
   /** After `connect`: why the host takes no new login, if it does not. */
   whyNoNewConnection: Host['whyNoNewConnection']
   /** The user has vouched for the key of an `UnknownHostKey`. */
@@ -45,10 +48,11 @@ export function openSshTarget(destination: Destination, { home, userEnvironment 
     get address() {
       return address
     },
-    async connect(signal) {
+    async connect(signal, askedAt) {
       const route = await resolveRoute(destination, await userEnvironment())
       if (closed) throw connectionLost(nameOf(route))
       address = route.host
+      if (askedAt !== undefined) holdLogins.lift(route, askedAt)
       host = lease.get(JSON.stringify([route, acceptedFile]), () => createHost(route, acceptedFile, holdLogins))
       return host.connect(signal)
     },

@@ -4,7 +4,7 @@ import ssh2, { type Client, type ServerHostKeyAlgorithm } from 'ssh2'
 import { CONNECT_OPTIONS } from '../connect'
 import { connectionLost, type Trouble, unreachable } from '../trouble'
 import { readKnownHost } from './known-hosts'
-import { startLogin } from './login'
+import { passwordExpired, startLogin } from './login'
 import { nameOf, type Route } from './route'
 
 const KEEPALIVE_MS = 15_000
@@ -47,13 +47,13 @@ export async function openLink(route: Route, options: LinkOptions): Promise<Clie
   const { acceptedFile, life, onData } = options
   const known = await readKnownHost(route, acceptedFile)
   const sock = await openStream(route, options)
-  const login = startLogin(route)
   const client = new ssh2.Client()
   return new Promise((resolve, reject) => {
     const fail = (trouble: Trouble) => {
       reject(trouble)
       life.abort(trouble)
     }
+    const login = startLogin(route, fail)
     const end = () => {
       reject(life.signal.reason)
       sock.destroy()
@@ -67,6 +67,7 @@ export async function openLink(route: Route, options: LinkOptions): Promise<Clie
     })
     const lost = () => fail(connectionLost(nameOf(route)))
     client.on('end', lost).on('close', lost)
+    client.on('change password', () => fail(passwordExpired(nameOf(route), true)))
     client.on('ready', () => resolve(client))
     client.connect({
       sock,
@@ -79,9 +80,9 @@ export async function openLink(route: Route, options: LinkOptions): Promise<Clie
         if (refusal) fail(refusal)
         return !refusal
       },
-      authHandler(methods, _partial, next) {
+      authHandler(methods, partial, next) {
         login
-          .next(methods)
+          .next(methods, partial)
           .then((attempt) => (attempt ? next(attempt) : fail(login.refusal())))
           .catch((error: Error) => fail(unreachable(nameOf(route), error)))
       },

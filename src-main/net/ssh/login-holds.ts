@@ -7,15 +7,24 @@ import type { Route } from './route'
 const PASSWORD_WAITS_MINUTES = [2, 15, 60]
 const KEY_WAITS_MINUTES = [1, 2, 5]
 
-export type HoldLogins = <T>(route: Route, connect: () => Promise<T>) => Promise<T>
+export interface HoldLogins {
+  <T>(route: Route, connect: () => Promise<T>): Promise<T>
+  /** Allows one more try, unless one has been refused since `askedAt`: a press that runs many checks is one try. */
+  lift(route: Route, askedAt: number): void
+}
 
 const keyFileTimes = ({ keyFiles, via }: Route): string =>
   keyFiles.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join() + (via ? keyFileTimes(via) : '')
 
 /** After a refused login, repeats the refusal for a while instead of trying the same credentials again. */
 export function createLoginHolds(now = Date.now): HoldLogins {
-  const holds = new Map<string, { refusals: number; until: number; keyTimes: string; trouble: Trouble }>()
-  return async (route, connect) => {
+  const holds = new Map<string, { refusals: number; at: number; until: number; keyTimes: string; trouble: Trouble }>()
+  function lift(route: Route, askedAt: number) {
+    const hold = holds.get(JSON.stringify(route))
+    if (hold && hold.at <= askedAt) hold.until = 0
+  }
+
+  async function attempt<T>(route: Route, connect: () => Promise<T>): Promise<T> {
     const [key, keyTimes] = [JSON.stringify(route), keyFileTimes(route)]
     const hold = holds.get(key)
     if (hold?.keyTimes === keyTimes && now() < hold.until) throw hold.trouble
@@ -29,8 +38,9 @@ export function createLoginHolds(now = Date.now): HoldLogins {
       const refusals = hold?.refusals ?? 0
       const minutes = waits[refusals] ?? Math.max(...waits)
       const trouble = new Trouble('login', (say, language) => say.retryHeld(error.describe(language), minutes))
-      holds.set(key, { refusals: refusals + 1, until: now() + minutes * 60_000, keyTimes, trouble })
+      holds.set(key, { refusals: refusals + 1, at: now(), until: now() + minutes * 60_000, keyTimes, trouble })
       throw trouble
     }
   }
+  return Object.assign(attempt, { lift })
 }

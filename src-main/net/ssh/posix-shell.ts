@@ -9,12 +9,17 @@ export const POSIX_PROBE = { command: 'exec 3<&0; echo posix$((1+1))', answer: /
  */
 export const READ_AND_RUN = String.raw`_1='${'\n'}'; \r\e\a\d -r _0 && \e\v\a\l "$_0"`
 
+/** Dropbear gives a command no process group of its own. Each process is stopped first, so that it starts no more. */
+const KILL_TREE = [
+  '_k() { kill -STOP $1; ( for s in /proc/[0-9]*/stat; do read -r l <$s &&',
+  'case ${l##*\\) } in ?" $1 "*) _k ${l%% *};; esac; done ); kill -9 $1; }; _k $$',
+].join(' ')
+
 /**
  * sshd lets a command run on when its channel or link closes, and older ones ignore signals for root. So a watcher
  * waits for the end of standard input, and kills the process group if the command is still there.
  */
-const GUARD =
-  'exec 3<&0 </dev/null; ( { read -r line <&3; kill -0 $$ && { kill -9 -$$ || kill -9 $$; }; } >/dev/null 2>&1 & ); exec 3<&-'
+const GUARD = `exec 3<&0 </dev/null; ( { read -r line <&3; kill -0 $$ && { kill -9 -$$ || { ${KILL_TREE}; }; }; } >/dev/null 2>&1 & ); exec 3<&-`
 
 /** Divides what the shell's start-up files print from what the command does. */
 const START = `start-${randomBytes(8).toString('hex')}`

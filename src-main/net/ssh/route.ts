@@ -39,6 +39,8 @@ export interface Route {
   agent: string | undefined
   passphrase: string | undefined
   password: string | undefined
+  /** Keys wait until the server insists on one: offered first, they could use up its MaxAuthTries. */
+  passwordFirst: boolean
   via: Route | undefined
 }
 
@@ -98,8 +100,7 @@ export async function resolveRoute(to: Destination, env: Env, jumps?: string[], 
     )
   const paths = (list: string[] | undefined) => list?.filter((path) => path !== 'none').map(expand)
 
-  // Offering other keys before a password could use up the server's MaxAuthTries.
-  const namedKeys = to.keyFile ? [to.keyFile] : to.password === undefined ? paths(options.identityfile) : []
+  const namedKeys = to.keyFile ? [to.keyFile] : paths(options.identityfile)
   const hops = options.proxyjump?.[0]?.split(',').filter((hop) => hop !== 'none') ?? []
   const lastHop = hops.pop()
   return {
@@ -114,10 +115,11 @@ export async function resolveRoute(to: Destination, env: Env, jumps?: string[], 
     pinnedKey: to.hostKey,
     keyFiles: namedKeys ?? DEFAULT_KEYS.map(inSshFolder),
     keysNamed: namedKeys !== undefined,
-    keysOnly: Boolean(to.keyFile) || to.password !== undefined || options.identitiesonly?.[0]?.toLowerCase() === 'yes',
+    keysOnly: Boolean(to.keyFile) || options.identitiesonly?.[0]?.toLowerCase() === 'yes',
     agent: agentOf(options.identityagent?.[0], expand, env),
     passphrase: to.passphrase,
     password: to.password,
+    passwordFirst: to.password !== undefined && !to.keyFile,
     via: lastHop ? await resolveRoute({ host: lastHop, sshConfig: true }, env, hops, depth + 1) : undefined,
   }
 }

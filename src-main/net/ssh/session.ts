@@ -29,7 +29,11 @@ export function startSession(
 
   const ended = new Promise<CommandOutput | null>((resolve, reject) => {
     client.exec(isPosix ? READ_AND_RUN : command, (error, opened) => {
-      if (error) return 'reason' in error && error.reason ? resolve(null) : reject(connectionLost(target))
+      if (error) {
+        // Dropbear closes a session that has yet to start when another's command ends. The command was not sent.
+        const neverStarted = isPosix && error.message === 'Unable to exec'
+        return neverStarted || ('reason' in error && error.reason) ? resolve(null) : reject(connectionLost(target))
+      }
       channel = opened
       const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []]
       let room = MAX_OUTPUT_MEBIBYTES * 2 ** 20

@@ -108,6 +108,19 @@ it('tries a wrong password twice in 15 minutes, and a replaced key at once', asy
   expect(await hold(byKey, async () => 'in')).toBe('in')
 })
 
+it('tries once more for each time that a person asks', async () => {
+  let now = 0
+  let tries = 0
+  const hold = createLoginHolds(() => now)
+  const route = await routeTo('a', { password: 'x' })
+  for (const askedAt of [undefined, undefined, 15, 15, 15, undefined, 65]) {
+    now += 10
+    if (askedAt) hold.lift(route, askedAt)
+    await hold(route, () => (tries++, Promise.reject(new LoginRefused(() => 'refused', true)))).catch(() => {})
+  }
+  expect(tries).toBe(3)
+})
+
 it.runIf(process.platform !== 'win32')('passes any argument through a shell unchanged', () => {
   const words = fc.sample(fc.string({ unit: fc.constantFrom(...`'"\\$\`!*; \n电a`) }), { seed: 1, numRuns: 200 })
   const printed = execFileSync('sh', ['-c', quoteWords(['printf', '%s\\0', ...words])], { encoding: 'utf8' })

@@ -3,7 +3,7 @@ import { splitPath } from '#shared/checks/data-path'
 import { deviceMessages } from '#shared/messages/devices'
 import type { Language } from '#shared/messages/define'
 import { type HostKey, openSshTarget, UnknownHostKey } from '../../../net/ssh'
-import { type CreateDriver, failure, type Reading } from '../../kind'
+import { type CreateDriver, failure, type Reading, type Run } from '../../kind'
 import { readCommandOutput } from '../../output'
 import { withAdmission } from '../admission'
 import { readInTime } from '../in-time'
@@ -27,9 +27,9 @@ export const createDriver: CreateDriver<'ssh'> = (services) => ({
     })
     let shown: { key: HostKey; language: Language } | undefined
 
-    async function readHost(signal: AbortSignal, language: Language): Promise<Reading> {
+    async function readHost(signal: AbortSignal, { language, askedAt }: Run): Promise<Reading> {
       try {
-        const connection = await target.connect(signal)
+        const connection = await target.connect(signal, askedAt)
         shown = undefined
         const reading = command?.length
           ? await readCommandOutput(await connection.run(command, signal, encoding), definition, language)
@@ -46,7 +46,7 @@ export const createDriver: CreateDriver<'ssh'> = (services) => ({
       get host() {
         return target.address
       },
-      read: (run) => readInTime(run, (signal) => readHost(signal, run.language)),
+      read: (run) => readInTime(run, (signal) => readHost(signal, run)),
       async accept(token) {
         if (!shown || tokenOf(shown.key) !== token) throw new Error(deviceMessages[shown?.language ?? 'en'].hostKeyGone)
         await target.acceptKey(shown.key)
