@@ -32,6 +32,10 @@ mac:
   extendInfo:
     # No Dock icon until a window is open.
     LSUIElement: true
+    # Without it, macOS 15 blocks the local network and never asks.
+    NSLocalNetworkUsageDescription: >-
+      Belfry checks the robots and servers that you list on your local network.
+      Belfry 需要访问本地网络，以检查你列出的机器人和服务器。
 linux:
   target: [AppImage, tar.gz]
   executableName: belfry-app

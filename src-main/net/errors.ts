@@ -1,6 +1,7 @@
 import { codeOf } from '#shared/errors'
 import type { Language } from '#shared/messages/define'
 import { networkMessages } from '#shared/messages/network'
+import { mayLackPermission } from './local-network'
 
 export type HttpFailure =
   | 'invalid'
@@ -78,7 +79,10 @@ export function toHttpError(error: unknown): HttpError {
   if (error instanceof HttpError) return error
   const code = errorCode(error)
   const network = NETWORK_PHRASES[code]
-  if (network) return new HttpError('network', (t) => t[network])
+  if (network) {
+    const mayBeBlocked = ['EHOSTUNREACH', 'ENOTFOUND'].includes(code) && mayLackPermission(error)
+    return new HttpError('network', (t) => t[network] + (mayBeBlocked ? t.localNetworkPermission : ''))
+  }
   const certificate = CERTIFICATE_PHRASES[code]
   if (certificate) return new HttpError('certificate', (t) => t[certificate])
   if (/CERT|_CA$/.test(code)) return new HttpError('certificate', (t) => t.certificateRefused(code))

@@ -73,7 +73,9 @@ export function createResolver({ resolveHere, lookupsHere, startHelper }: Resolv
     helper.process.on('exit', lost)
     helper.process.on('error', lost)
     helper.process.on('message', ({ hostname, addresses, code }) => {
-      helper.asked.get(hostname)?.answer(addresses ?? Promise.reject(Object.assign(new Error(code), { code })))
+      helper.asked
+        .get(hostname)
+        ?.answer(addresses ?? Promise.reject(Object.assign(new Error(code), { code, hostname })))
       helper.asked.delete(hostname)
       if (helper.asked.size === 0) helper.idle = setTimeout(dismiss, HELPER_IDLE_MS).unref()
     })
