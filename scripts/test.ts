@@ -10,6 +10,7 @@ import { provideDaemon } from './test-tools/daemons'
 import { provideDesktop } from './test-tools/desktop'
 import { provideDsh } from './test-tools/dsh'
 import { provideElectron } from './test-tools/electron'
+import { provideNtfy } from './test-tools/ntfy'
 import { providePowerShell } from './test-tools/powershell'
 
 interface Tally {
@@ -32,6 +33,8 @@ async function provideTools(): Promise<void> {
     ? [
         provideDesktop(),
         provideDaemon('sshd'),
+        provideDaemon('dropbear'),
+        provideNtfy(),
         provideDaemon('mosquitto'),
         provideDaemon('prometheus'),
         provideSystemPackages(['busybox']),

@@ -2,6 +2,7 @@ import type { ChannelConfig } from '#shared/config/channels'
 import { messageOf } from '#shared/errors'
 import { expandEnv } from '#shared/input/env'
 import type { Language } from '#shared/messages/define'
+import type { ProxySources } from '../net/http/choose-proxy'
 import type { HttpClient } from '../net/http/types'
 import type { ChannelMessage } from './adapters'
 
@@ -19,13 +20,13 @@ export interface Courier {
   close(): void
 }
 
-export function createCourier(): Courier {
+export function createCourier(proxies: ProxySources): Courier {
   const closing = new AbortController()
   let http: HttpClient | undefined
 
   async function contextFor(language: Language) {
     const { createHttpClient } = await import('../net/http/client')
-    return { http: (http ??= createHttpClient()), signal: closing.signal, language }
+    return { http: (http ??= createHttpClient()), proxies, signal: closing.signal, language }
   }
 
   return {

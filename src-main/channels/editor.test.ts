@@ -16,7 +16,7 @@ const CONFIG = `{
       "secret": "s3cret",
       "proxy": "me:s3cret@127.0.0.1:7890"
     },
-    { "id": "ops", "kind": "webhook", "url": "http://127.0.0.1/\${env:PATH_PART}?key=s3cret" }
+    { "id": "ops", "kind": "webhook", "url": "http://127.0.0.1/\${env:PATH_PART}?key=s3cret", "proxy": "socks5://me:s3cret@127.0.0.1:1" }
   ]
 }`
 
@@ -36,7 +36,7 @@ it('gives the page references, and no secret that was written out', () => {
   expect(JSON.stringify(views)).not.toContain('s3cret')
   expect(views).toMatchObject([
     { values: { url: '${env:FEISHU_URL}' }, hidden: ['secret', 'proxy'] },
-    { hidden: ['url'] },
+    { hidden: ['url', 'proxy'] },
   ])
 })
 

@@ -16,7 +16,7 @@ type Fields = Record<string, unknown>
 
 const HIDDEN = '***'
 const ONLY_A_REFERENCE = /^(\w+ )?\$\{env:[^}]+\}$/
-const HAS_USER = /^([a-z]+:\/\/)?[^/]*@/i
+const HAS_USER = /^([a-z\d]+:\/\/)?[^/]*@/i
 
 /** A channel's fields for the form. A secret that was written out never leaves the hub. */
 export function withoutSecrets(channel: Fields & Pick<ChannelConfig, 'kind'>): Pick<ChannelView, 'values' | 'hidden'> {

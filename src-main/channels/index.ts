@@ -4,6 +4,7 @@ import type { ChannelConfig } from '#shared/config/channels'
 import { formatProblem } from '#shared/input/problem'
 import type { Problem } from '#shared/input/problem'
 import type { CoreContext } from '../kernel/context'
+import { lazyUserEnvironment } from '../kernel/user-environment'
 import type { ChannelMessage } from './adapters'
 import { createCourier } from './courier'
 import type { Attempt } from './courier'
@@ -44,8 +45,8 @@ function entryOf({ id, enabled, minSeverity, ...rest }: ChannelConfig): ChannelE
 }
 
 export function startChannels(context: CoreContext): Channels {
-  const { settings } = context
-  const courier = createCourier()
+  const { settings, desktop } = context
+  const courier = createCourier({ environment: lazyUserEnvironment(), system: desktop?.resolveProxy })
   const heartbeat = startHeartbeat(context, courier)
   let known: { of: unknown; entries: ChannelEntry[]; mistakes: Problem[] } | undefined
 

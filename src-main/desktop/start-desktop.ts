@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { app, nativeTheme, Tray } from 'electron'
+import { app, nativeTheme, session, Tray } from 'electron'
 import { messageOf } from '#shared/errors'
 import { languageOfLocale } from '#shared/messages/define'
 import { trayMessages } from '#shared/messages/tray'
@@ -34,7 +34,7 @@ export async function startDesktop(home: string): Promise<void> {
   const core: Core = await startCore({
     home,
     systemLanguage: languageOfLocale(app.getPreferredSystemLanguages()[0] ?? app.getLocale()),
-    desktop: { ...presence, toast, showWindow },
+    desktop: { ...presence, toast, showWindow, resolveProxy: (url) => session.defaultSession.resolveProxy(url) },
     quit: () => app.quit(),
   })
   const { settings } = core.context

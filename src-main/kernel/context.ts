@@ -22,6 +22,8 @@ export interface Desktop {
   /** Rejects when no toast could be shown. */
   toast(toast: Toast): Promise<void>
   showWindow(page?: Page): void
+  /** The system's proxies for a URL, as a proxy script names them: "PROXY host:port; DIRECT". */
+  resolveProxy(url: string): Promise<string>
 }
 
 /** What every part of the core is given. */

@@ -35,7 +35,10 @@ it('fills in defaults and trims what was pasted', () => {
 it.each([
   [{ kind: 'slack', url: 'hooks.slack.com/x' }, 'url: must be a URL that starts with https:// or http://'],
   [{ kind: 'ntfy', topic: 'https://ntfy.sh/x' }, 'topic: must be the name alone: up to 64 letters, digits, - and _'],
-  [{ kind: 'ntfy', topic: 'x', proxy: 'socks5://x:1' }, 'proxy: must be an HTTP proxy, such as http://127.0.0.1:7890'],
+  [
+    { kind: 'ntfy', topic: 'x', proxy: 'ftp://x:1' },
+    'proxy: must be a proxy, such as http://127.0.0.1:7890 or socks5://127.0.0.1:1080, or "direct"',
+  ],
   [{ kind: 'email', host: 'x:465', to: 'a@b' }, 'host: must be the host name alone, such as smtp.example.com'],
   [{ kind: 'email', host: 'x', port: 0, to: 'a@b' }, 'port: must be a port, from 1 to 65535'],
   [{ kind: 'email', host: 'x', to: 'me' }, 'to: must be an email address'],

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { mustBe } from '../messages/channels'
+import { parseProxyUrl } from '../proxy-url'
 
 type Message = ReturnType<typeof mustBe>
 
@@ -20,7 +21,9 @@ const whole = (fits: (value: number) => boolean, message: Message) =>
 
 const isHttpUrl = (value: string) => /^https?:\/\//i.test(value) && URL.canParse(value)
 export const url = formatted(isHttpUrl, mustBe('url'))
-const proxy = formatted((value) => isHttpUrl(value.includes('://') ? value : `http://${value}`), mustBe('proxy'))
+/** As a channel's `proxy`: use none, whatever the environment and the system say. */
+export const DIRECT = 'direct'
+const proxy = formatted((value) => parseProxyUrl(value) !== undefined, mustBe('proxy'))
 const address = matching(/^[^\r\n]*[^\s@]@[^\s@][^\r\n]*$/, mustBe('address'))
 
 const channel = <Kind extends string, Shape extends z.core.$ZodLooseShape>(kind: Kind, shape: Shape) =>

@@ -58,7 +58,7 @@ export const channelsPageMessages = defineMessages(
       password: 'Password',
       from: 'From',
       to: 'To',
-      proxy: 'HTTP proxy',
+      proxy: 'Proxy',
       caFile: 'CA certificate file',
     },
     kinds: {
@@ -133,7 +133,7 @@ export const channelsPageMessages = defineMessages(
       password: '密码',
       from: '发件人',
       to: '收件人',
-      proxy: 'HTTP 代理',
+      proxy: '代理',
       caFile: 'CA 证书文件',
     },
     kinds: {

@@ -5,7 +5,7 @@ export const channelMessages = defineMessages(
   {
     mustBe: {
       url: 'must be a URL that starts with https:// or http://',
-      proxy: 'must be an HTTP proxy, such as http://127.0.0.1:7890',
+      proxy: 'must be a proxy, such as http://127.0.0.1:7890 or socks5://127.0.0.1:1080, or "direct"',
       address: 'must be an email address',
       topic: 'must be the name alone: up to 64 letters, digits, - and _',
       botToken: 'must be a bot token, such as 123456:ABC-DEF',
@@ -23,6 +23,8 @@ export const channelMessages = defineMessages(
       `${name} error${code && ` ${code}`}: ${words ?? 'no reason given'}`,
     setChatId: (id: string) => `; set chatId to ${id}`,
     checkToken: '; check the token',
+    dailyQuota: '; the count starts again at midnight UTC, and a paid account or your own server allows more',
+    deviceGone: '; open Bark on the phone and copy its key again',
     noCaFile: (file: string, code: string) => `cannot read caFile ${file} (${code})`,
     userAndPassword: 'user and password must be set together',
     refusedRecipients: (addresses: string) => `the mail server refused ${addresses}`,
@@ -36,7 +38,7 @@ export const channelMessages = defineMessages(
   {
     mustBe: {
       url: '应为以 https:// 或 http:// 开头的网址',
-      proxy: '应为 HTTP 代理，例如 http://127.0.0.1:7890',
+      proxy: '应为代理地址，例如 http://127.0.0.1:7890 或 socks5://127.0.0.1:1080，或填 "direct"',
       address: '应为电子邮件地址',
       topic: '只填主题名：最多 64 个字母、数字、- 或 _',
       botToken: '应为机器人令牌，例如 123456:ABC-DEF',
@@ -53,6 +55,8 @@ export const channelMessages = defineMessages(
     serviceError: (name, code, words) => `${name} 返回错误${code && ` ${code}`}：${words ?? '未说明原因'}`,
     setChatId: (id) => `；请将 chatId 改为 ${id}`,
     checkToken: '；请检查令牌',
+    dailyQuota: '；额度在 UTC 零点（北京时间 8 点）重置，付费账号或自建服务器的额度更高',
+    deviceGone: '；请在手机上打开 Bark 并重新复制密钥',
     noCaFile: (file, code) => `无法读取 caFile ${file}（${code}）`,
     userAndPassword: 'user 和 password 必须同时填写',
     refusedRecipients: (addresses) => `邮件服务器拒绝了 ${addresses}`,

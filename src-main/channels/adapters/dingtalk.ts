@@ -14,6 +14,7 @@ const BOT: GroupBot = {
     [-1, undefined],
     [130101, PENALTY_MS],
     [410100, PENALTY_MS],
+    [660026, 60_000],
   ]),
 }
 

@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers'
 import { SMTPServer } from 'smtp-server'
 import { expect, it } from 'vitest'
 import { SELF_SIGNED, SIGNED } from '../../net/testing/certificates'
-import { listen, serveProxy } from '../../net/testing/servers'
+import { listen, serveProxy, serveSocks } from '../../net/testing/servers'
 import { CA_FILE, failure, send } from './testing/send'
 
 const refusal = (responseCode, message) => Object.assign(new Error(message), { responseCode })
@@ -75,6 +75,16 @@ it('sends over implicit TLS through a proxy', async () => {
     reason: 'proxy: connection refused',
     permanent: false,
   })
+})
+
+it.each([
+  [{}, 'starttls', true],
+  [{}, 'starttls', false],
+  [{ secure: true }, 'tls', false],
+])('sends through a SOCKS proxy (%#)', async (options, security, withGreeting) => {
+  const [{ channel, mails, port }, proxy] = await Promise.all([serveSmtp(options), serveSocks({ withGreeting })])
+  await send({ ...channel, security, caFile: CA_FILE, proxy: `socks5://${proxy.address}` })
+  expect([proxy.seen, mails.length]).toEqual([[`SOCKS5 127.0.0.1:${port}`], 1])
 })
 
 it('names a bad certificate on implicit TLS, and a proxy that wants a login', async () => {

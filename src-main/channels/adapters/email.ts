@@ -1,12 +1,13 @@
 import type { Socket } from 'node:net'
 import type { ChannelOf } from '#shared/config/channels'
 import { hostAndPort } from '../../net/connect'
-import { timedOut, toHttpError } from '../../net/errors'
+import { toHttpError } from '../../net/errors'
+import type { Way } from '../../net/http/choose-proxy'
 import { openSocket } from '../../net/http/tunnel'
 import { isLoopback } from '../../net/loopback'
 import { DeliveryError } from './errors'
 import { endpoint } from './post'
-import { proxyFor, readCa, SEND_TIMEOUT_MS } from './route'
+import { overRoute, readCa, SEND_TIMEOUT_MS } from './route'
 import { plainText } from './text'
 import type { Adapter } from './types'
 
@@ -14,25 +15,25 @@ export const email: Adapter<'email'> = {
   minGapMs: 2000,
   async send(channel, message, context) {
     const { createTransport } = await import('nodemailer')
-    const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS)
-    const signal = context.signal ? AbortSignal.any([context.signal, deadline]) : deadline
-    const transport = createTransport(await smtpOptions(channel, signal))
+    const port = Number(channel.port ?? (channel.security === 'tls' ? 465 : 587))
+    const server = endpoint(`https://${hostAndPort({ host: channel.host, port })}`)
     const { heading, body } = plainText(message)
     const to = [channel.to].flat()
-    const { rejected } = await transport
-      .sendMail({
-        // Most providers refuse any sender but the account itself.
-        from: channel.from ?? (channel.user?.includes('@') ? { name: 'Belfry', address: channel.user } : to[0]),
-        to,
-        subject: heading,
-        text: `${heading}\n\n${body}`.trim(),
-        // Keeps out-of-office replies away.
-        headers: { 'Auto-Submitted': 'auto-generated' },
-        signal,
+    const mail = {
+      // Most providers refuse any sender but the account itself.
+      from: channel.from ?? (channel.user?.includes('@') ? { name: 'Belfry', address: channel.user } : to[0]),
+      to,
+      subject: heading,
+      text: `${heading}\n\n${body}`.trim(),
+      // Keeps out-of-office replies away.
+      headers: { 'Auto-Submitted': 'auto-generated' },
+    }
+    const { rejected } = await overRoute(channel, server, context, async (proxy, signal) => {
+      const transport = createTransport(await smtpOptions(channel, port, proxy, signal))
+      return transport.sendMail({ ...mail, signal }).catch((error: SmtpError) => {
+        throw explain(error)
       })
-      .catch((error: SmtpError) => {
-        throw deadline.aborted ? timedOut(SEND_TIMEOUT_MS) : explain(error)
-      })
+    })
     // Retrying an alert would repeat it to those who got it; a test is where a wrong address should show.
     if (message.event === 'test' && rejected.length > 0) {
       throw new DeliveryError((t) => t.refusedRecipients(rejected.join(', ')), { permanent: true })
@@ -40,13 +41,11 @@ export const email: Adapter<'email'> = {
   },
 }
 
-async function smtpOptions(channel: ChannelOf<'email'>, signal: AbortSignal) {
+async function smtpOptions(channel: ChannelOf<'email'>, port: number, proxy: Way, signal: AbortSignal) {
   const { host, user, password, security } = channel
   if (Boolean(user) !== Boolean(password)) {
     throw new DeliveryError((t) => t.userAndPassword, { permanent: true })
   }
-  const port = Number(channel.port ?? (security === 'tls' ? 465 : 587))
-  const proxy = proxyFor(channel, endpoint(`https://${hostAndPort({ host, port })}`))
   const local = isLoopback(host) && !proxy
   const ca = await readCa(channel)
   return {

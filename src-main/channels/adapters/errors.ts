@@ -11,6 +11,11 @@ import { clip, oneLine } from './text'
 
 const MAX_REASON_LENGTH = 240
 
+export interface Outlook {
+  permanent: boolean
+  retryAfterMs?: number
+}
+
 type Reason = (t: ChannelMessages) => string
 
 /** A message that the service did not accept. From `sendToChannel`, its `message` is one short line with no secret. */
@@ -21,7 +26,7 @@ export class DeliveryError extends Error {
   readonly retryAfterMs: number | undefined
   readonly reason: Reason
 
-  constructor(reason: Reason, { permanent, retryAfterMs }: { permanent: boolean; retryAfterMs?: number }) {
+  constructor(reason: Reason, { permanent, retryAfterMs }: Outlook) {
     super(reason(channelMessages.en))
     this.reason = reason
     this.permanent = permanent
@@ -53,7 +58,7 @@ function secretsOf(channel: ChannelConfig): string[] {
         const headers = fields[name]?.secret ? Object.values(value ?? {}).map(String) : []
         return headers.map((header) => header.replace(/^\w+ /, ''))
       }
-      const inUrl = /^https?:\/\//i.test(value) && URL.canParse(value) ? urlSecrets(new URL(value)) : []
+      const inUrl = /^(https?|socks\w*):\/\//i.test(value) && URL.canParse(value) ? urlSecrets(new URL(value)) : []
       return fields[name]?.secret ? [value, value.replace(/^(bot)?\d+:/, ''), ...inUrl] : inUrl
     })
     .flatMap((secret) => [secret, unescape(secret), encodeURIComponent(oneLine(secret))])

@@ -11,8 +11,7 @@ const BOT: GroupBot = {
     [2200, undefined],
     [11232, undefined],
     [11233, undefined],
-    // Documented as "Bad Request", but also sent with "too many request".
-    [9499, undefined],
+    [99991400, undefined],
   ]),
 }
 

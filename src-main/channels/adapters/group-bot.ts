@@ -1,7 +1,11 @@
 import type { ChannelConfig } from '#shared/config/channels'
-import { DeliveryError } from './errors'
+import { DeliveryError, type Outlook } from './errors'
 import { notTheService, postJson } from './post'
 import type { SendContext } from './types'
+
+/** The services add codes that they do not document, and Feishu's 9499 is both "Bad Request" and "too many request". */
+const SAYS_TO_WAIT =
+  /too (fast|frequent|many (requests?|messages))|frequency|rate.?limit|system (is )?busy|internal error|限流|频繁|频率|太快|繁忙|暂时/i
 
 /** Feishu, DingTalk and WeCom all answer with a code in the body, mostly under HTTP 200 even when it is an error. */
 export interface GroupBot {
@@ -17,13 +21,17 @@ export async function postToGroupBot(
   post: { url: URL; body: object },
   context: SendContext,
 ): Promise<void> {
-  const inspect = ({ [keys.code]: code, [keys.message]: message }: Record<string, unknown>) => {
-    if (typeof code !== 'number' || code === 0) return
-    throw new DeliveryError((t) => t.serviceError(name, String(code), message?.toString()), {
-      permanent: !passing.has(code),
-      retryAfterMs: passing.get(code),
+  // DingTalk's documentation shows the code in quotes too.
+  const codeOf = (json: Record<string, unknown>) => Number.parseInt(String(json[keys.code]))
+  const inspect = (json: Record<string, unknown>, byStatus: Outlook) => {
+    const code = codeOf(json)
+    if (!code) return
+    const message = json[keys.message]?.toString()
+    throw new DeliveryError((t) => t.serviceError(name, String(code), message), {
+      permanent: byStatus.permanent && !passing.has(code) && !SAYS_TO_WAIT.test(message ?? ''),
+      retryAfterMs: byStatus.retryAfterMs ?? passing.get(code),
     })
   }
   const { json } = await postJson(channel, { ...post, inspect }, context)
-  if (json[keys.code] !== 0) throw notTheService(name)
+  if (codeOf(json) !== 0) throw notTheService(name)
 }

@@ -1,22 +1,37 @@
+import { DeliveryError } from './errors'
 import { endpoint, notTheService, postJson } from './post'
-import { clip, jsonBytes, plainText } from './text'
+import { clip, plainText, pushBytes } from './text'
 import type { Adapter } from './types'
 
 const PRIORITY = { info: 3, warning: 4, critical: 5 }
+// Both come as HTTP 429, but a short wait cures neither, so the person must hear of them at once.
+const DAILY_QUOTA = 42908
+const TOO_MANY_WRONG_LOGINS = 42909
+
+function inspect({ code, error }: Record<string, unknown>): void {
+  if (code !== DAILY_QUOTA && code !== TOO_MANY_WRONG_LOGINS) return
+  // What follows a semicolon is an advertisement.
+  const [said] = String(error).split(';')
+  throw new DeliveryError(
+    (t) => t.serviceError('ntfy', String(code), said) + (code === DAILY_QUOTA ? t.dailyQuota : t.checkToken),
+    { permanent: true },
+  )
+}
 
 export const ntfy: Adapter<'ntfy'> = {
   minGapMs: 5000,
   async send(channel, message, context) {
     const { heading, body: text } = plainText(message)
-    // Published as JSON because a Title header cannot safely hold Chinese. Past 4,096 bytes it would become a file.
+    // Published as JSON because a Title header cannot safely hold Chinese. The push to an iPhone holds the title and
+    // the start of the message twice, and is dropped without a word if it is too large.
     const body = {
       topic: channel.topic,
-      title: clip(heading, 400, jsonBytes),
-      message: clip(text || heading, 3400, jsonBytes),
+      title: clip(heading, 400, pushBytes),
+      message: clip(text || heading, 2200, pushBytes),
       priority: PRIORITY[message.event === 'resolved' ? 'info' : message.severity],
     }
     const headers = channel.token ? { authorization: `Bearer ${channel.token}` } : undefined
-    const { json } = await postJson(channel, { url: endpoint(channel.server, '/'), headers, body }, context)
+    const { json } = await postJson(channel, { url: endpoint(channel.server, '/'), headers, body, inspect }, context)
     if (typeof json.id !== 'string') throw notTheService('ntfy')
   },
 }

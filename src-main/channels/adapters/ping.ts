@@ -1,16 +1,17 @@
 import { reasonOf } from './errors'
 import { endpoint } from './post'
-import { proxyFor, SEND_TIMEOUT_MS } from './route'
+import { overRoute } from './route'
 import type { SendContext } from './types'
 
 /** Makes the GET that a push monitor waits for. Resolves with what went wrong, or null. */
-export async function ping(address: string, { http, signal, language }: SendContext): Promise<string | null> {
+export async function ping(address: string, context: SendContext): Promise<string | null> {
   try {
     const url = endpoint(address)
-    const proxy = proxyFor({}, url)
-    const { status } = await http.request({ url, proxy, signal, timeoutMs: SEND_TIMEOUT_MS, followRedirects: true })
+    const { status } = await overRoute({}, url, context, (proxy, signal) =>
+      context.http.request({ url, proxy, signal, followRedirects: true }),
+    )
     return status < 300 ? null : `HTTP ${status}`
   } catch (error) {
-    return reasonOf(error, language)
+    return reasonOf(error, context.language)
   }
 }

@@ -1,7 +1,7 @@
 import type { ChannelConfig } from '#shared/config/channels'
 import { parseHttpUrl } from '../../net/http/redirect'
-import { DeliveryError } from './errors'
-import { proxyFor, readCa, SEND_TIMEOUT_MS } from './route'
+import { DeliveryError, type Outlook } from './errors'
+import { overRoute, readCa } from './route'
 import type { SendContext } from './types'
 
 const MAX_RETRY_AFTER_MS = 24 * 3_600_000
@@ -18,7 +18,7 @@ interface Post {
   body: object
   headers?: Record<string, string>
   /** Throws for a failure that the service states in its own way. It sees every reply, before the status is judged. */
-  inspect?(json: Reply['json']): void
+  inspect?(json: Reply['json'], byStatus: Outlook): void
 }
 
 /** A configured URL, with a path added below it. */
@@ -30,30 +30,32 @@ export function endpoint(base: string, path = ''): URL {
 }
 
 /** Posts JSON and resolves on a 2xx status. Redirects are not followed, since most would turn the POST into a GET. */
-export async function postJson(channel: ChannelConfig, post: Post, { http, signal }: SendContext): Promise<Reply> {
-  const response = await http.request({
+export async function postJson(channel: ChannelConfig, post: Post, context: SendContext): Promise<Reply> {
+  const request = {
     url: post.url,
     method: 'POST',
     headers: { 'content-type': 'application/json; charset=utf-8', ...post.headers },
     body: JSON.stringify(post.body),
-    proxy: proxyFor(channel, post.url),
     tls: { ca: await readCa(channel) },
-    timeoutMs: SEND_TIMEOUT_MS,
-    signal,
-  })
-  const { status } = response
+  }
+  const response = await overRoute(channel, post.url, context, (proxy, signal) =>
+    context.http.request({ ...request, proxy, signal }),
+  )
+  const { status, headers } = response
   const text = response.body.toString().trim()
   const json = parseObject(text)
-  post.inspect?.(json)
+  const byStatus = {
+    permanent: status < 500 && !PASSING_STATUSES.has(status),
+    // Feishu has a header of its own.
+    retryAfterMs: retryAfter(headers['retry-after'] ?? headers['x-ogw-ratelimit-reset']),
+  }
+  post.inspect?.(json, byStatus)
   if (status >= 200 && status < 300) return { text, json }
 
   const said = json.description ?? json.error ?? json.message ?? json.msg ?? json.errmsg
   const detail = typeof said === 'string' ? said : text
   const reply = detail && !isWebPage(detail) ? `HTTP ${status}: ${detail}` : `HTTP ${status}`
-  throw new DeliveryError((t) => (status < 400 ? t.redirects(status) : reply), {
-    permanent: status < 500 && !PASSING_STATUSES.has(status),
-    retryAfterMs: retryAfter(response.headers['retry-after']),
-  })
+  throw new DeliveryError((t) => (status < 400 ? t.redirects(status) : reply), byStatus)
 }
 
 export const isWebPage = (text: string): boolean => text.startsWith('<')

@@ -1,20 +1,67 @@
 import { readFile } from 'node:fs/promises'
-import { getProxyForUrl } from 'proxy-from-env'
-import type { ChannelConfig } from '#shared/config/channels'
-import { hostOf } from '../../net/connect'
-import { errorCode } from '../../net/errors'
-import { isLoopback } from '../../net/loopback'
+import { type ChannelConfig, DIRECT } from '#shared/config/channels'
+import { connectTo, hostOf } from '../../net/connect'
+import { errorCode, HttpError, timedOut } from '../../net/errors'
+import { chooseWays, type Way } from '../../net/http/choose-proxy'
+import { parseProxy, portOfProxy, proxyUnreachable } from '../../net/http/proxy'
+import { untilAborted } from '../../net/trouble'
 import { DeliveryError } from './errors'
+import type { SendContext } from './types'
 
 export const SEND_TIMEOUT_MS = 20_000
+const PROXY_ANSWER_MS = 3000
 
-/** The channel's own proxy, else the environment's. A proxy elsewhere could not reach this computer's loopback. */
-export function proxyFor(channel: Pick<ChannelConfig, 'proxy'>, target: URL): string | undefined {
-  if (channel.proxy || isLoopback(hostOf(target))) return channel.proxy
-  const proxy = getProxyForUrl(target.href)
-  // The library gives a bare "host:port" the target's scheme; to curl and to the user it means an HTTP proxy.
-  const asWritten = Object.values(process.env).includes(proxy) ? proxy : proxy.replace(/^https:/, 'http:')
-  return asWritten || undefined
+/** An office's proxy is silent from anywhere else, and must leave time for the next way. */
+async function requireAnswer(proxy: string, signal: AbortSignal): Promise<void> {
+  const url = parseProxy(proxy)
+  const patience = AbortSignal.timeout(PROXY_ANSWER_MS)
+  try {
+    const socket = await connectTo(hostOf(url), portOfProxy(url), AbortSignal.any([signal, patience]))
+    socket.destroy()
+  } catch (error) {
+    throw proxyUnreachable(patience.aborted ? timedOut(PROXY_ANSWER_MS) : error)
+  }
+}
+
+/**
+ * Makes one attempt within the time limit. The next way is tried only when a proxy made no connection, so nothing
+ * is sent twice.
+ */
+export async function overRoute<T>(
+  { proxy: own }: Pick<ChannelConfig, 'proxy'>,
+  target: URL,
+  context: SendContext,
+  attempt: (proxy: Way, signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS)
+  const signal = context.signal ? AbortSignal.any([context.signal, deadline]) : deadline
+  const ways = own
+    ? [own.toLowerCase() === DIRECT ? undefined : own]
+    : await untilAborted(
+        chooseWays(target, context.proxies),
+        signal,
+        () => new HttpError('aborted', (t) => t.cancelled),
+      )
+  const answered = new Map<string, Promise<void>>()
+  let proxyFailure: HttpError | undefined
+
+  for (let index = 0; ; index++) {
+    const [proxy, isLast] = [ways[index], index === ways.length - 1]
+    try {
+      if (proxy && !isLast) {
+        const { host } = parseProxy(proxy)
+        if (!answered.has(host)) answered.set(host, requireAnswer(proxy, signal))
+        await answered.get(host)
+      }
+      return await attempt(proxy, signal)
+    } catch (thrown) {
+      const error = deadline.aborted ? timedOut(SEND_TIMEOUT_MS) : thrown
+      if (!(error instanceof HttpError)) throw error
+      const first = proxyFailure
+      if (error.failure === 'proxy' && !isLast && !signal.aborted) proxyFailure ??= error
+      else throw first ? new HttpError(error.failure, (t) => t.nextWayFailed(first.say(t), error.say(t))) : error
+    }
+  }
 }
 
 export async function readCa({ caFile }: ChannelConfig): Promise<string | undefined> {

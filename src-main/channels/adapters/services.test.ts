@@ -89,9 +89,32 @@ it.each([
   ['feishu', { reply: { code: 11232, msg: 'frequency limited' } }, undefined],
   ['dingtalk', { reply: { errcode: 410100, errmsg: '发送速度太快而限流' } }, 600_000],
   ['dingtalk', { reply: { errcode: -1, errmsg: '系统繁忙' } }, undefined],
+  ['dingtalk', { reply: { errcode: 660026, errmsg: 'sending too many messages per minute' } }, 60_000],
+  ['dingtalk', { reply: { errcode: '130101', errmsg: 'send too fast, exceed 20 times per minute' } }, 600_000],
+  ['dingtalk', { reply: { errcode: 1234, errmsg: '请求过于频繁' } }, undefined],
+  ['feishu', { status: 429, headers: { 'x-ogw-ratelimit-reset': '52' }, reply: { code: 99991400 } }, 52_000],
+  ['feishu', { status: 400, reply: { code: 99991400, msg: 'request trigger frequency limit' } }, undefined],
+  ['feishu', { status: 400, reply: { code: 9499, msg: 'too many request', data: {} } }, undefined],
+  ['feishu', { status: 503, reply: { code: 1234, msg: 'unknown' } }, undefined],
+  ['bark', { status: 500, reply: { code: 500, message: 'push failed: APNS push failed: Shutdown' } }, undefined],
+  ['bark', { status: 403, reply: { code: 403, message: 'push failed: ExpiredProviderToken' } }, undefined],
   ['wecom', { reply: { errcode: 45009, errmsg: 'api freq out of limit' } }, 60_000],
 ])('%s may be tried again after %j', async (kind, fixed, retryAfterMs) => {
   expect(await failure((await serveService(kind, { fixed })).channel)).toMatchObject({ permanent: false, retryAfterMs })
+})
+
+const apple = (code, reason) => ({ status: code, reply: { code, message: `push failed: APNS push failed: ${reason}` } })
+
+it.each([
+  ['feishu', { status: 400, reply: { code: 9499, msg: 'Bad Request', data: {} } }, /9499: Bad Request$/],
+  ['dingtalk', { reply: { errcode: 300005, errmsg: 'token is not exist' } }, /300005/],
+  ['wecom', { reply: { errcode: 40058, errmsg: 'text.content exceed max length 2048' } }, /40058/],
+  ['bark', apple(500, 'BadDeviceToken'), /BadDeviceToken; open Bark on the phone/],
+  ['bark', apple(410, 'Unregistered'), /Unregistered; open Bark on the phone/],
+  ['bark', apple(500, 'InvalidProviderToken'), /InvalidProviderToken$/],
+])('%s fails for good after %j', async (kind, fixed, reason) => {
+  const failed = await failure((await serveService(kind, { fixed })).channel)
+  expect(failed).toMatchObject({ permanent: true, reason: expect.stringMatching(reason) })
 })
 
 it.each(Object.entries({ telegram: 20, dingtalk: 20, wecom: 20, feishu: 100 }))(

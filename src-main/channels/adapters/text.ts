@@ -9,6 +9,8 @@ const MARKS = { critical: '🔴', warning: '🟠', info: '🔵', resolved: '✅'
 type Measure = (text: string) => number
 export const utf8Bytes: Measure = (text) => Buffer.byteLength(text)
 export const jsonBytes: Measure = (text) => Buffer.byteLength(JSON.stringify(text)) - 2
+/** Apple takes 4,096 bytes of JSON a push. Bark and ntfy write it in Go, which spends six bytes on each of < > &. */
+export const pushBytes: Measure = (text) => jsonBytes(text.replace(/[<>&]/g, '______'))
 
 /** Cuts between characters so that the text, with its ellipsis, measures `limit` at most (by default, in UTF-16 units). */
 export function clip(text: string, limit: number, measure: Measure = (part) => part.length): string {

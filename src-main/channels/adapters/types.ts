@@ -1,5 +1,6 @@
 import type { ChannelConfig, ChannelKind, ChannelOf } from '#shared/config/channels'
 import type { Language } from '#shared/messages/define'
+import type { ProxySources } from '../../net/http/choose-proxy'
 import type { HttpClient } from '../../net/http/types'
 
 export interface ChannelMessage {
@@ -16,6 +17,7 @@ export interface ChannelMessage {
 
 export interface SendContext {
   http: HttpClient
+  proxies: ProxySources
   language: Language
   signal?: AbortSignal
 }

@@ -179,13 +179,13 @@ describe('proxies', () => {
     expect(await failure({ url, proxy: proxy.url, tls: { ca: CA } })).toBe('certificate is for another host name')
   })
 
-  it('blames a silent, dead or SOCKS proxy, and leaves no connection', async () => {
+  it.each(['http', 'socks5'])('blames a silent or dead %s proxy, and leaves no connection', async (scheme) => {
     const silent = await listen(net.createServer((socket) => socket.resume()))
-    const request = { url: `https://127.0.0.1:${silent.port}`, proxy: `127.0.0.1:${silent.port}` }
+    const request = { url: `https://127.0.0.1:${silent.port}`, proxy: `${scheme}://127.0.0.1:${silent.port}` }
     expect(await failure({ ...request, timeoutMs: 200 })).toBe('timed out after 200 ms')
     await expect.poll(() => silent.sockets.size, { timeout: 10_000 }).toBe(0)
     await silent.close()
     expect(await failure(request)).toBe('proxy: connection refused')
-    expect(await failure({ ...request, proxy: `socks5://${request.proxy}` })).toMatch(/SOCKS is not supported/)
+    expect(await failure({ ...request, proxy: 'ftp://127.0.0.1:1' })).toMatch(/^the proxy must be/)
   })
 })

@@ -4,7 +4,7 @@ import https from 'node:https'
 import { isIP, type Socket } from 'node:net'
 import { unescape } from 'node:querystring'
 import { CONNECT_OPTIONS, connectTo, hostAndPort, hostOf } from '../connect'
-import { parseProxy, proxyRefused, proxyUnreachable } from './proxy'
+import { isSocks, parseProxy, proxyRefused, proxyUnreachable } from './proxy'
 
 interface SocketRequest {
   host: string
@@ -38,5 +38,7 @@ async function tunnel(proxy: URL, { host, port, ca, signal }: SocketRequest): Pr
 /** A connection for a library that would look the name up by itself. Rejects with an `HttpError`. */
 export async function openSocket(request: SocketRequest): Promise<Socket> {
   const { host, port, proxy, signal } = request
-  return proxy ? tunnel(parseProxy(proxy), request) : connectTo(host, port, signal)
+  if (!proxy) return connectTo(host, port, signal)
+  const url = parseProxy(proxy)
+  return isSocks(url) ? (await import('./socks')).socksTunnel(url, request, signal) : tunnel(url, request)
 }

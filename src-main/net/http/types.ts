@@ -11,7 +11,7 @@ export interface HttpRequest {
   signal?: AbortSignal
   /** Limit on the reply's body, before and after inflating. 2 MiB by default. */
   maxBytes?: number
-  /** An http:// or https:// proxy. Without one the request goes direct, whatever the environment says. */
+  /** An HTTP, HTTPS or SOCKS proxy. Without one the request goes direct, whatever the environment says. */
   proxy?: string
   /** `ca` is PEM text, trusted in place of the public authorities. */
   tls?: { ca?: string; insecure?: boolean }

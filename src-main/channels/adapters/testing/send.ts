@@ -21,7 +21,7 @@ export function send(channel, message = {}, signal?: AbortSignal) {
   return sendToChannel(
     channelSchema.parse({ id: 'ops', ...channel }),
     { ...MESSAGE, ...message },
-    { http, signal, language: 'en' },
+    { http, signal, language: 'en', proxies: { environment: async () => process.env } },
   )
 }
 

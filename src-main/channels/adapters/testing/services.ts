@@ -9,6 +9,16 @@ const SECRET = 'SECs1gn1ng'
 const bytes = (value: string) => Buffer.byteLength(value)
 const recent = (ms: number) => Math.abs(Date.now() - ms) < 3_600_000
 
+/** What ntfy sends to Apple for a critical message on a topic with the longest name. */
+function applePushBytes({ title, message }) {
+  const alert = { title, body: `${Buffer.from(message).subarray(0, 97)}...` }
+  const sound = { critical: 1, name: 'default', volume: 1 }
+  const aps = { alert, sound, 'mutable-content': 1, 'interruption-level': 'critical' }
+  const about = { id: 'x'.repeat(12), time: '1800000000', event: 'message', topic: 't'.repeat(64), priority: '5' }
+  const empty = { sequence_id: '', tags: '', click: '', icon: '', content_type: '', encoding: '' }
+  return bytes(JSON.stringify({ aps, ...about, ...empty, title, message }).replace(/[<>&]/g, '\\u0000'))
+}
+
 async function verify(key: string, data: string, signature: string | null) {
   const hmac = await subtle.importKey('raw', Buffer.from(key), { name: 'HMAC', hash: 'SHA-256' }, false, ['verify'])
   return subtle.verify('HMAC', hmac, Buffer.from(signature ?? '', 'base64'), Buffer.from(data))
@@ -27,6 +37,8 @@ export const SERVICES = {
       if (headers.authorization !== `Bearer ${KEY}`)
         return { status: 401, reply: { code: 40101, error: 'unauthorized' } }
       if (bytes(raw) > 4096 || bytes(body.title) > 1024) return { status: 413, reply: { error: 'JSON body too large' } }
+      // The real server accepts this, and the iPhone never hears of it.
+      if (applePushBytes(body) > 4096) return { status: 500, reply: 'PayloadTooLarge' }
       return { reply: { id: 'x1', event: 'message' }, shown: `${body.title}\n${body.message || 'triggered'}` }
     },
   },

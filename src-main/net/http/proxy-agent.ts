@@ -1,0 +1,14 @@
+import type { Agent } from 'node:http'
+import { CONNECT_OPTIONS } from '../connect'
+import { isSocks, parseProxy } from './proxy'
+
+/** An agent for one request. `signal` closes its connection, even while the proxy has yet to answer. */
+export async function createProxyAgent(proxy: string, target: URL, signal: AbortSignal): Promise<Agent> {
+  const url = parseProxy(proxy)
+  const secure = target.protocol === 'https:'
+  if (isSocks(url)) return (await import('./socks')).createSocksAgent(url, secure, signal)
+  const options = { ...CONNECT_OPTIONS, signal }
+  return secure
+    ? new (await import('https-proxy-agent')).HttpsProxyAgent(url, options)
+    : new (await import('http-proxy-agent')).HttpProxyAgent(url, options)
+}
