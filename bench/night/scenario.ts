@@ -12,7 +12,8 @@ export interface Night extends Plot {
   refusals: number[]
 }
 
-export function nightOf(seed: number): Night {
+/** With `flapsAllNight`, the host that comes and goes for about an hour does so from the evening to the morning. */
+export function nightOf(seed: number, flapsAllNight = false): Night {
   const random = randomOf(seed)
   const device = (id: string, host: string | undefined, ...seconds: number[]): Device => {
     return { id, host, intervalMs: seconds[random(0, seconds.length - 1)]! * SECOND, raiseAfter: 3 }
@@ -46,6 +47,8 @@ export function nightOf(seed: number): Night {
   const wifi = onAndOff(awake(30 * MINUTE, 70 * MINUTE), [3, 30], [15, 90])
   // Nobody should be woken for these, nor for the network's return after the sleep.
   const hiccups = Array.from({ length: 12 }, () => awake(SECOND, 8 * SECOND))
+  const anHour = awake(30 * MINUTE, 70 * MINUTE)
+  const flapping = onAndOff(flapsAllNight ? { from: 10 * MINUTE, to: NIGHT - HOUR } : anHour, [40, 100], [20, 200])
   const stuck = awake(5 * MINUTE, 20 * MINUTE)
   return {
     lengthMs: NIGHT,
@@ -60,7 +63,7 @@ export function nightOf(seed: number): Night {
       {
         failure: 'no answer',
         hits: ['nas-share'],
-        spans: onAndOff(awake(30 * MINUTE, 70 * MINUTE), [40, 100], [20, 200]),
+        spans: flapping,
       },
       lasting('no answer', ids(jetson), 70),
       lasting('low battery', ['robot-battery'], 40),
