@@ -28,6 +28,7 @@ const firstOf = (names: string[], comma: string) =>
 export const inputMessages = defineMessages(
   {
     unreadable: (cause: string) => `cannot be read: ${cause}`,
+    locked: 'is locked by another program, and cannot be read until that lets go of it',
     tooLarge: (limit: string) => `is larger than ${limit}`,
     notAFile: 'is not a regular file',
     tooDeep: (limit: number) => `is nested more than ${limit} levels deep`,
@@ -63,6 +64,7 @@ export const inputMessages = defineMessages(
   },
   {
     unreadable: (cause) => `无法读取：${cause}`,
+    locked: '被另一个程序锁定，待其释放后才能读取',
     tooLarge: (limit) => `超过了 ${limit} 的大小上限`,
     notAFile: '不是普通文件',
     tooDeep: (limit) => `嵌套超过 ${limit} 层`,

@@ -30,22 +30,50 @@ function readRegularFile(file: string, maxBytes: number): Buffer | 'notAFile' | 
   }
 }
 
+/** Files that are there but could not be read. The end of a lock changes nothing else that a watcher could see. */
+const unread = new Set<string>()
+
+/** Reads a file that may be watched: if it cannot be read now, `onFileChange` calls back once it can. */
+export function readWatchedFile(file: string, maxBytes = Infinity): ReturnType<typeof readRegularFile> {
+  unread.delete(file)
+  try {
+    return readRegularFile(file, maxBytes)
+  } catch (error) {
+    if (!isMissing(error)) unread.add(file)
+    throw error
+  }
+}
+
+const isMissing = (error: unknown) => ['ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? '')
+
+function isReadable(file: string): boolean {
+  try {
+    readRegularFile(file, MAX_FILE_BYTES)
+    return true
+  } catch {
+    return false
+  }
+}
+
+/** What follows a file's name when the system refuses to read it. */
+export function whyUnread(error: unknown, language: Language): string {
+  const t = inputMessages[language]
+  return codeOf(error) === 'EBUSY' ? t.locked : t.unreadable(codeOf(error) ?? messageOf(error))
+}
+
 /** Reads a JSON file that a person may have written. Never throws. */
 export function readJsonFile(file: string, language: Language, maxBytes = MAX_FILE_BYTES): JsonFile {
   const t = inputMessages[language]
   const broken = (message: string): JsonFile => ({ kind: 'broken', problem: { file, message } })
   try {
-    const bytes = readRegularFile(file, maxBytes)
+    const bytes = readWatchedFile(file, maxBytes)
     if (bytes === 'notAFile') return broken(t.notAFile)
     if (bytes === 'tooLarge') return broken(t.tooLarge(`${Math.round(maxBytes / 1024)} KiB`))
     const text = decodeText(bytes)
     if (text.includes('\uFFFD') || text.includes('\0')) return broken(t.notUnicode)
     return parseJson(file, text, language)
   } catch (error) {
-    const code = codeOf(error)
-    return code === 'ENOENT' || code === 'ENOTDIR'
-      ? { kind: 'missing' }
-      : broken(t.unreadable(code ?? messageOf(error)))
+    return isMissing(error) ? { kind: 'missing' } : broken(whyUnread(error, language))
   }
 }
 
@@ -60,14 +88,15 @@ export function stampOf(file: string): string | undefined {
 }
 
 /**
- * Calls back when a file is saved, replaced, created or removed. It polls: a folder watch would wake for every write
- * to the history beside the file, and misses links and folders that do not exist yet. Call it before reading the file.
+ * Calls back when a file is saved, replaced, created, removed or readable again. It polls: a folder watch would wake
+ * for every write to the history beside the file, and misses links and folders that do not exist yet. Call it before
+ * reading the file.
  */
 export function onFileChange(file: string, listener: () => void): Dispose {
   let seen = stampOf(file)
   return onTheBeat(WATCH_INTERVAL_MS, () => {
     const before = seen
     seen = stampOf(file)
-    if (seen !== before) listener()
+    if (seen !== before || (unread.has(file) && isReadable(file))) listener()
   })
 }

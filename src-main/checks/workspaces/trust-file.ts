@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { codeOf } from '#shared/errors'
@@ -6,6 +5,7 @@ import { formatProblem } from '#shared/input/problem'
 import type { Problem } from '#shared/input/problem'
 import { checkFileMessages } from '#shared/messages/checks-file'
 import type { Language } from '#shared/messages/define'
+import { readWatchedFile, whyUnread } from '#shared/node/json-file'
 import { ensurePrivateFolder } from '#shared/node/paths'
 import { writePrivateFile } from '#shared/node/write-file'
 
@@ -41,10 +41,11 @@ export const trustFileIn = (home: string): string => join(home, 'trust.json')
 export function readTrust(home: string, language: Language): { workspaces: TrustedWorkspace[]; problem?: Problem } {
   const file = trustFileIn(home)
   try {
-    return z.parse(trustFileSchema, JSON.parse(readFileSync(file, 'utf8')))
+    return z.parse(trustFileSchema, JSON.parse(String(readWatchedFile(file))))
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return { workspaces: [] }
-    return { workspaces: [], problem: { file, message: checkFileMessages[language].badTrustFile } }
+    const message = codeOf(error) ? whyUnread(error, language) : checkFileMessages[language].badTrustFile
+    return { workspaces: [], problem: { file, message } }
   }
 }
 
