@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { join } from 'node:path'
 import WebSocket from 'ws'
+import { ownerState } from '../../src-shared/node/spool-owner'
 import { VERSION } from '../../src-shared/version'
 import type { Belfry } from '../support/belfry'
 import { expect, test } from '../support/test'
@@ -30,6 +31,13 @@ test('one hub per home, whose lock dies with it and whose token does not', async
   expect(after.publicKey).not.toBe(before.publicKey)
   expect((await belfry.cli(['quit'])).code).toBe(0)
   expect((await next.exited).code).toBe(0)
+})
+
+test('`quit` says that Belfry has ended only once its process has gone', async ({ belfry, scratch }) => {
+  const slowExit = await scratch.write('slow-exit.cjs', `process.once('beforeExit', () => setTimeout(() => {}, 2000))`)
+  const { pid } = await belfry.serve({ env: { NODE_OPTIONS: `--require ${JSON.stringify(slowExit)}` } })
+  expect(await belfry.cli(['quit'])).toMatchObject({ code: 0, stdout: expect.stringContaining('has ended') })
+  expect(ownerState(pid)).toBe('dead')
 })
 
 test('starts on a taken port, a truncated hub.json and a truncated config', async ({ belfry, httpServer, scratch }) => {

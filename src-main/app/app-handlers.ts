@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { appApi } from '#shared/api/app'
 import type { Handlers } from '#shared/api/method'
 import type { settingsApi } from '#shared/api/settings'
+import { birthOf } from '#shared/node/spool-owner'
 import { VERSION } from '#shared/version'
 import type { CoreContext } from '../kernel/context'
 import { editPrice } from './edit-price'
@@ -45,8 +46,11 @@ export function appHandlers(context: CoreContext, services: Services, app: AppCo
       return { shown: desktop !== undefined }
     },
     'app.signInUrl': () => ({ url: app.signInUrl() }),
-    // After the reply has left.
-    'app.quit': () => void setImmediate(app.quit),
+    'app.quit'() {
+      // After the reply has left.
+      setImmediate(app.quit)
+      return { pid: process.pid, birth: birthOf(process.pid) }
+    },
   }
 }
 

@@ -58,5 +58,6 @@ export const appApi = {
   /** Shows the desktop window. False under `belfry serve`. */
   'app.showWindow': method<{ shown: boolean }>()('user', z.object({ page: z.optional(z.enum(PAGES)) })),
   'app.signInUrl': method<{ url: string }>()('user', nothing),
-  'app.quit': method()('user', nothing),
+  /** Answers before it ends, with the process to wait for. Version 0.1.0 names none. */
+  'app.quit': method<{ pid: number; birth?: string } | null>()('user', nothing),
 }
