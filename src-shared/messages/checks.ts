@@ -57,6 +57,8 @@ export const checkMessages = defineMessages(
     noShell: (name: string) => `program not found; no shell is used, so give each argument as its own item: ${name}`,
     noFolder: (path: string) => `the working folder does not exist: ${path}`,
     cannotStart: (name: string, code: string) => `cannot start (${code}): ${name}`,
+    leftRunning: (name: string, runs: number) =>
+      `${name} is not started again: ${runs} earlier runs could not be ended. End them yourself`,
     outputTooLarge: (mib: number) => `the output is larger than ${mib} MiB`,
     httpStatus: (status: number, body: string) => `HTTP ${status}${body && `: ${body}`}`,
     noFile: (path: string) => `file not found: ${path}`,
@@ -122,6 +124,7 @@ export const checkMessages = defineMessages(
     noShell: (name) => `找不到程序；命令不经过 shell，请把每个参数写成单独一项：${name}`,
     noFolder: (path) => `工作目录不存在：${path}`,
     cannotStart: (name, code) => `无法启动（${code}）：${name}`,
+    leftRunning: (name, runs) => `不再启动 ${name}：之前的 ${runs} 次运行无法结束，请手动结束它们`,
     outputTooLarge: (mib) => `输出超过了 ${mib} MiB`,
     httpStatus: (status, body) => `HTTP ${status}${body && `：${body}`}`,
     noFile: (path) => `找不到文件：${path}`,

@@ -1,7 +1,8 @@
 import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { describe, expect, it, onTestFinished } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { catchWith } from '../signal'
 import { runProcess } from './subprocess'
 
 const node = (code: string, options = {}, ...args: string[]) =>
@@ -81,6 +82,20 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
     const { stdout, exitCode } = await runProcess(['sh', '-c', 'sleep 60 & echo $!; exit 3'])
     expect(exitCode).toBe(3)
     await poll(() => isAlive(stdout)).toBe(false)
+  })
+
+  it('gives up on a process that it may not kill, and says that it is still running', async () => {
+    const caught: string[] = []
+    onTestFinished(catchWith((_where, error) => caught.push(String(error))))
+    const kill = vi.spyOn(process, 'kill').mockImplementation(() => {
+      throw Object.assign(new Error('kill EPERM'), { code: 'EPERM' })
+    })
+    const running = runProcess(['sh', '-c', 'echo $$; exec sleep 60'], { timeoutMs: 500 })
+    const { end, stdout, leftRunning } = await running.finally(() => kill.mockRestore())
+    expect([end, isAlive(stdout)]).toEqual(['timedOut', true])
+    expect(caught).toEqual([expect.stringMatching(`Process ${stdout.trim()}.*still running`)])
+    process.kill(Number(stdout))
+    await expect(leftRunning).resolves.toBeUndefined()
   })
 
   it('takes a program from the working directory only when it is named as a path', async () => {

@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process'
 import type { ChildProcess } from 'node:child_process'
 import { existsSync } from 'node:fs'
+import type { Socket } from 'node:net'
 import { isAbsolute, join, resolve } from 'node:path'
 import type { Readable } from 'node:stream'
 import { codeOf } from '../errors'
+import { reportCaught } from '../signal'
 import { decodeText } from './json-file'
 import { pathEntries } from './paths'
 import { killGroup, killTree } from './process-tree'
@@ -12,6 +14,8 @@ const DEFAULT_MAX_STDOUT_BYTES = 2 * 2 ** 20
 const MAX_STDERR_BYTES = 256 * 2 ** 10
 /** How long to keep reading after the exit, when a daemon that it started holds the pipes open. */
 const DRAIN_MS = 200
+/** How long a process has to go once it was killed. */
+const GIVE_UP_MS = 3000
 const isWindows = process.platform === 'win32'
 
 export interface ProcessOptions {
@@ -42,6 +46,8 @@ export interface ProcessResult extends CommandOutput {
   end: 'exited' | 'notStarted' | 'timedOut' | 'aborted' | 'tooLarge'
   /** Why it did not start, such as `ENOENT`. */
   errorCode?: string
+  /** Set if it, or something that it started, could not be ended. Resolves when that has gone. */
+  leftRunning?: Promise<void>
 }
 
 const isPath = (name: string) => (isWindows ? /[\\/]/ : /\//).test(name)
@@ -92,16 +98,41 @@ const neverRan = (end: ProcessResult['end'], errorCode?: string): ProcessResult 
   errorCode,
 })
 
+/** One more turn of the loop first: under load a timer may fire with output or an exit still unread. */
+const after = (ms: number, work: () => void) => setTimeout(() => setImmediate(work), ms)
+
+/** Stops waiting for a process that outlived its killing, so that it holds up neither its caller nor this program's end. */
+function abandon(child: ChildProcess): Promise<void> {
+  reportCaught('ending a command', new Error(`Process ${child.pid}, or one that it started, is still running`))
+  for (const handle of [child, child.stdout as Socket, child.stderr as Socket]) handle.unref()
+  return new Promise((gone) => child.once('close', () => gone()))
+}
+
 function supervise(child: ChildProcess, options: ProcessOptions): Promise<ProcessResult> {
   const text = (bytes: Buffer) => decodeText(bytes, options.encoding)
   return new Promise((settle) => {
     let end: ProcessResult['end'] = 'exited'
-    let killing: Promise<void> | undefined
-    let drain: NodeJS.Timeout | undefined
-    const stop = (why: typeof end) => {
+    let state: 'running' | 'exited' | 'closed' = 'running'
+    let killing = Promise.resolve(true)
+    const timers: NodeJS.Timeout[] = []
+    const whileOpen = (ms: number, work: () => void) => {
+      if (state !== 'closed') timers.push(after(ms, () => state !== 'closed' && work()))
+    }
+    const closePipes = () => [child.stdout, child.stderr].forEach((pipe) => pipe?.destroy())
+    function finish(leftRunning?: Promise<void>) {
+      const exitCode = end === 'exited' ? child.exitCode : null
+      settle({ end, exitCode, signal: child.signalCode, stdout: text(stdout()), stderr: text(stderr()), leftRunning })
+    }
+    function stop(why: typeof end) {
       if (end !== 'exited') return
       end = why
-      if (child.pid && !drain) killing = killTree(child.pid)
+      if (state !== 'running') return
+      killing = killTree(child)
+      void killing.then(() => {
+        // Its flood would otherwise be read for as long as it lives.
+        if (why === 'tooLarge') child.stdout?.destroy()
+        whileOpen(GIVE_UP_MS, () => finish(abandon(child)))
+      })
     }
     const abort = () => stop('aborted')
     const stdout = collect(child.stdout, options.maxStdoutBytes ?? DEFAULT_MAX_STDOUT_BYTES, () => stop('tooLarge'))
@@ -117,24 +148,23 @@ function supervise(child: ChildProcess, options: ProcessOptions): Promise<Proces
       release()
       settle(neverRan('notStarted', codeOf(error)))
     })
-    child.on('exit', () => {
+    child.on('exit', async () => {
+      state = 'exited'
       release()
       if (child.pid) killGroup(child.pid)
-      // One more turn of the loop first: under load the timer may fire with output still unread.
-      drain = setTimeout(
-        () => setImmediate(() => [child.stdout, child.stderr].map((pipe) => pipe?.destroy())),
-        DRAIN_MS,
-      )
+      // Where descendants were out of reach, the pipes that they hold are the only sign of them.
+      if (await killing) whileOpen(DRAIN_MS, closePipes)
     })
-    child.on('close', async (code, signal) => {
-      clearTimeout(drain)
+    child.on('close', async () => {
+      state = 'closed'
+      timers.forEach(clearTimeout)
       await killing
-      settle({ end, exitCode: end === 'exited' ? code : null, signal, stdout: text(stdout()), stderr: text(stderr()) })
+      finish()
     })
   })
 }
 
-/** Runs a program with no shell, input or console window, and leaves none of its processes behind. Never rejects. */
+/** Runs a program with no shell, input or console window, and ends what is left of it. Never rejects. */
 export async function runProcess(argv: readonly string[], options: ProcessOptions = {}): Promise<ProcessResult> {
   const [name = '', ...args] = argv
   try {

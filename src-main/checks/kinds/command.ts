@@ -9,6 +9,8 @@ import { readCommandOutput } from '../output'
 import { runTrusted } from '../workspaces/private-copy'
 
 const MAX_OUTPUT_MIB = 2
+/** Runs that could not be ended would otherwise pile up all night. */
+const MAX_LEFT_RUNNING = 3
 /** On Windows, Python would print in the system's code page, and `wsl` in UTF-16 with no byte order mark. */
 const ASK_FOR_UTF8 = { PYTHONIOENCODING: 'utf-8', WSL_UTF8: '1' }
 
@@ -26,8 +28,11 @@ export const createDriver: CreateDriver<'command'> = ({ home, userEnvironment })
     const cwd = place.resolvePath(check.cwd ?? '.')
     const { encoding } = check
     const asked = !encoding || encoding === 'utf-8' ? ASK_FOR_UTF8 : {}
+    let leftRunning = 0
     return {
       async read({ signal, language }) {
+        if (leftRunning >= MAX_LEFT_RUNNING)
+          return failure('start', checkMessages[language].leftRunning(program, leftRunning))
         const env = { ...(await userEnvironment()), ...asked, ...check.env }
         const maxStdoutBytes = MAX_OUTPUT_MIB * 2 ** 20
         const options = { cwd, encoding, signal, maxStdoutBytes, searchCwd: !folder }
@@ -36,6 +41,8 @@ export const createDriver: CreateDriver<'command'> = ({ home, userEnvironment })
         const result = await (folder
           ? runTrusted({ home, folder, definition: check, files }, env, language, start)
           : start(check.command, env))
+        if (result.leftRunning) leftRunning++
+        void result.leftRunning?.then(() => leftRunning--)
         if (result.end === 'notStarted') {
           return failure('start', whyNotStarted(result.errorCode ?? '', program, cwd, language))
         }
