@@ -1,5 +1,3 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { ensureBuilt } from './support/fresh-build'
 import { root } from './support/paths'
@@ -12,22 +10,21 @@ import { provideDsh } from './test-tools/dsh'
 import { provideElectron } from './test-tools/electron'
 import { provideNtfy } from './test-tools/ntfy'
 import { providePowerShell } from './test-tools/powershell'
-
-interface Tally {
-  passed: number
-  failed: number
-  skipped: number
-}
-
-interface UnitReport {
-  numPassedTests: number
-  numFailedTests: number
-  testResults: { assertionResults: { fullName: string; status: string }[] }[]
-}
+import { playwright, runPlaywright, runVitest, type Tally } from './test-tools/runners'
+import { runWindows, windowsTools } from './test-tools/windows-suite'
 
 const onLinux = process.platform === 'linux'
 
 /** Waits for every tool, so that the user hears of everything that is missing at once. */
+async function insistOn(tools: Promise<unknown>[]): Promise<void> {
+  const results = await Promise.allSettled(tools)
+  const problems = new Set(results.flatMap((result) => (result.status === 'rejected' ? result.reason.message : [])))
+  if (problems.size > 0) {
+    console.error([...problems].join('\n'))
+    process.exit(1)
+  }
+}
+
 async function provideTools(): Promise<void> {
   const linuxTools = onLinux
     ? [
@@ -41,82 +38,49 @@ async function provideTools(): Promise<void> {
       ]
     : []
   const electron = provideElectron()
-  const results = await Promise.allSettled([
-    provideDsh(),
-    provideChromium(),
-    providePowerShell(),
-    electron,
-    ...linuxTools,
-  ])
-  const problems = new Set(results.flatMap((result) => (result.status === 'rejected' ? result.reason.message : [])))
-  if (problems.size > 0) {
-    console.error([...problems].join('\n'))
-    process.exit(1)
-  }
+  await insistOn([provideDsh(), provideChromium(), providePowerShell(), electron, ...linuxTools])
   console.log(`Testing on Electron ${(await electron).version}`)
 }
 
-/** Runs a test runner that writes a JSON report. A runner that fails with no failed test still counts as one. */
-async function tally<Report>(
-  name: string,
-  runTo: (reportPath: string) => Promise<number>,
-  count: (report: Report) => Tally,
-): Promise<Tally> {
-  const path = join(root, 'test-results', `${name}.json`)
-  await rm(path, { force: true })
-  const code = await runTo(path)
-  // Interrupted, so the next runner must not start.
-  if (code > 128) process.exit(code)
-  if (!existsSync(path)) return { passed: 0, failed: 1, skipped: 0 }
-  const counts = count(JSON.parse(readFileSync(path, 'utf8')))
-  return { ...counts, failed: counts.failed || Number(code !== 0) }
-}
-
-function runUnit(args: string[]): Promise<Tally> {
-  const vitest = [binOf('vitest'), 'run', '--reporter=default', '--reporter=json']
-  return tally(
-    'unit',
-    (path) => runNode([...vitest, `--outputFile.json=${path}`, ...args]),
-    (report: UnitReport) => {
-      const skipped = report.testResults
-        .flatMap((file) => file.assertionResults)
-        .filter(({ status }) => status === 'skipped')
-      if (skipped.length > 0)
-        console.log(['\nUnit tests not run:', ...skipped.map((test) => test.fullName)].join('\n  '))
-      return { passed: report.numPassedTests, failed: report.numFailedTests, skipped: skipped.length }
-    },
+async function runUnit(args: string[]): Promise<Tally> {
+  const report = join(root, 'test-results', 'unit.json')
+  const { tests, ...counts } = await runVitest(report, (flags) =>
+    runNode([binOf('vitest'), ...flags, `--outputFile.json=${report}`, ...args]),
   )
+  const skipped = tests.filter(({ status }) => status === 'skipped')
+  if (skipped.length > 0) console.log(['\nUnit tests not run:', ...skipped.map((test) => test.fullName)].join('\n  '))
+  return counts
 }
 
 async function runE2e(args: string[]): Promise<Tally> {
-  const playwright = [binOf('@playwright/test', 'playwright'), 'test', ...args]
-  const runnable = onLinux ? playwright : [...playwright, '--grep-invert', '@linux']
-  const counts = await tally(
-    'e2e',
-    (path) => runNode([...runnable, '--reporter=list,json'], { env: { PLAYWRIGHT_JSON_OUTPUT_FILE: path } }),
-    ({ stats }: { stats: Record<'expected' | 'unexpected' | 'skipped', number> }) => ({
-      passed: stats.expected,
-      failed: stats.unexpected,
-      skipped: stats.skipped,
-    }),
-  )
+  const counts = await runPlaywright('e2e', onLinux ? args : [...args, '--grep-invert', '@linux'])
   if (!onLinux) {
     console.log('\nNot run, because they need Linux:')
-    await runNode([...playwright, '--grep', '@linux', '--list', '--pass-with-no-tests'])
+    await runNode([...playwright, ...args, '--grep', '@linux', '--list', '--pass-with-no-tests'])
   }
   return counts
 }
 
-const [suite, ...args] = process.argv.slice(2)
-if (suite !== undefined && suite !== 'unit' && suite !== 'e2e') {
-  console.error('Usage: npm test -- [unit|e2e] [FILTER]')
-  process.exit(2)
+async function runSuite([suite, ...args]: string[]): Promise<Tally[]> {
+  if (suite === 'unit') return [await runUnit(args)]
+  if (suite === 'windows') {
+    await insistOn([...windowsTools(), ensureBuilt()])
+    return runWindows(args)
+  }
+  if (suite !== undefined && suite !== 'e2e') {
+    console.error('Usage: npm test -- [unit|e2e|windows] [FILTER]')
+    process.exit(2)
+  }
+  // The unit tests need no tools, so they run while those download.
+  const tools = provideTools()
+  // What fails here is tried again, and reported, by the run that needs it.
+  if (process.env.BELFRY_TEST_PREPARE === 'windows') void tools.then(() => Promise.allSettled(windowsTools()))
+  const [unit] = await Promise.all([suite === 'e2e' ? [] : runUnit(args), tools])
+  await ensureBuilt()
+  return [unit, await runE2e(args)].flat()
 }
 
-// The unit tests need no tools, so they run while those download.
-const [unit] = await Promise.all([suite === 'e2e' ? [] : runUnit(args), suite !== 'unit' && provideTools()])
-if (suite !== 'unit') await ensureBuilt()
-const tallies = [unit, suite === 'unit' ? [] : await runE2e(args)].flat()
+const tallies = await runSuite(process.argv.slice(2))
 const total = (key: keyof Tally) => tallies.reduce((sum, counts) => sum + counts[key], 0)
 console.log(
   `\n${total('passed')} passed, ${total('failed')} failed${total('skipped') ? `, ${total('skipped')} skipped` : ''}`,

@@ -55,8 +55,8 @@ const callHub = (url: string, method: string, params: object, token?: string): P
     throw new Error(`${method} failed with ${error.status ?? error.code}: ${error.message}`)
   })
 
-/** The built `belfry` command, run as the scratch's user. */
-export function createBelfry(scratch: Scratch, program = cliPath): Belfry {
+/** The built `belfry` command, run as the scratch's user. `node` is Node's arguments for starting it. */
+export function createBelfry(scratch: Scratch, program = cliPath, node = [program]): Belfry {
   if (!existsSync(program)) throw new Error('Belfry is not built. Run: npm run build')
   const hubFile = join(scratch.belfryHome, 'hub.json')
   let served: { server: Server; options: Parameters<Belfry['serve']>[0] } | undefined
@@ -65,7 +65,7 @@ export function createBelfry(scratch: Scratch, program = cliPath): Belfry {
 
   const belfry: Belfry = {
     home: scratch.belfryHome,
-    start: (args, options) => startProcess(scratch, process.execPath, [program, ...args], options),
+    start: (args, options) => startProcess(scratch, process.execPath, [...node, ...args], options),
     cli: (args, options) => belfry.start(args, options).exited,
     async serve(options = {}) {
       const running = belfry.start(['serve', '--port', String(options.port ?? 0)], options)
@@ -88,7 +88,7 @@ export function createBelfry(scratch: Scratch, program = cliPath): Belfry {
       return JSON.parse(stdout)
     },
     hub: async () => JSON.parse(await readFile(hubFile, 'utf8')),
-    signInUrl: async () => (await runProcess(scratch, process.execPath, [program, 'open', '--print'])).trim(),
+    signInUrl: async () => (await runProcess(scratch, process.execPath, [...node, 'open', '--print'])).trim(),
     async dashboardToken() {
       const { url, publicKey } = await belfry.hub()
       if (!tokenByHubKey.has(publicKey)) {

@@ -35,14 +35,26 @@ export interface Dsh {
 
 const NO_WEB_SEARCH = ['tool-web', 'web-search-deepseek'].map((id) => ({ id, disabled: true }))
 
+export const DSH_OFFLINE = {
+  DSH_TELEMETRY_DISABLED: '1',
+  npm_config_offline: 'true',
+  npm_config_update_notifier: 'false',
+}
+
+/** Starts the model, and gives the overlay and the environment that keep DSH to it. */
+export async function scriptDsh(scratch: Scratch, script: Script, rows: object[] = []) {
+  const model = await startModel(scratch, script)
+  const patch = await scratch.write(`patches/${randomUUID()}.yml`, [...NO_WEB_SEARCH, ...rows])
+  const api = { DEEPSEEK_API_KEY: 'sk-scripted', DEEPSEEK_BASE_URL: model.url, DEEPSEEK_SEARCH_BASE_URL: model.url }
+  return { model, patch, api }
+}
+
 /** Gives the scratch's user a real DSH, with `dsh` and `pnpm` on its PATH. */
 export async function createDsh(scratch: Scratch): Promise<Dsh> {
   const install = await provideDsh()
   Object.assign(scratch.env, {
     PATH: install.binDir + delimiter + scratch.env.PATH,
-    DSH_TELEMETRY_DISABLED: '1',
-    npm_config_offline: 'true',
-    npm_config_update_notifier: 'false',
+    ...DSH_OFFLINE,
     // pnpm refuses to change a profile that was installed from another store.
     npm_config_store_dir: join(cacheDir, 'pnpm-store'),
   })
@@ -65,9 +77,7 @@ export async function createDsh(scratch: Scratch): Promise<Dsh> {
   let installing: Promise<unknown> = Promise.resolve()
   async function launch(profile: string, args: string[], script: Script, options: DshOptions) {
     if (options.plugin !== false) await (installing = installing.then(() => addPlugin(profile)))
-    const model = await startModel(scratch, script)
-    const patch = await scratch.write(`patches/${randomUUID()}.yml`, [...NO_WEB_SEARCH, ...(options.patch ?? [])])
-    const api = { DEEPSEEK_API_KEY: 'sk-scripted', DEEPSEEK_BASE_URL: model.url, DEEPSEEK_SEARCH_BASE_URL: model.url }
+    const { model, patch, api } = await scriptDsh(scratch, script, options.patch)
     const running = startProcess(
       scratch,
       install.node,

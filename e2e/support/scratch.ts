@@ -30,9 +30,9 @@ function scratchParent(): string {
   return inTemp ? '/var/tmp/belfry-tests' : join(cacheDir, 'scratch')
 }
 
-export async function createScratch(): Promise<Scratch> {
-  await mkdir(scratchParent(), { recursive: true })
-  const dir = await realpath(await mkdtemp(scratchParent() + sep))
+export async function createScratch(parent = scratchParent()): Promise<Scratch> {
+  await mkdir(parent, { recursive: true })
+  const dir = await realpath(await mkdtemp(parent + sep))
   const home = join(dir, 'home')
   const dshHome = join(home, '.dsh')
   const belfryHome = join(dshHome, 'belfry')

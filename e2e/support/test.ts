@@ -18,6 +18,8 @@ import { type Sshd, startSshd } from './sshd'
 export { expect } from '@playwright/test'
 
 interface Fixtures {
+  /** Where `scratch` is made, if not in the usual place. */
+  scratchParent: string | undefined
   scratch: Scratch
   belfry: Belfry
   dsh: Dsh
@@ -52,9 +54,9 @@ export const test = base.extend<Fixtures>({
     async ({ launchOptions }, provide) => provide({ ...launchOptions, ...(await chromiumOptions()) }),
     { scope: 'worker' },
   ],
-  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-  scratch: async ({}, provide, testInfo) => {
-    const scratch = await createScratch()
+  scratchParent: undefined,
+  scratch: async ({ scratchParent }, provide, testInfo) => {
+    const scratch = await createScratch(scratchParent)
     await provide(scratch)
     if (testInfo.status !== testInfo.expectedStatus) {
       await testInfo.attach('processes', {

@@ -24,14 +24,19 @@ function writeLauncher(path: string, node: string, script: string) {
     : writeFile(path, `#!/bin/sh\nexec "${node}" "${script}" "$@"\n`, { mode: 0o755 })
 }
 
-export async function provideDsh(): Promise<DshInstall> {
+/** Installs DSH in a folder that `cache` gives, and returns the entry script. */
+export async function installDsh(cache = cached, moreFlags: string[] = []): Promise<string> {
   const [node, pnpm] = await Promise.all([provideNode(), providePnpm()])
-  const host = await cached(`dsh-${digest(await readFile(join(hostSource, 'pnpm-lock.yaml')))}`, async (dir) => {
+  const host = await cache(`dsh-${digest(await readFile(join(hostSource, 'pnpm-lock.yaml')))}`, async (dir) => {
     await cp(hostSource, dir, { recursive: true })
-    const flags = ['--frozen-lockfile', '--config.node-linker=hoisted']
+    const flags = ['--frozen-lockfile', '--config.node-linker=hoisted', ...moreFlags]
     await run(node, [pnpm, 'install', ...flags], { cwd: dir })
   })
-  const script = join(host, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')
+  return join(host, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')
+}
+
+export async function provideDsh(): Promise<DshInstall> {
+  const [node, pnpm, script] = await Promise.all([provideNode(), providePnpm(), installDsh()])
   const binDir = await cached(`commands-${digest([node, pnpm, script].join())}`, async (dir) => {
     await writeLauncher(join(dir, 'dsh'), node, script)
     await writeLauncher(join(dir, 'pnpm'), node, pnpm)

@@ -1,0 +1,26 @@
+const NO_LINKS = 'Wine has no links or junctions'
+const APPENDS = "Wine's appends are not atomic"
+const LONG = 'A long seeded simulation with no I/O'
+
+/** The unit tests that are left out under Wine, and only there: the file, a part of the test's name, and why. */
+export const LEFT_OUT: readonly (readonly [file: string, name: string, why: string])[] = [
+  ['scripts/bootstrap.test.ts', 'leaves a linked node_modules alone', NO_LINKS],
+  ['src-main/kernel/exposure.test.ts', 'a home that is a link into the temp folder is open', NO_LINKS],
+  ['src-plugin/control/state-log.test.ts', 'several writers rotate one log', APPENDS],
+  ['src-main/alerts/pipeline/properties.test.ts', 'gets every open alert to the webhook', LONG],
+  ['src-main/alerts/pipeline/properties.test.ts', 'ends every alert', LONG],
+  ['src-main/alerts/pipeline/never-silent.test.ts', 'names every lasting failure in time', LONG],
+]
+
+/** The row for a test, given the path of its file with forward slashes. */
+export const rowFor = (path: string, test: string) =>
+  LEFT_OUT.find(([file, name]) => path.endsWith(`/${file}`) && test.includes(name))
+
+/** What the smoke tests cannot show. */
+export const NOT_TRIED: readonly (readonly [what: string, why: string])[] = [
+  ['Ending a whole process tree', "Wine's taskkill refuses /t"],
+  ['What a pwsh call does in DSH, and how it ends', "Wine's PowerShell is a stub"],
+  ['hardware: processes, ports, network, battery, temperature', "Wine's PowerShell, tasklist and netstat are stubs"],
+  ['Arguments of a batch file that hold %', "Wine's cmd drops a lone %"],
+  ['The link that pnpm makes to the plugin', NO_LINKS],
+]
