@@ -22,6 +22,11 @@ jobs:
         with:
           node-version: 24
           cache: npm
+      # Some of the test servers come from conda-forge. The suite under Wine is not run: Windows itself is in the matrix.
+      - uses: mamba-org/setup-micromamba@v2
+        if: runner.os == 'Linux'
+        with:
+          init-shell: none
       - run: npm test
       - run: npm run lint
       - run: npm run typecheck
