@@ -56,7 +56,7 @@ test('each usage is priced by the row in force at its time, and an edit applies 
   ])
   expect(report.sessions).toMatchObject([{ id: 'a', title: 'A', tokens: { output: 2 * MILLION } }, { id: 'b' }])
 
-  context.settings.edit([{ path: ['prices', 'table', 3], value: { ...row, model: 'mystery', output: 5 } }])
+  context.settings.edit([{ path: ['prices', 'table', -1], value: { ...row, model: 'mystery', output: 5 } }])
   expect([activity.totals().cost.amount, (await ask('history.cost', {})).total.cost.amount]).toEqual([16, 16])
   setClock(now + DAY)
   expect(activity.today()).toMatchObject({ tokens: { output: 0 }, cost: { amount: null } })
