@@ -29,7 +29,8 @@ function createClone(npm = WORKING_NPM) {
   )
   writeFileSync(join(dir, 'package-lock.json'), '{}')
   writeFileSync(join(dir, 'npm-cli.js'), npm)
-  const env = { ...process.env, npm_execpath: join(dir, 'npm-cli.js') }
+  // On Windows, Vitest repeats each variable in capitals, and of two spellings a child gets that one.
+  const env = { ...process.env, NPM_EXECPATH: join(dir, 'npm-cli.js'), npm_execpath: join(dir, 'npm-cli.js') }
   const run = (...args: string[]) =>
     spawnSync(process.execPath, [join(dir, 'scripts', 'bootstrap.mjs'), 'task', ...args], { env, encoding: 'utf8' })
   return { dir, env, run }

@@ -1,5 +1,6 @@
 const NO_LINKS = 'Wine has no links or junctions'
 const APPENDS = "Wine's appends are not atomic"
+const NO_FETCH = "Wine's keep-alive breaks fetch"
 const LONG = 'A long seeded simulation with no I/O'
 
 /** The unit tests that are left out under Wine, and only there: the file, a part of the test's name, and why. */
@@ -7,6 +8,8 @@ export const LEFT_OUT: readonly (readonly [file: string, name: string, why: stri
   ['scripts/bootstrap.test.ts', 'leaves a linked node_modules alone', NO_LINKS],
   ['src-main/kernel/exposure.test.ts', 'a home that is a link into the temp folder is open', NO_LINKS],
   ['src-plugin/control/state-log.test.ts', 'several writers rotate one log', APPENDS],
+  ['src-main/cli/electron.test.ts', 'follows a download as it grows', NO_FETCH],
+  ['src-main/cli/electron.test.ts', 'gives up on a mirror that sends nothing', NO_FETCH],
   ['src-main/alerts/pipeline/properties.test.ts', 'gets every open alert to the webhook', LONG],
   ['src-main/alerts/pipeline/properties.test.ts', 'ends every alert', LONG],
   ['src-main/alerts/pipeline/never-silent.test.ts', 'names every lasting failure in time', LONG],

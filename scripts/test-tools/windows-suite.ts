@@ -17,14 +17,17 @@ export function windowsTools(): Promise<unknown>[] {
 }
 
 function printGaps(tests: UnitTest[]): void {
-  const skipped = tests.filter(({ status }) => status === 'skipped')
-  const rows = skipped.map(({ file, title }) => {
-    const why = rowFor(file, title)?.[2] ?? 'Written for other systems than Windows'
-    return [`${file.split('/').slice(2).join('/')}: ${title}`, why] as const
-  })
-  const all = [...rows, ...NOT_TRIED]
-  const width = Math.max(...all.map(([, why]) => why.length))
-  const lines = all.map(([what, why]) => `${why.padEnd(width)}  ${what}`)
+  const rows = NOT_TRIED.map(([what, why]) => ({ what, why }))
+  const notForWindows = new Map<string, number>()
+  for (const { file, title } of tests.filter(({ status }) => status === 'skipped')) {
+    const path = file.replace(/^C:\/[^/]+\//, '')
+    const why = rowFor(file, title)?.[2]
+    if (why) rows.push({ what: `${path}: ${title}`, why })
+    else notForWindows.set(path, (notForWindows.get(path) ?? 0) + 1)
+  }
+  for (const [path, count] of notForWindows) rows.push({ what: `${path}: ${count}`, why: 'Written for other systems' })
+  const width = Math.max(...rows.map(({ why }) => why.length))
+  const lines = rows.map(({ what, why }) => `${why.padEnd(width)}  ${what}`)
   console.log(['\nNot run under Wine:', ...lines.sort()].join('\n  '))
 }
 
