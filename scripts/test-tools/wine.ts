@@ -11,7 +11,7 @@ import { cached, cacheDir } from './cache'
 
 const NODE_FOLDER = 'node-22'
 const prefix = join(cacheDir, 'wine')
-export const driveC = join(prefix, 'drive_c')
+const driveC = join(prefix, 'drive_c')
 
 /** How Windows programs name a file that is below `driveC`. */
 export const windowsPath = (path: string) => win32.join('C:\\', relative(driveC, path))
