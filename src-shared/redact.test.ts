@@ -41,6 +41,24 @@ const MASKED = [
   ['curl -su me:% http://h', 'curl -su me:*** http://h'],
   ['curl --user "me:% x" h', 'curl --user "me:***" h'],
   ['curl -u a:% --proxy-user b:% h', 'curl -u a:*** --proxy-user b:*** h'],
+  ['ros2 param set /cam password %', 'ros2 param set /cam password ***'],
+  ['rosparam set /cam/password %', 'rosparam set /cam/password ***'],
+  ['requirepass %', 'requirepass ***'],
+  ['grafana-cli admin reset-admin-password %', 'grafana-cli admin reset-admin-password ***'],
+  [
+    'sudo raspi-config nonint do_wifi_ssid_passphrase Lab %',
+    'sudo raspi-config nonint do_wifi_ssid_passphrase Lab ***',
+  ],
+  ['python3 espota.py -i arm -a % -f a.bin', 'python3 espota.py -i arm -a *** -f a.bin'],
+  ['pio run --upload-flags --auth=%', 'pio run --upload-flags --auth=***'],
+  ['curl -H "x-ha-access: %" h', 'curl -H "x-ha-access: ***" h'],
+  ["SET PASSWORD FOR 'a'@'h' = '%'", "SET PASSWORD FOR 'a'@'h' = '***'"],
+  ['    Key Content            : %', '    Key Content            : ***'],
+  ['    关键内容            : %', '    关键内容            : ***'],
+  ['{"pswd":"%"}', '{"pswd":"***"}'],
+  ['{"local_key":"%"}', '{"local_key":"***"}'],
+  ['{"access_code":"%"}', '{"access_code":"***"}'],
+  ['OTAPWD=%', 'OTAPWD=***'],
   ['mysql -u root -p% db', 'mysql -u root -p*** db'],
   ['docker login -u me -p % reg', 'docker login -u me -p *** reg'],
   ['mosquitto_pub -p 1883 -P % -t x', 'mosquitto_pub -p 1883 -P *** -t x'],
@@ -96,6 +114,9 @@ it.each(MASKED)('masks %j', (text, masked) => {
 })
 
 it.each([
+  'ros2 param set /llm max_tokens 512',
+  '#define TOKEN_COUNT 12',
+  'grep requirepass /etc/redis/redis.conf',
   'max_tokens=4096 --max-tokens 100 token_count: 12 tokenizer=bpe',
   'git checkout 3f786850e387550fdab836ed7e6dc881de23001b',
   'mkdir -p x && cp -p a b && ssh -p 2222 pi@robot && docker run -p 80:80 -u 1000:1000 x',
@@ -187,4 +208,8 @@ it.each([
 ])('gets through a megabyte of %j, which a quadratic pattern would not', (unit) => {
   const text = `${unit.repeat(2 ** 20 / unit.length)} @ private key sudo  mysql token :aa basic  -u sk-`
   expect(redact(`password=${text}`)).toContain('password=')
+})
+
+it('masks a secret that C code defines', () => {
+  expect(redact(`#define WIFI_PASSWORD "${SECRET}"`)).toBe('#define WIFI_PASSWORD "***"')
 })

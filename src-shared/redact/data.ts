@@ -52,6 +52,14 @@ const isCommand = (list: unknown): list is string[] =>
   list.length <= MAX_WORDS &&
   list.every((word) => typeof word === 'string' && word.length <= MAX_WORD_CHARS)
 
+/** A list of words, or a program beside its arguments, as Docker and Kubernetes give them. */
+function commandOf(source: object): unknown {
+  if (Array.isArray(source)) return source
+  const { Path, Args, command, args } = source as Record<string, unknown>
+  const rest = Args ?? args
+  return Array.isArray(rest) && rest.length <= MAX_WORDS ? [Path ?? command ?? [], rest].flat() : undefined
+}
+
 /** The secrets that structured data shows by its names, or gives to a program in a list of arguments. */
 export function secretsInData(root: unknown): Secret[] {
   const secrets: Secret[] = []
@@ -60,7 +68,8 @@ export function secretsInData(root: unknown): Secret[] {
   for (const { branch, isSecret } of queue) {
     const { source } = branch
     if (budget <= 0) break
-    if (isCommand(source)) secrets.push(...secretsInArguments(source).slice(0, MAX_WORDS))
+    const command = commandOf(source)
+    if (isCommand(command)) secrets.push(...secretsInArguments(command).slice(0, MAX_WORDS))
     for (const key of Object.keys(Array.isArray(source) ? source.slice(0, budget) : source).slice(0, budget)) {
       budget--
       const value: unknown = Reflect.get(source, key)

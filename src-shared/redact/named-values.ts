@@ -15,7 +15,9 @@ const ANY_VALUE = new RegExp(VALUE, 'y')
 const QUERY_VALUE = /[^\s"'&#]+/y
 const REST_OF_LINE = /[^\r\n"']+/y
 const SETS_NEXT_WORD =
-  /(?:\bsetx?|\bENV|\bconfig|\bmodify \S{1,40}|\bconnect \S{1,40}|\blogin \S{1,40}) $|\bset \S{1,40}:$/
+  /(?:\bsetx?|\bENV|#define|\bconfig|\bmodify \S{1,40}|\bconnect \S{1,40}|\blogin \S{1,40}) $|\bset \S{1,40}:$|param set (?:\S{1,40} |\S{0,40}\/)$/
+/** A line of its settings file has a name, a space and the value. */
+const REDIS_SETTING = /^(?:requirepass|masterauth)$/
 /** As in `src/token.ts:12: error` and `/etc/passwd: not found`, where the colon assigns nothing. */
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|c|h|cpp|sh|md|txt|json|ya?ml)$/
 const IN_FOLDER = /\w\/$/
@@ -32,7 +34,8 @@ function secretAfter(text: string, match: RegExpExecArray): Span | undefined {
   const isPwd = name === 'PWD' && assignment === '='
   if (!isPass && !isPwd && !isSecretName(name) && !(inQuery && QUERY_NAME.test(name))) return undefined
   const lead = text.slice(Math.max(0, match.index - 56), match.index)
-  if (!assignment && !isFlag && !(comma ? /\(["']$/ : SETS_NEXT_WORD).test(lead)) return undefined
+  const isSetting = REDIS_SETTING.test(name) && /(?:^|[\n"'])$/.test(lead)
+  if (!assignment && !isFlag && !isSetting && !(comma ? /\(["']$/ : SETS_NEXT_WORD).test(lead)) return undefined
   if (assignment === ':' && (SOURCE_FILE.test(name) || IN_FOLDER.test(lead))) return undefined
   if (assignment === ':' && lead.endsWith('${')) return undefined
   const startsLine = /(?:^|\n)[ \t-]*$/.test(lead)

@@ -1,11 +1,12 @@
 /** Cheap, and true of every name in lower case that may mean a secret. */
-export const NAME_HINT = /pass|pw|secret|token|key|credential|auth|cookie|psk|\botp\b|密码|口令|密钥|令牌/
+export const NAME_HINT =
+  /pass|pw|pswd|access.?code|ha-access|secret|token|key|credential|auth|cookie|psk|\botp\b|密码|口令|密钥|令牌/
 
-const OWNER = '_|ssh|store|key|db|sql|pg|root|admin|user|sudo|wifi|mqtt|smtp|ftp|vnc|bind|require|master'
+const OWNER = '_|ssh|store|key|db|sql|pg|root|admin|user|sudo|wifi|mqtt|smtp|ftp|vnc|bind|require|master|ota'
 const SECRET_WORD = new RegExp(
   [
-    String.raw`(?:pass(?:word|wd|_?phrase|code)s?|secrets?|token|credentials?|authorization|cookie)\d*(?:_|$)`,
-    String.raw`(?:api|access|private|secret|signing|encryption|license|master|account|app|auth|device|send|subscription|shared|stream|wifi|wpa|wep)_?keys?\d*(?:_|$)`,
+    String.raw`(?:pass(?:word|wd|_?phrase|code)s?|pswd|access_?code|x_ha_access|secrets?|token|credentials?|authorization|cookie)\d*(?:_|$)`,
+    String.raw`(?:api|access|private|secret|signing|encryption|license|master|account|app|auth|device|local|network|send|subscription|shared|stream|wifi|wpa|wep)_?keys?\d*(?:_|$)`,
     String.raw`(?:^|_)psk(?:_|$)|^otp$|(?:${OWNER})(?:pass|pwd?)\d*$|(?:_|master)auth$|^pwd?\d*$|密码|口令|密钥|令牌`,
   ].join('|'),
 )
@@ -42,7 +43,7 @@ const KEY_FILE = /^(?:~|\.{1,2}|\$\w+)\/|^\/(?:home|root|etc|run|Users)\/|^[A-Za
 /** Passwords may be short numbers. Under the other names a short number is a count or a measurement. */
 function isSecretFigure(name: string, figure: string): boolean {
   const words = wordsOf(name)
-  if (/(?:pass(?:word|wd|_?phrase|code)\d*|密码|口令)$/.test(words)) return true
+  if (/(?:pass(?:word|wd|_?phrase|code)\d*|pswd|access_?code|密码|口令)$/.test(words)) return true
   if (!/^\d+$/.test(figure)) return false
   if (/^(?:[A-Z\d_]+(?:PASS|TOKEN|SECRET|KEY)|[A-Z\d_]*PWD?)$/.test(name)) return true
   return figure.length >= (/(?:pass|pwd?|psk|pin|secret)$/.test(words) ? 4 : 6)

@@ -63,6 +63,9 @@ export const PROGRAMS: Program[] = [
   { names: 'wpa_cli', places: [option('psk password')] },
   { names: 'iwconfig', places: [option('key')] },
   { names: 'networksetup', when: '-setairportnetwork', places: [argument(2)] },
+  { names: 'raspi-config', when: 'do_wifi_ssid_passphrase', places: [argument(1)] },
+  { names: 'espota espota.py', places: [option('-a --auth')] },
+  { names: 'pio platformio', places: [joined('--auth=')] },
   { names: 'snmpget snmpwalk snmpset snmpbulkwalk', places: [option('-c -A -X')] },
   {
     names: 'curl',
@@ -102,6 +105,7 @@ export const PROGRAMS: Program[] = [
   { names: 'vault bao', when: 'login|unseal', places: [argument(-1), FIRST_LINE], takes: '-method -address -path' },
   { names: 'wandb swanlab', when: 'login', places: [argument(0), FIRST_LINE], takes: '--host' },
   { names: 'cargo', when: 'login', places: [argument(0), FIRST_LINE], takes: '--registry' },
+  { names: 'grafana-cli grafana', when: 'reset-admin-password', places: [argument(0)] },
   { names: 'twine', places: [option('-p')] },
   { names: 'ngrok', when: 'add-authtoken|authtoken', places: [argument(-1)] },
   { names: 'mc', when: 'alias set', places: [argument(3)] },

@@ -109,5 +109,8 @@ export const SHAPES: Shape[] = [
     /identified |password[ (]['"]/,
     String.raw`\b(?:(?:IDENTIFIED|identified)(?: (?:WITH|with) \w{1,40})? (?:BY|by) (?=\\?["'])|(?:PASSWORD[ (]|(?:with|encrypted|login) password )(?='))`,
   ),
+  valueAfter(/set password /, String.raw`\b(?:SET PASSWORD|set password)(?: (?:FOR|for) \S{1,100})? ?= ?(?=\\?["'])`),
+  // What `netsh wlan show profile key=clear` prints.
+  shape(/key content|关键内容/, /((?:Key Content|关键内容) {0,40}: )([^\r\n]+)/g),
   valueAfter(/password is /, String.raw`\b[Pp]assword is (?=["']|[A-Za-z]{0,40}[\d_@#$!])`),
 ]

@@ -101,3 +101,12 @@ it("masks the secrets in a check's own command", () => {
   expect(maskWritten(written).command).toEqual(['sshpass', '-p', '***', 'ssh', '-p', '22', 'pi@rover'])
   expect(writtenSecrets(written)).toEqual([SECRET])
 })
+
+it.each([
+  { Path: '/usr/bin/mosquitto_sub', Args: ['-P', 'mango77tree'] },
+  { command: ['mysql'], args: ['-uroot', '-pmango77tree'] },
+])('hides a secret among arguments that stand apart from their program: %j', (reply) => {
+  const capture = createCapture([])
+  capture.learn(reply)
+  expect(JSON.stringify(capture.value(reply))).toBe(JSON.stringify(reply).replace('mango77tree', '***'))
+})
