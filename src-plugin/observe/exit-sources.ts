@@ -5,7 +5,8 @@ import type { Joint } from '#shared/shell/parse'
 type Item = Invocation | Invocations
 
 export const CLOSERS = new Set(['}', 'fi', 'done', 'esac'])
-const STOPS_AT_A_FAILURE = /\b(?:set|(?:ba|da|z)?sh)(?: +-\w+){0,5} +-[a-z]*e|\berrexit\b/
+const STOPS_AT_A_FAILURE = /\b(?:set|(?:ba|da|z)?sh)(?: +-\w+){0,5} +-[a-z]*e|\berrexit\b|\btrap .{0,200}\bERR\b/
+const SETS_UP_SHELL = /(?:activate|(?:setup|env|conda|nvm|export)\.\w*sh|rc|profile|env|os-release)$/
 const PRINTS = new Set(['echo', 'write-host', 'write-output'])
 
 function jointOf(item: Item): Joint {
@@ -16,7 +17,16 @@ function jointOf(item: Item): Joint {
 
 const isSubstitution = (item: Item | undefined) => Array.isArray(item) && jointOf(item) === '$('
 const isCloser = (item: Item) => !Array.isArray(item) && CLOSERS.has(item.program)
-const leaves = ({ program, words }: Invocation) => /^(?:exit|return|throw)$/.test(program) && words[1] !== '0'
+
+export const isSourced = ({ program }: Invocation): boolean => program === 'source' || program === '.'
+export const setsUpShell = ({ words }: Invocation): boolean => SETS_UP_SHELL.test(words[1] ?? '')
+
+/** It may end the shell itself, wherever it stands. */
+function leaves(command: Invocation): boolean {
+  const { program, words, lead } = command
+  if (isSourced(command)) return !setsUpShell(command)
+  return (lead[0] === 'exec' && program !== '') || (/^(?:exit|return|throw)$/.test(program) && words[1] !== '0')
+}
 
 function endsBranch(next: Item): boolean {
   const [first] = flatten([next])

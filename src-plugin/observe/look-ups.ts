@@ -16,7 +16,7 @@ const each = (programs: string, lookUp: LookUp) => programs.split(/, */).map((na
 
 const LOOK_UPS = new Map<string, LookUp>([
   ...each('grep, egrep, fgrep, zgrep, rg, ag, ack, findstr, diff, zdiff, cmp, test, [, [[', ONE),
-  ...each('pgrep, pkill, pidof, ps, lsof, fuser, locate, plocate, printenv, findmnt, lsusb', ONE),
+  ...each('pgrep, pkill, pidof, ps, lsof, fuser, locate, plocate, printenv, findmnt, lsusb, compgen', ONE),
   ...each('git grep, git diff, git diff-index, git diff-files, git check-ignore, git show-ref, git merge-base', ONE),
   ...each('type, hash, where, get-command, gcm, get-process, gps, killall, id, dpkg-query', SPOKEN),
   // GNU's counts the names that it did not find.

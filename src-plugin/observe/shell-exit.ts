@@ -2,7 +2,7 @@ import { flatten, gitSubcommandAt } from '#shared/shell/invocations'
 import type { Invocation } from '#shared/shell/invocations'
 import type { HostCall } from '../host'
 import { readCommand } from '../read-command'
-import { CLOSERS, exitSources } from './exit-sources'
+import { CLOSERS, exitSources, isSourced, setsUpShell } from './exit-sources'
 import { answersNo, mayBeAnswer } from './look-ups'
 
 const HAS_OWN_PERMISSIONS = new Set(['ssh', 'scp', 'sftp', 'sshpass', 'sudo'])
@@ -10,7 +10,9 @@ const NEVER_FAILS = new Set(['', 'echo', 'printf', 'true', ':', 'set', 'for', 'w
 const COMPLAINS =
   /^(?:cd|pushd|popd|set-location|pwd|ls|cat|head|tail|wc|sort|uniq|cut|tr|sed|find|mkdir|touch|cp|mv|rm|chmod|sleep|date)$/
 const GIT_COMPLAINS = /^(?:status|log|show|add|branch|fetch)$/
-const SETS_UP_SHELL = /(?:activate|setup\.\w*sh|rc|profile|env)$/
+const TESTS = new Set(['test', '[', '[['])
+const SAVES_EXIT_CODE = /\b(\w+)="?\$\{?(?:\?|PIPESTATUS)/g
+const VARIABLE = /\$\{?(\?|\w+)/g
 const HIDES_STDERR = /[2*]>(?!&1)|&>|> *[^\s&>]+ +2>&1/g
 /** A complaint is the last thing said, since nothing runs after it. */
 const COMPLAINT_CHARS = 2000
@@ -25,9 +27,17 @@ export interface Exit {
 const hidings = (text: string) => text.match(HIDES_STDERR)?.length ?? 0
 
 /** These never fail without saying why. */
-function complains({ program, words }: Invocation): boolean {
+function complains(command: Invocation): boolean {
+  const { program, words } = command
   if (program === 'git') return GIT_COMPLAINS.test(words[gitSubcommandAt(words)] ?? '')
-  return program === 'source' || program === '.' ? SETS_UP_SHELL.test(words[1] ?? '') : COMPLAINS.test(program)
+  return isSourced(command) ? setsUpShell(command) : COMPLAINS.test(program)
+}
+
+/** `[ $? -eq 0 ]` asks nothing: it passes on how an earlier command ended. */
+function relaysExitCode({ program, words, source }: Invocation, text: string): boolean {
+  if (!TESTS.has(program) && words.at(-1) !== ']]') return false
+  const holders = new Set(['?', 'PIPESTATUS', ...Array.from(text.matchAll(SAVES_EXIT_CODE), ([, name]) => name)])
+  return [...source.matchAll(VARIABLE)].some(([, name]) => holders.has(name))
 }
 
 /** Whether the exit code can only mean "no match", "not there" or "they differ". */
@@ -46,7 +56,7 @@ export function endsInAnswer({ name: tool, arguments: args }: HostCall, { exitCo
   }
 
   const sources = exitSources(invocations, text, output ?? '')
-  const others = sources.filter((command) => !answersNo(command, exitCode, stderr))
+  const others = sources.filter((command) => relaysExitCode(command, text) || !answersNo(command, exitCode, stderr))
   return others.length < sources.length && others.every(isCleared)
 }
 
