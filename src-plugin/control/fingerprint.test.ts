@@ -28,12 +28,22 @@ test.each([
   ['in run_20260301_100000 and hs_err_pid12.log', 'in run_20260301_100109 and hs_err_pid345.log'],
   ['read tcp 127.0.0.1:53211->10.0.0.2:80', 'read tcp 127.0.0.1:41000->10.0.0.2:80'],
   ['request 0b6f3c1e-1111-4aaa-8bbb-0123456789ab', 'request ffe43c1e-2222-4ccc-9ddd-ba9876543210'],
+  ['[1min 2s, exited with code 2]', '[58.3s, exited with code 2]'],
+  ['[  123.456789] usb 1-1: error -71', '[12900.000012] usb 1-1: error -71'],
+  ['TryCompile-aB3dEf/cmTC_1a2b3.dir', 'TryCompile-Zq9xYw/cmTC_9f8e7.dir'],
+  ['node /_ros2cli_4123', 'node /_ros2cli_988'],
+  ['/tmp/pip-install-ab_cd123/lxml_9f8e7d/setup.py', '/tmp/pip-install-zzqq9x1k/lxml_0a1b2c/setup.py'],
+  [' ---> Running in 3f2a1b4c5d6e', ' ---> Running in 9e8d7c6b5a4f'],
+  ['failed on endpoint web (3f2a1b4c): port is allocated', 'failed on endpoint web (9e8d7c6b): port is allocated'],
+  ['{"request_id":"req_8fa3b2"}', '{"request_id":"req_1c9e7a"}'],
   ['started background job bash-1', 'started background job bash-f03a'],
 ])('%j and %j are the same result', (a, b) => expect(same(a, b)).toBe(true))
 
 test.each([
   ['3 failed', '2 failed'],
   ['12 samples', '13 samples'],
+  ['container web exited', 'container db exited'],
+  ['Running in debug mode', 'Running in release mode'],
   ['k8s', 'k3s'],
   ['a.ts:10:12', 'a.ts:11:12'],
   ['error 0x1f', 'error 0x2f'],

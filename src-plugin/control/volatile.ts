@@ -6,7 +6,7 @@ const REST_OF_NUMBER = anyOf(
   // Google's logs follow the time with the thread.
   /\d?:\d\d:\d\d(?:[.,]\d+(?: +\d+(?= \S+:\d+\]))?)?/,
   /(?<=1)\d{9}(?:\d{3})?(?:\.\d+)?\b/,
-  /\d*(?:h ?\d+)?(?:m ?\d+)?(?:\.\d+)? ?(?:(?:[nµum]?s|m?secs?|(?:milli)?seconds?|mins?|minutes?|(?:[kKMG]i?B|it)\/s)\b|毫?秒)/,
+  /\d*(?:h ?\d+)?(?:m(?:in)? ?\d+)?(?:\.\d+)? ?(?:(?:[nµum]?s|m?secs?|(?:milli)?seconds?|mins?|minutes?|(?:[kKMG]i?B|it)\/s)\b|毫?秒)/,
   /(?<=0)x[\da-f]{6,}/,
 )
 
@@ -29,11 +29,12 @@ const TEMP_NAME = anyOf(
   /cc[A-Za-z\d]{6}(?=\.)|(?:\.?tmp[._-]?|rustc)\w{6,}/,
 )
 
-/** Node's test durations, where DSH put a long output, and its name for a job. */
+/** Node's test durations, where DSH put a long output, its name for a job, and the kernel's seconds since boot. */
 const LABELLED = anyOf(
   /_ms(?<=\bduration_ms):? [\d.]+/,
   /: (?<=(?:full output|result stored at): )\S+/,
   /-(?<=\bjob \w+-)\w+/,
+  /\[ {0,4}\d+\.\d{6}\] /,
 )
 /** How a shell reports a signal. It pads the process id. */
 const DIED = /: +\d+ (?=Segmentation fault|Aborted|Killed|Terminated|Bus error|Illegal instruction|Floating point)/
@@ -46,8 +47,12 @@ const VOLATILE = new RegExp(
   String.raw`\d(?<!\d\d)(?:(?<!\w\d)(?:${REST_OF_NUMBER}|${REST_OF_ID})|${REST_OF_NAME})|[/\\](?:${TEMP_NAME})|${LABELLED}|${DIED.source}`,
   'g',
 )
+/** What leads up to a name that CMake, ROS 2, pip, Docker or a web service makes anew each time. */
+const BEFORE_FRESH_NAME =
+  /cmTC_|TryCompile-|_ros2cli_|pip-install-\w+[/\\][\w.-]{1,80}_|---> Running in |on endpoint \S{1,80} \(|[Cc]ontainer (?=[\da-f]{12})|(?:[Rr]equest|[Tt]race)[ _-]?(?:id|Id|ID)["']?[:=] ?["']?/
 /** UUIDs and numbered logs start with any character, so each is looked for only in a text that shows a sign of one. */
 const SLOW_TO_FIND = [
+  { sign: BEFORE_FRESH_NAME, pattern: new RegExp(String.raw`(?:${BEFORE_FRESH_NAME.source})[\w-]+`, 'g') },
   { sign: /-[\da-f]{4}-[\da-f]{4}-/, pattern: /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g },
   {
     sign: /\.(?:log(?!\()|tmp)\b|logs?[/\\]/,
