@@ -1,8 +1,10 @@
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { CONTENT_KINDS } from '#shared/checks/content'
+import { pathTo } from '#shared/checks/data-path'
 import { definitionSchema } from '#shared/checks/definition'
 import { serve } from '../net/testing/servers'
+import { ruleMistakes } from './file/rule-mistakes'
 import { validate } from './file/validate'
 import { readOutput } from './output'
 import { createCapture } from './run/capture'
@@ -39,6 +41,9 @@ describe('paths', () => {
     ['joints[*].name', { includes: 'wrist', excludes: 'claw' }, ''],
     ['joints[*].name', { equals: ['base', 'elbow', 'wrist'] }, ''],
     ['joints[*].name', { excludes: 'wrist' }, 'contains "wrist"'],
+    ['joints', { excludes: 'wrist' }, 'holds objects or lists'],
+    ['joints', { excludes: { name: 'claw' } }, ''],
+    ['none', { excludes: 'wrist' }, ''],
     ['joints[*].codes', { excludes: 7 }, 'joints[1].codes contains 7'],
     ['joints[*].codes[*]', { max: 5 }, 'joints[1].codes[0] 7 > 5'],
     ['$.joints[-1].name', { equals: 'wrist' }, ''],
@@ -197,3 +202,38 @@ it.each(['ps aux | grep [t]rain', 'ps aux | grep train | grep -v grep', 'ps -e |
     expect(validate({ kind: 'ssh', host: 'robot', command }, {}, 'en')).toHaveProperty('definition')
   },
 )
+
+it.each(['/arm/error', 'arm?.error', 'arm."e.r"', 'arm.e\\.r', '{.error}', '@.error', 'arm->error', 'errors［0］'])(
+  'does not take %s, a path of another language, for a key that is absent',
+  (path) => {
+    const check = (rule: object, at = path): any => ({ kind: 'mqtt', url: 'x', topic: 'x', expect: { [at]: rule } })
+    expect(ruleMistakes(check(absent), 'en')).toHaveLength(1)
+    expect(ruleMistakes(check({ max: 1 }), 'en')).toEqual([])
+    expect(ruleMistakes(check(absent, pathTo('', path)), 'en')).toEqual([])
+  },
+)
+
+it.each([
+  [` 10%|█ | 1/10 [00:01<00:09]{'loss': 9}`, 'loss 9 > 1'],
+  ['[rank 0] {"loss": 9}', 'loss 9 > 1'],
+  ['step 3: {"loss": 9', 'not JSON'],
+  ['sent {"loss": 9} to the board', ''],
+  ['saved {"path": "a"}', ''],
+])('judges the latest record when the last line is %j', async (line, reason) => {
+  const verdict = await judged(`{"loss": 0.3}\n{"loss": 0.2}\n${line}\n`, { '[-1].loss': { max: 1 } })
+  expect([verdict.state, verdict.reasons.join()]).toEqual([reason ? 'failing' : 'ok', expect.stringContaining(reason)])
+})
+
+it('finds the keys that YAML merges in', async () => {
+  const verdict = await judged('base: &base { error: hot }\narm:\n  <<: *base\n', { 'arm.error': absent }, yaml)
+  expect(verdict.reasons).toEqual(['arm.error should be absent, but is "hot"'])
+})
+
+it.each([
+  'ps -ef | grep -c train',
+  'ps -eo pid,args | grep train',
+  'sudo ps auxww | grep -E "train|eval"',
+  'ps aux | grep train | head -1',
+])('reports %s, which finds itself', (command) => {
+  expect(ruleMistakes({ kind: 'ssh', host: 'x', command } as any, 'en')).toHaveLength(1)
+})

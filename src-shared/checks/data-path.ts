@@ -6,6 +6,9 @@ const STEP = new RegExp(String.raw`${BRACKET}|((?:(?!${BRACKET})[^.])+)`, 'g')
 const ROOT = /^\$(?=$|[.[])/
 /** A key such as `temp[C]`. Any other bracket is the syntax of some other path language. */
 const KEY_WITH_UNIT = /^[^[\]]*(\[[^[\]?:,*'"(]+\][^[\]]*)*$/
+/** What other path languages leave in a key: `a?.b`, `a."b.c"`, `a\.b`, `{.a}`, `@.a`, `a->b`, `len(a)`, or full-width signs. */
+const FOREIGN_SIGN = /[[*|?"'`{}(=>［。．]|\\$|^@$/
+const JSON_POINTER = /^\s*#?\//
 
 const tokensOf = (path: string) => [...path.trim().replace(ROOT, '').matchAll(STEP)]
 
@@ -27,12 +30,14 @@ export const splitPath = (path: string): string[] =>
 export function flawOf(path: string): 'unsupported' | 'ambiguous' | undefined {
   const keys = tokensOf(path).map(([, , , , bare = '']) => bare)
   if (/^\s*\$?\.\./.test(path) || !keys.every((key) => KEY_WITH_UNIT.test(key))) return 'unsupported'
-  return keys.some((key) => /[[*|]/.test(key) && key !== '*') ? 'ambiguous' : undefined
+  const isForeign = JSON_POINTER.test(path) || keys.some((key) => FOREIGN_SIGN.test(key) && key !== '*')
+  return isForeign ? 'ambiguous' : undefined
 }
 
 /** The path of an item or a key of what `path` leads to, written so that it leads nowhere else. */
 export function pathTo(path: string, step: string | number): string {
   if (typeof step === 'number') return `${path}[${step}]`
-  if (/[.[\]*|]|^\s|\s$|^\$?$/.test(step)) return `${path}[${JSON.stringify(step)}]`
+  const needsQuotes = /[.\]]|^\s|\s$|^\$?$/.test(step) || FOREIGN_SIGN.test(step) || (!path && JSON_POINTER.test(step))
+  if (needsQuotes) return `${path}[${JSON.stringify(step)}]`
   return path ? `${path}.${step}` : step
 }

@@ -5,9 +5,15 @@ import type { Issue } from '#shared/input/problem'
 import { checkFileMessages } from '#shared/messages/checks-file'
 import type { Language } from '#shared/messages/define'
 
+/** `ps` with options that make it print each process's arguments. */
+const LISTS_ARGUMENTS = /(^|[;&]\s*)(sudo\s+)?ps\s+(-?\w*[xf]\w*|-\w+\s+\S*\b(args|cmd|command)\b\S*)/
+/** A pattern that matches its own text, as `[t]rain` does not. */
+const PLAIN_GREP = /e?grep\s+(-[qciwEF]+\s+)*(\w[\w ./-]*|["']\w[\w ./|-]*["'])/
+const NO_FILTER = /$|>|&&|\|\||\|\s*(head|tail|wc)\b/
 /** `ps aux | grep train.py`, with nothing to keep `grep` from finding its own line. */
-const FINDS_ITSELF =
-  /(^|[;&]\s*)ps\s+(-?\w*x\w*|-\w*f\w*)\s*\|\s*e?grep\s+(-[qiwEF]+\s+)*["']?\w[\w ./-]*["']?\s*($|>|&&|\|\|)/
+const FINDS_ITSELF = new RegExp(
+  String.raw`${LISTS_ARGUMENTS.source}\s*\|\s*${PLAIN_GREP.source}\s*(${NO_FILTER.source})`,
+)
 
 function alwaysPasses(definition: Definition): boolean {
   if (!('command' in definition) || Object.keys(definition.expect ?? {}).length > 0) return false

@@ -1,3 +1,4 @@
+import { isRecord } from '#shared/records'
 import { createValueReader } from './json-value'
 import { type Flaw, isFlaw, isLogLine, isMarkup, type Parsed } from './parsed'
 
@@ -21,6 +22,14 @@ function skipBlank(text: string, from: number): number {
 function lineEnd(text: string, from: number): number {
   const end = text.indexOf('\n', from)
   return end < 0 ? text.length : end
+}
+
+/** Where a line ends in the next of a run of records, as when a progress bar was printed in front of it. */
+function nextRecordIn(line: string, records: unknown[]): number {
+  const previous = records.length > 1 && (line.endsWith('}') || !line.includes('}')) && records.at(-1)
+  const key = isRecord(previous) ? Object.keys(previous)[0] : undefined
+  const opening = key === undefined ? null : /\{\s*["']([^"']*)["']\s*:/.exec(line)
+  return opening && opening[1] === key ? opening.index : -1
 }
 
 /** The objects and lists that start a line, and the plain values that are a whole line. Other lines are notices. */
@@ -49,7 +58,9 @@ function scan(text: string): { data: unknown[]; bare: unknown[]; notices: number
     if (!opens && isFragment(line)) return { cause: 'fragment', at }
     if (fillsLine) found.bare.push(read.value)
     else found.notices++
-    at = end
+    // Skipping it would make an older record pass for the latest.
+    const record = fillsLine ? -1 : nextRecordIn(line, found.data)
+    at = record < 0 ? end : at + record
   }
   return found
 }

@@ -12,6 +12,8 @@ const CLOSING_NOTICE = /^(\[|[A-Z]\S* [^:]*$|[^\s!-~][^:]*$|logout$)/
 /** Valid as a key, and kept as one unless the text cannot be read with it. */
 const LABELLED_NOTICE = /^(WARN(ING)?|Warning|INFO|Info|DEBUG|NOTE|Note|NOTICE|Notice|Last login):/
 
+const OPTIONS = { logLevel: 'silent', prettyErrors: false, uniqueKeys: false, merge: true } as const
+
 const CAUSES: Partial<Record<ErrorCode, Cause>> = {
   BAD_INDENT: 'indent',
   TAB_AS_INDENT: 'tab',
@@ -40,7 +42,7 @@ function revive(_key: unknown, value: unknown): unknown {
 
 /** `ros2 topic echo` ends each document with `---`. Any words are valid YAML, and are marked as `isProse`. */
 function firstDocument(text: string): Parsed & { isProse?: boolean } {
-  const first = parseAllDocuments(text, { logLevel: 'silent', prettyErrors: false, uniqueKeys: false }).find(
+  const first = parseAllDocuments(text, OPTIONS).find(
     ({ contents, errors }) =>
       errors.length > 0 || (contents && !(isScalar(contents) && contents.source === '' && contents.type === 'PLAIN')),
   )

@@ -52,6 +52,12 @@ type Wrongs = Map<string, string>
 type Show = (value: unknown) => string
 type Messages = (typeof checkMessages)[Language]
 
+const isPlain = (value: unknown) => typeof value !== 'object' || value === null
+
+/** `"estop"` is never an item of `[{ "name": "estop" }]`, which shows nothing. */
+const canNeverHold = (list: unknown[], unwanted: unknown[]) =>
+  list.length > 0 && !list.some(isPlain) && unwanted.some(isPlain)
+
 function judgeList({ includes, excludes }: Rule, name: string, value: unknown, show: Show, t: Messages): Wrongs {
   const wrongs: Wrongs = new Map()
   if (!Array.isArray(value)) return wrongs.set('list', t.notList(name, show(value)))
@@ -61,6 +67,7 @@ function judgeList({ includes, excludes }: Rule, name: string, value: unknown, s
   if (absent.length) wrongs.set('includes', t.lacksItem(name, absent.map((item) => show(item)).join(', ')))
   if (unwanted.length) wrongs.set('excludes', t.holds(name, unwanted.map((item) => show(item)).join(', ')))
   else if (excludes !== undefined && value.at(-1) === ELLIPSIS) wrongs.set('excludes', t.shortened(name))
+  else if (canNeverHold(value, itemsOf(excludes))) wrongs.set('excludes', t.notPlainItems(name))
   return wrongs
 }
 
