@@ -10,8 +10,8 @@ const MAX_SECRET_CHARS = 8192
 const MAX_WORDS = 200
 const MAX_WORD_CHARS = 2000
 
-const VALUE_KEY = /^(?:\w*value|val|v|data|content|text|default|current)$/i
-const NAME_KEY = /^(?:\w*(?:name|key)|k|id|label|field|param(?:eter)?|var(?:iable)?|header|setting|option|path)$/i
+const VALUE_KEY = /^(?:\w*value|val|v|(?:string)?data|content|text|default|current)$/i
+const NAME_KEY = /^(?:\w*(?:name|key)|k|id|label|field|param(?:eter)?|var(?:iable)?|header|setting|option|path|kind)$/i
 
 /** An object or a list, with what holds it. */
 export interface Branch {

@@ -104,6 +104,8 @@ it("masks the secrets in a check's own command", () => {
 
 it.each([
   { Path: '/usr/bin/mosquitto_sub', Args: ['-P', 'mango77tree'] },
+  { apiVersion: 'v1', kind: 'Secret', data: { 'db.conf': 'mango77tree' } },
+  { auths: { 'registry.lab.test': { auth: 'mango77tree' } } },
   { command: ['mysql'], args: ['-uroot', '-pmango77tree'] },
 ])('hides a secret among arguments that stand apart from their program: %j', (reply) => {
   const capture = createCapture([])
