@@ -50,8 +50,8 @@ export const deviceMessages = defineMessages(
     loginRefused: (target: string) => `${target} refused the login`,
     passwordRefused: (target: string) => `${target} refused the password`,
     noPasswordLogin: (target: string) => `${target} takes no password, or only after a key that it accepts`,
-    wantsPassword: (target: string) => `${target} wants a password: set "password"`,
-    alsoWantsPassword: (target: string) => `${target} accepted the key and also wants a password: set "password"`,
+    wantsPassword: (target: string) => `${target} wants a password, so set "password"`,
+    alsoWantsPassword: (target: string) => `${target} accepted the key and also wants a password, so set "password"`,
     alsoWantsKey: (target: string) =>
       `${target} accepted the password and also wants a key: set "keyFile", or run ssh-add`,
     keyAfterPasswordRefused: (target: string) => `${target} accepted the password, but not the key that it also wants`,
@@ -105,9 +105,9 @@ export const deviceMessages = defineMessages(
     hostKeyUnknown: (host, fingerprint) =>
       `${host} 的主机密钥尚未确认：${fingerprint}。请在“检查”页面或用 "belfry check" 接受，或先用 ssh 连接一次`,
     hostKeyChanged: (host, fingerprint, file) =>
-      `${host} 的主机密钥已变为 ${fingerprint}。如果该主机重装过，请删除旧密钥：ssh-keygen -R "${host}" -f "${file}"`,
+      `${host} 的主机密钥已变为 ${fingerprint}。如果该主机重装过，请删除旧的记录：ssh-keygen -R "${host}" -f "${file}"`,
     hostKeyRevoked: (host, fingerprint) => `${host} 的主机密钥已被吊销：${fingerprint}`,
-    hostKeyNotPinned: (host, fingerprint) => `${host} 的主机密钥是 ${fingerprint}，与 "hostKey" 不符`,
+    hostKeyNotPinned: (host, fingerprint) => `${host} 的主机密钥指纹是 ${fingerprint}，与 "hostKey" 不符`,
     hostKeyTitle: (host) => `这是 ${host} 的密钥吗？`,
     hostKeyText: (type) =>
       `Belfry 第一次连接这台主机，尚未发送任何凭据。请在该主机上运行以下命令，确认 ${type} 指纹一致后再接受：ssh-keygen -lf /etc/ssh/ssh_host_${keyFileKind(type)}_key.pub`,
