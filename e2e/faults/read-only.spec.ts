@@ -46,6 +46,12 @@ test('every command says plainly that the folder is read-only', { tag: '@linux' 
   }
 })
 
+test('so does installing the plugin, when the folder is DSH’s', { tag: '@linux' }, async ({ scratch }) => {
+  const command = withReadOnly(scratch.home, process.execPath, cliPath, 'plugin', 'install')
+  const { code, stderr } = await startProcess(scratch, 'unshare', command).exited
+  expect([code, stderr]).toEqual([1, expect.stringMatching(`^Cannot write to ${scratch.dshHome}.*read-only`)])
+})
+
 test('so does the tray app', { tag: '@linux' }, async ({ belfry, scratch, desktop: _desktop }) => {
   await (await belfry.serve()).stop()
   const { executable } = await addElectron(scratch)

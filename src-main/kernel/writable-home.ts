@@ -11,6 +11,15 @@ function tryAccess(folder: string): void {
   else tryAccess(dirname(folder))
 }
 
+function refusalOf(folder: string): Error | undefined {
+  try {
+    tryAccess(folder)
+    return undefined
+  } catch (error) {
+    return error as Error
+  }
+}
+
 /** Fails with the system's own error, before SQLite can fail with one that names no file. */
 export function ensureWritableHome(home: string): void {
   tryAccess(home)
@@ -19,12 +28,8 @@ export function ensureWritableHome(home: string): void {
 
 /** The same in words, without making the folder. */
 export function whyUnwritable(home: string, language: Language): string | undefined {
-  try {
-    tryAccess(home)
-    return undefined
-  } catch (error) {
-    return explainFailure(error, home, language)
-  }
+  const refusal = refusalOf(home)
+  return refusal && explainFailure(refusal, home, language)
 }
 
 /** An error in words for the user. A refused write says where, why, and what to do. */
@@ -33,9 +38,10 @@ export function explainFailure(error: unknown, home: string, language: Language)
   const refusal = error instanceof Error && isSystemError(error.cause) ? error.cause : error
   const { code, path, syscall } = Object(refusal) as NodeJS.ErrnoException
   if (typeof path !== 'string') return messageOf(error)
-  const concernsHome = isInside(home, path) || isInside(path, home)
   // A recursive `mkdir` reports a read-only parent as a missing one.
-  if (code === 'ENOENT' && syscall === 'mkdir' && concernsHome) return whyUnwritable(home, language) ?? messageOf(error)
+  const parentsRefusal = code === 'ENOENT' && syscall === 'mkdir' && refusalOf(path)
+  if (parentsRefusal) return explainFailure(Object.assign(parentsRefusal, { path }), home, language)
+  const concernsHome = isInside(home, path) || isInside(path, home)
   if (code === 'EROFS') return concernsHome ? t.homeReadOnly(home) : t.readOnly(path)
   // An error that wraps a refused write has worded it already.
   const isDenied = refusal === error && (code === 'EACCES' || code === 'EPERM')
