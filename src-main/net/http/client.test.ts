@@ -174,6 +174,14 @@ describe('proxies', () => {
     }
   })
 
+  it('takes a % in the login that escapes nothing as itself', async () => {
+    const [proxy, plain, secure] = await Promise.all([serveProxy('m%e:@1%'), serve(ok), serve(ok, { tls: SIGNED })])
+    for (const { url } of [plain, secure]) {
+      const reply = await client.request({ url, proxy: `m%e:%401%@127.0.0.1:${proxy.port}`, tls: { ca: CA } })
+      expect(reply.status).toBe(200)
+    }
+  })
+
   it('verifies the far server through a tunnel', async () => {
     const [proxy, { url }] = await Promise.all([serveProxy(), serve(ok, { tls: NAME_ONLY })])
     expect(await failure({ url, proxy: proxy.url, tls: { ca: CA } })).toBe('certificate is for another host name')
