@@ -13,6 +13,9 @@ export function installAdvice(
   const t = cliMessages[language]
   // The download worked. Its unzipper then blames npm for any library that it cannot load.
   if (/native binding/i.test(said)) return platform === 'win32' ? t.noVcRuntime(arch) : t.noUnzipper
+  // The installer prints these two errors of `fetch` without their causes.
+  if (/^TypeError: fetch failed/m.test(said)) return t.noElectron(t.downloadUnreachable)
+  if (/^TypeError: terminated/m.test(said)) return t.noElectron(t.downloadBroken)
   return t.noElectron(/^.*Error.*$/m.exec(said)?.[0] ?? said.trim())
 }
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, readdirSync, statSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { constants, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { remove } from '#shared/node/paths'
 import { MINUTE, SECOND } from '#shared/time'
@@ -15,6 +15,7 @@ export interface DownloadOptions {
 }
 
 export const PATIENCE = 3 * MINUTE
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 function bytesIn(folder: string): number {
   try {
@@ -51,11 +52,20 @@ export async function runInstaller(
     if (bytes > arrived) onProgress((arrived = bytes))
     else if (quietMs >= patienceMs) outcome.stalled = installer.kill()
   }, lookEveryMs)
+  // Dying at once would leave the partial download behind, and after `kill` the installer too.
+  let interruptedBy: NodeJS.Signals | undefined
+  const interrupt = (signal: NodeJS.Signals) => {
+    interruptedBy = signal
+    installer.kill()
+  }
+  for (const signal of SIGNALS) process.once(signal, interrupt)
   try {
     await once(installer, 'close')
     return outcome
   } finally {
     clearInterval(looking)
     await remove(temp)
+    for (const signal of SIGNALS) process.off(signal, interrupt)
+    if (interruptedBy) process.exit(128 + constants.signals[interruptedBy])
   }
 }

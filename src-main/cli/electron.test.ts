@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
@@ -16,6 +16,8 @@ function scratchFolder() {
   onTestFinished(() => remove(folder))
   return folder
 }
+
+const downloadsIn = (folder: string) => readdirSync(folder).filter((name) => /^belfry-electron-(?!test-)/.test(name))
 
 /** Electron's real installer, pointed at a mirror of the test's own. */
 async function download(
@@ -45,6 +47,29 @@ test('follows a download as it grows, and passes on why it failed', async () => 
   const { stalled, said } = await download((response) => (sending = response).write(Buffer.alloc(1000)), more, 15_000)
   expect([stalled, seen]).toEqual([false, [1000, 2000, 3000]])
   expect(installAdvice(said, 'en')).toMatch(/checksum[^]*ELECTRON_MIRROR/)
+})
+
+test('says in words that the mirror gave no answer, or broke off', async () => {
+  const hangUp = (response: ServerResponse) => response.destroy()
+  expect(installAdvice((await download(hangUp, () => {}, 15_000)).said, 'en')).toContain('could not be reached')
+  let sending: ServerResponse
+  const { said } = await download(
+    (response) => (sending = response).write('PK'),
+    () => hangUp(sending),
+    15_000,
+  )
+  expect(installAdvice(said, 'en')).toContain('broke off')
+})
+
+test('an interrupted download leaves neither its files nor the installer', async () => {
+  const temp = scratchFolder()
+  for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, temp)
+  const leftAtExit: string[][] = []
+  const exit = vi.spyOn(process, 'exit').mockImplementation(() => leftAtExit.push(downloadsIn(temp)) as never)
+  onTestFinished(() => exit.mockRestore())
+  const interrupt = () => process.listeners('SIGINT').at(-1)!('SIGINT')
+  const { stalled } = await download((response) => response.write('PK'), interrupt, 15_000)
+  expect([stalled, exit.mock.calls, leftAtExit]).toEqual([false, [[130]], [[]]])
 })
 
 test('gives up on a mirror that sends nothing', async () => {

@@ -26,6 +26,8 @@ export const cliMessages = defineMessages(
       '  ELECTRON_GET_USE_PROXY=1 with HTTPS_PROXY=http://host:port',
     electronMissing: 'the electron package is not installed',
     downloaded: (megabytes: number) => `${megabytes} MB so far`,
+    downloadUnreachable: 'its server could not be reached, or its certificate was refused',
+    downloadBroken: 'the connection broke off during the download',
     downloadStalled: (minutes: number) => `nothing arrived for ${minutes} minutes`,
     noVcRuntime: (arch: string) =>
       'Electron was downloaded, but its unzipper could not start. It needs the Microsoft Visual C++ runtime.\n' +
@@ -93,6 +95,8 @@ export const cliMessages = defineMessages(
       '  ELECTRON_GET_USE_PROXY=1 并设置 HTTPS_PROXY=http://host:port',
     electronMissing: '未安装 electron 包',
     downloaded: (megabytes) => `已下载 ${megabytes} MB`,
+    downloadUnreachable: '无法连接下载服务器，或其证书不受信任',
+    downloadBroken: '下载过程中连接中断',
     downloadStalled: (minutes) => `已有 ${minutes} 分钟没有收到数据`,
     noVcRuntime: (arch) =>
       'Electron 已下载，但它的解压程序无法启动，需要 Microsoft Visual C++ 运行库。\n' +
