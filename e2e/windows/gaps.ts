@@ -10,6 +10,8 @@ export const LEFT_OUT: readonly (readonly [file: string, name: string, why: stri
   ['src-plugin/control/state-log.test.ts', 'several writers rotate one log', APPENDS],
   ['src-main/cli/electron.test.ts', 'follows a download as it grows', NO_FETCH],
   ['src-main/cli/electron.test.ts', 'gives up on a mirror that sends nothing', NO_FETCH],
+  ['src-main/cli/electron.test.ts', 'says in words that the mirror gave no answer', NO_FETCH],
+  ['src-main/cli/electron.test.ts', 'an interrupted download', NO_FETCH],
   ['src-main/alerts/pipeline/properties.test.ts', 'gets every open alert to the webhook', LONG],
   ['src-main/alerts/pipeline/properties.test.ts', 'ends every alert', LONG],
   ['src-main/alerts/pipeline/never-silent.test.ts', 'names every lasting failure in time', LONG],
