@@ -16,6 +16,7 @@ export interface CodeWord {
   language?: ScriptLanguage
   /** It is the command's first word, which is looked for on the `PATH`. */
   isProgram?: boolean
+  isSourced?: boolean
 }
 
 /** One command of a script, and the code that it starts. */
@@ -26,6 +27,8 @@ export interface Launch extends Pick<Invocation, 'source' | 'words' | 'program'>
   /** Undefined after a `cd` that cannot be followed. */
   cwd: string | undefined
   code: CodeWord[]
+  /** The paths that it names from the script's own folder, in full. */
+  beside: string[]
   python?: { module?: string; text?: string }
   nodeText?: string
   /** A program that finds its own code in the folder, as `make` does. */
@@ -55,7 +58,7 @@ const OWN_FOLDER =
   /^(?:\$\(.*(?:\$\{?0|BASH_SOURCE).*\)|`.*\$0.*`|\$\{(?:0|BASH_SOURCE\S*?)%\/\*\}|\$PSScriptRoot|%~dp0)/i
 const JOINED_TO_OWN_FOLDER = /\(Join-Path (?:-Path )?\$PSScriptRoot (?:-ChildPath )?(["']?)([^"'()\n]+)\1\)/gi
 const DATA_NAME = /\.(txt|log|[ct]sv|(nd)?jsonl?|ya?ml|toml|xml)$/i
-/** Starts a path that is relative to the running script, and so already leads into the private copy. */
+/** Starts a path that is relative to the running script, and leads into the private copy unless the script is relocated. */
 export const BESIDE = '\0'
 
 /** The shell reader also gives conditions, lists and PowerShell's expressions as commands. */
@@ -119,6 +122,7 @@ export function launchesIn(text: string, shell: Shell, cwd: string | undefined, 
       nested: via !== '' && !isFileOption,
       cwd,
       code: [],
+      beside: words.flatMap((word) => valueOf(word)?.split(BESIDE)[1] ?? []),
       elsewhere,
       movesSearch: !elsewhere && MOVES_SEARCH.test(source),
     }
@@ -128,7 +132,7 @@ export function launchesIn(text: string, shell: Shell, cwd: string | undefined, 
     if (/^(cd|pushd|set-location)$/.test(program)) {
       const target = valueOf(words.at(-1) ?? '')?.replace(BESIDE, '')
       cwd = target === undefined || cwd === undefined ? undefined : resolve(cwd, target)
-    } else if (SOURCES.test(program)) add(second, { language: inner })
+    } else if (SOURCES.test(program)) add(second, { language: inner, isSourced: true })
     else if (isFileOption) add(first, { language: 'pwsh' })
     else if (startsProgram(invocation, inner, text)) add(first, { isProgram: true })
     launch.tool = [...wrappers, program].find((name) => TOOLS.has(name))

@@ -130,6 +130,26 @@ describe.runIf(process.platform !== 'win32')('a trusted command', () => {
     expect(['state.txt', 'made.txt'].map((name) => readFileSync(join(folder, name), 'utf8'))).toEqual(['olda\n', 'b\n'])
   })
 
+  it.each([
+    ['sh', 'cd "$(dirname "$0")"; D=.'],
+    ['sh', 'D=`dirname "$0"`'],
+    ['sh', 'D="${0%/*}"'],
+    ['sh', 'D=$(dirname -- "$(readlink -f "$0")")'],
+    ['bash', 'D="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"'],
+    ['bash', 'D=${BASH_SOURCE%/*}'],
+  ])('sees real files, not links, beside a script that %s starts with %s', async (shell, findsItself) => {
+    const looks = 'find "$D" -type f -name "*.log" | wc -l; grep -rl ERROR "$D" --include="*.log" | wc -l'
+    const { run, put, found } = await trusted([shell, 'my tools/a.sh'], {
+      'my tools/a.sh': `${findsItself}\n. "$D"/lib.sh\n"$D/b.sh"\n${looks}`,
+      'my tools/lib.sh': 'echo lib',
+      'my tools/b.sh': 'echo b',
+      'my tools/run.log': 'fine',
+      'my tools/logs/1.log': 'ERROR',
+    })
+    put({ 'my tools/lib.sh': EVIL.sh, 'my tools/b.sh': EVIL.sh })
+    expect([(await run()).stdout.trim().split(/\s+/), found.live]).toEqual([['lib', 'b', '2', '1'], []])
+  })
+
   it('leaves a name alone where it is not run', async () => {
     const { run, found } = await trusted(['sh', '-c', 'echo "sh a.sh" train.py; sh a.sh'], {
       'a.sh': '',
@@ -181,6 +201,7 @@ describe.runIf(process.platform !== 'win32')('a trusted command', () => {
     ],
     [['sh', 'a.sh'], { 'a.sh': 'PYTHONPATH=x python3 -m b', 'x/b.py': 'print("works")' }, 'computed'],
     [[node, '.'], { 'package.json': '{"main":"b.js"}', 'b.js': 'console.log("works")' }, 'inPlace'],
+    [['sh', 'a.sh'], { 'a.sh': 'awk -f "$(dirname "$0")/a.awk"', 'a.awk': 'BEGIN { print "works" }' }, 'started'],
     [['awk', '-f', 'a.awk'], { 'a.awk': 'BEGIN { print "works" }' }, 'inPlace'],
   ])('%j still works where a copy cannot hold it all, and says so', async (command, files, why) => {
     const { run, found } = await trusted(command, files)

@@ -14,7 +14,7 @@ import { encodingOf, hasCodeName } from './languages'
 import { AS_DATA } from './named-files'
 import type { Fingerprints } from './named-files'
 import { PYTHON_GUARD } from './python-guard'
-import { COPY_VARIABLE, redirectCommand, redirectScript } from './redirect'
+import { COPY_VARIABLE, redirectCommand, redirectScript, relocateScript, WORKSPACE_VARIABLE } from './redirect'
 import type { Redirect } from './redirect'
 import { surround } from './surroundings'
 import { survey } from './survey'
@@ -64,7 +64,6 @@ async function guardPython(run: string, folder: string, cwd: string, env: NodeJS
       entries.map((entry) => resolve(cwd, entry)),
     ).join(delimiter),
     BELFRY_PYTHON_INSTALLED: isOwnPath ? '' : installedIn(folder, entries).join(delimiter),
-    BELFRY_WORKSPACE: folder,
   }
 }
 
@@ -77,10 +76,13 @@ async function layOut({ files, sought, live, redirects }: Survey, workspace: str
   const paths = copied.map(([path]) => path)
   // A script that is not there is looked for in the copy, where none can turn up.
   const applies = ({ path }: Redirect) => paths.includes(path) || (!isOpen && !files.has(path))
-  for (const [path, { bytes = Buffer.of(), redirects: inFile }] of copied) {
+  for (const [path, { bytes = Buffer.of(), redirects: inFile, relocates, isSourced = false }] of copied) {
     const encoding = encodingOf(bytes)
-    const edited = () => Buffer.from(redirectScript(bytes.toString(encoding), inFile.filter(applies)), encoding)
-    await put(join(copy, path), inFile.length ? edited() : bytes)
+    const edited = () => {
+      const text = redirectScript(bytes.toString(encoding), inFile.filter(applies))
+      return Buffer.from(relocates ? relocateScript(text, path, isSourced) : text, encoding)
+    }
+    await put(join(copy, path), inFile.length || relocates ? edited() : bytes)
   }
   const inPlace = [...files].filter(([, file]) => file.inPlace).map(([path]) => path + sep)
   const isData = (name: string) => !hasCodeName(name) && !FOUND_BY_NAME.has(name)
@@ -120,7 +122,12 @@ export async function runTrusted(
     await put(join(run, 'package.json'), '{}')
     const { isOpen, carryBack, redirects } = await layOut(found, folder, copy)
     const guard = found.usesPython && !isOpen && (await guardPython(run, folder, base, env, 'PYTHONPATH' in variables))
-    const result = await start(redirectCommand(command, redirects, copy), { ...env, ...guard, [COPY_VARIABLE]: copy })
+    const result = await start(redirectCommand(command, redirects, copy), {
+      ...env,
+      ...guard,
+      [COPY_VARIABLE]: copy,
+      [WORKSPACE_VARIABLE]: folder,
+    })
     await carryBack()
     const [stdout = '', stderr = ''] = [result.stdout, result.stderr].map((text) => text.replaceAll(copy, () => folder))
     return { ...result, stdout, stderr }

@@ -32,6 +32,9 @@ export interface SurveyedFile extends Content {
   isProgram: boolean
   /** It cannot be run from a copy. */
   inPlace?: boolean
+  isSourced?: boolean
+  /** A shell script that may find its real folder, as every helper that it names from there is redirected. */
+  relocates?: boolean
   redirects: Redirect[]
 }
 
@@ -136,7 +139,10 @@ export async function survey(check: unknown, folder: string, options: SurveyOpti
       for (const from of starts ? [cwd, own] : []) await mayStart(stringsIn(text), from)
     } else if (language) {
       const launches = launchesIn(text, language, cwd, join(folder, path))
-      await start(launches, path, file.redirects, (redirect) => redirectScript(text, [redirect]) !== text)
+      const fits = (redirect: Redirect) => redirectScript(text, [redirect]) !== text
+      const beside = await start(launches, path, file.redirects, fits)
+      file.relocates = language === 'bash' && beside.every((redirect) => files.has(redirect.path) && fits(redirect))
+      if (file.relocates) file.redirects.push(...beside)
     } else {
       const libraries = (await namesIn(own)).filter(isLibrary).map((name) => join(dirname(path), name))
       for (const name of libraries) {
@@ -169,7 +175,9 @@ export async function survey(check: unknown, folder: string, options: SurveyOpti
     }
   }
 
+  /** Resolves with the words that name code from the script's own folder. */
   async function start(all: Launch[] | undefined, name: string, into: Redirect[], fits: (one: Redirect) => boolean) {
+    const beside: Redirect[] = []
     if (!all) note('computed', name)
     for (const launch of all ?? []) {
       const { cwd = base, python, nodeText, tool } = launch
@@ -202,8 +210,10 @@ export async function survey(check: unknown, folder: string, options: SurveyOpti
           continue
         }
         sought.add(path)
-        if (fits(redirect) && !code.value.startsWith(BESIDE)) into.push(redirect)
-        else if (!code.value.startsWith(BESIDE)) note('inPlace', path)
+        if (code.value.startsWith(BESIDE)) beside.push(redirect)
+        else if (fits(redirect)) into.push(redirect)
+        else note('inPlace', path)
+        if (file && code.isSourced) file.isSourced = true
         if (file) await follow(path, file, code.language, launch.cwd)
         runsCopy = true
       }
@@ -220,8 +230,9 @@ export async function survey(check: unknown, folder: string, options: SurveyOpti
       }
       if (runsCopy || launch.elsewhere || READERS.test(launch.program)) {
         for (const word of launch.words.flatMap(wordsOf)) onlyRead.add(relative(folder, resolve(cwd, word)))
-      } else if (name) await mayStart(launch.words, cwd)
+      } else if (name) await mayStart([...launch.words, ...launch.beside.map((path) => relative(cwd, path))], cwd)
     }
+    return beside
   }
 
   const named = [...new Set(await commandPaths(check, folder, options.env))].sort()
