@@ -58,10 +58,17 @@ export function namesNoShell(tools: string | string[] | undefined): boolean {
   return names.length > 0 && names.every((tool) => isOtherWord(tool) || isSlip(tool))
 }
 
+/** `/^armctl/` as JavaScript writes it, which as a pattern matches nothing. `/armctl/` may be a folder. */
+export const IN_SLASHES = /^\/(\^[^]*|\\b[^]*|[^]*(?:\$|\\b))\/[gimsu]*$/
+/** A `|` with nothing beside it matches every command. */
+export const LOOSE_BAR = /^\||(?<!\\)\|$/
+
 function* mistakesIn(rule: RuleSetting): Generator<[JsonPath, (t: typeof ruleMessages.en) => string]> {
   for (const key of ['pattern', 'match', 'except'] as const) {
     for (const source of listOf(rule[key])) {
       if (source.includes('\b')) yield [[key], (t) => t.backspace]
+      if (IN_SLASHES.test(source)) yield [[key], (t) => t.inSlashes]
+      if (key === 'except' && LOOSE_BAR.test(source)) yield [[key], (t) => t.looseBar]
       try {
         RegExp(source)
       } catch (error) {

@@ -3,7 +3,7 @@ import { valueAt } from '../input/json-path'
 import { parseTyped } from '../input/parse-typed'
 import { isRecord } from '../records'
 import { EARLIER_ASK, SHELL_TOOLS } from './rule-reading'
-import { intendedAction, namesNoShell, ruleSchema, ruleShape } from './rules'
+import { IN_SLASHES, intendedAction, LOOSE_BAR, namesNoShell, ruleSchema, ruleShape } from './rules'
 import type { RuleSetting } from './rules'
 
 const KEYS = Object.keys(ruleShape.shape)
@@ -34,7 +34,13 @@ function compiles(source: string): boolean {
   }
 }
 
-const sourcesIn = (value: unknown) => textsIn(value).map((source) => source.replaceAll('\b', String.raw`\b`))
+const asMeant = (source: string) =>
+  source
+    .replaceAll('\b', String.raw`\b`)
+    .replace(IN_SLASHES, '$1')
+    .replace(RegExp(LOOSE_BAR, 'g'), '')
+
+const sourcesIn = (value: unknown) => textsIn(value).map(asMeant)
 
 /** A pattern that does not compile becomes its plain words: whatever it was meant to catch has one of them. */
 function widened(source: string): string[] {

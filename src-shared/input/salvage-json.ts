@@ -4,6 +4,11 @@ const MAX_DEPTH = 64
 const PLAIN_MARKS: Record<string, string> = { '“': '"', '”': '"', '，': ',', '：': ':', '｛': '{', '｝': '}' }
 const LITERALS: Record<string, unknown> = { true: true, false: false }
 
+/** A text in double quotes or a comment, in which an apostrophe means nothing, or else a text in single quotes. */
+const QUOTED = /"(?:[^"\\\n]|\\.){0,4000}"|\/\/.*|(?<=^|[\s{[,:])'((?:[^'\\\n]|\\.){0,4000})'/g
+const doubleQuoted = (typed: string, inner?: string) =>
+  inner === undefined ? typed : `"${inner.replaceAll(/\\.|"/g, (part) => ({ '"': '\\"', "\\'": "'" })[part] ?? part)}"`
+
 /** An object's keys and values as they came. A key that is set twice is there twice. */
 interface Open {
   isObject: boolean
@@ -52,7 +57,8 @@ export function objectsIn(text: string): Record<string, unknown>[] {
     else if (closed) add(closed.items.map(([, value]) => value))
   }
 
-  for (const token of tokensOf(text.replaceAll(/[“”，：｛｝]/g, (mark) => PLAIN_MARKS[mark]!))) {
+  const plain = text.replaceAll(/[“”，：｛｝]/g, (mark) => PLAIN_MARKS[mark]!).replaceAll(QUOTED, doubleQuoted)
+  for (const token of tokensOf(plain)) {
     const top = open.at(-1)
     if (Array.isArray(token)) add(token[0])
     else if (token === '{' || token === '[') {

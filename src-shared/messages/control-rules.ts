@@ -5,6 +5,8 @@ export const ruleMessages = defineMessages(
   {
     badPattern: (cause: string) => `is not a regular expression: ${cause}`,
     backspace: String.raw`holds a backspace, which is what "\b" means in JSON. For a word boundary write "\\b"`,
+    inSlashes: 'is written between slashes, which would be looked for too. Leave them out',
+    looseBar: 'has a "|" with nothing beside it, which would except every command',
     badAction: (found: string, meant: string) => `"${found}" is not an action. Did you mean "${meant}"?`,
     matchesNothing: 'needs a "pattern" or a list of "tools"',
     allowWithCheck: 'cannot be used with "allow". Put it on the rule that denies or asks',
@@ -19,6 +21,8 @@ export const ruleMessages = defineMessages(
   {
     badPattern: (cause) => `不是有效的正则表达式：${cause}`,
     backspace: String.raw`含有退格符（JSON 中的 "\b" 表示退格）。单词边界请写作 "\\b"`,
+    inSlashes: '写在了两个斜杠之间，斜杠也会参与匹配。请去掉它们',
+    looseBar: '有一个“|”的一侧为空，这会放行所有命令',
     badAction: (found, meant) => `“${found}”不是有效的动作。是否想写“${meant}”？`,
     matchesNothing: '需要填写 "pattern" 或 "tools"',
     allowWithCheck: '不能与 "allow" 同用，请写在拒绝或询问的规则上',
