@@ -7,21 +7,34 @@ const names = (list: string) => new Set(list.split(' '))
 const FILTERS = names('grep egrep head tail cat wc cut findstr select-string out-null out-host write-host tee')
 const ONLY_NAME = names(
   'echo printf logger write-output write-warning write-error pgrep pidof ps get-process which whereis type command ' +
-    'get-command ls test [ [[ cd pushd set-location',
+    'get-command ls test [ [[ cd pushd set-location test-path chmod mkdir stat file readlink realpath journalctl',
 )
+/** Commands that only look or set up the shell, of programs that can also do more. */
+const PREPARES =
+  /^(?:systemctl (?:--user )?(?:status|is-active) |(?:conda|mamba|micromamba) activate |(?:source|\.) (?:\S*\/)?(?:activate|(?:local_)?setup\.\w+|env\.sh)$)/
+/** The value names folders, not a program. */
+const NAMES_FOLDERS = /^(?:env:)?(?:(?:PYTHON|LD_LIBRARY_|\w+_PREFIX_)?PATH|\w+_(?:HOME|DIR|ROOT))$/i
 /** A redirection after one of these takes the output of other commands. */
 const CLOSERS = names(' } done fi esac')
 const NO_FILE = /^(?:\/dev\/(?:null|stdout|stderr|tty)|\$null|nul)$/i
 const OUTPUT = /> ?\S+/g
+const ONLY_TEXT = /^(?:throw +)?(?:['"][^(]*|\$\w+)$/i
 const ONE_SUBSTITUTION = /^\w+=\$\([^()]*\)$/
 
 function filesWritten({ program, words, outputs = [] }: Invocation): string[] {
   return program === 'tee' ? [...outputs, ...words.slice(1).filter((word) => word[0] !== '-')] : outputs
 }
 
+/** PowerShell's `if (…)`, whose commands are listed just before it. */
+const isCondition = (item: Invocation | Invocations | undefined): boolean =>
+  !Array.isArray(item) && item?.statement?.kind === 'keyword' && /^(?:if|elseif|while|until)$/.test(item.program)
+
 /** Leaves out the commands of substitutions, whose output becomes part of another command. */
 const uncaptured = (tree: Invocations): Invocation[] =>
-  tree.flatMap((item) => (Array.isArray(item) ? (flatten(item)[0]?.joint === '$(' ? [] : uncaptured(item)) : item))
+  tree.flatMap((item, index) => {
+    if (!Array.isArray(item)) return item
+    return flatten(item)[0]?.joint === '$(' && !isCondition(tree[index + 1]) ? [] : uncaptured(item)
+  })
 
 /**
  * The commands that can name a program but never run it, such as `echo "armctl stopped"`. There are none in a call
@@ -46,18 +59,24 @@ export function bystandersOf(shell: ShellCall, tree: Invocations): Set<Invocatio
   }
   if (shell.command.length > MAX_COMMAND_CHARS || all.some(couldRunText)) return new Set()
 
+  /** It is read by nothing but its own assignment, as in `PATH=$PATH:/opt/armctl`. */
+  const holdsFolders = (name: string) =>
+    NAMES_FOLDERS.test(name) &&
+    !all.some(({ program, source }) => program !== '' && RegExp(String.raw`\$\W?${name}\b`, 'i').test(source))
   /** Its value is judged where it is used, or as the command that gives it. */
   const isFollowed = (assignment: string) => {
     const name = assignment.slice(0, assignment.indexOf('='))
     const isConstant = fillIn(`$${name}`) !== `$${name}` && !/\$\{(?!\w+\})|\bexport\b|set -\w*a/.test(shell.command)
-    return isConstant || (shell.dialect === 'bash' && ONE_SUBSTITUTION.test(assignment))
+    return isConstant || holdsFolders(name) || (shell.dialect === 'bash' && ONE_SUBSTITUTION.test(assignment))
   }
   const standsBy = (invocation: Invocation) => {
     const { program, words, assignments, statement } = invocation
     if (assignments.length > 0) return program === '' && assignments.every(isFollowed)
     if (!printsOnly(invocation) || (program === 'printf' && words[1] === '-v')) return false
-    const isText = statement?.kind === 'expression' && words.length === 1 && /^['"][^(]*$/.test(invocation.source)
-    return isText || ((ONLY_NAME.has(program) || FILTERS.has(program)) && !statement?.word)
+    const isText =
+      statement?.kind === 'expression' && words.length === statement.word + 1 && ONLY_TEXT.test(invocation.source)
+    const onlyNames = ONLY_NAME.has(program) || FILTERS.has(program) || PREPARES.test(words.join(' '))
+    return isText || isCondition(invocation) || (onlyNames && !statement?.word)
   }
   return new Set(uncaptured(tree).filter(standsBy))
 }

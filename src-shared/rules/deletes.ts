@@ -1,7 +1,7 @@
 import type { Invocation } from '../shell/invocations'
 import { pwshOperands, pwshOutput, PWSH_RECURSE, takesHidden } from '../shell/pwsh-values'
 import type { ShellState } from '../shell/shell-state'
-import { findRoots } from '../shell/started'
+import { fdRoots, findRoots, isFd } from '../shell/started'
 import { splitOptions, UNKNOWN } from '../shell/words'
 
 export const DELETERS = new Set(['remove-item', 'ri', 'rm', 'rmdir', 'rd', 'del', 'erase'])
@@ -30,6 +30,7 @@ function foundBy(invocation: Invocation): string[] {
 export function listedBy(invocation: Invocation): string[] | undefined {
   const { program, words, dialect } = invocation
   if (program === 'find') return foundBy(invocation)
+  if (isFd(program)) return fdRoots(invocation).map((folder) => `${folder}/${words.includes('.git') ? '.git/' : ''}**`)
   if (dialect === 'pwsh') return pwshOutput(invocation)
   if (program !== 'ls' && program !== 'echo') return undefined
   const { operands } = splitOptions(words.slice(1))

@@ -4,6 +4,8 @@ export type GitHazard = 'forcePush' | 'remoteDelete' | 'hardReset' | 'gitClean' 
 
 type Given = ReturnType<typeof splitOptions> & {
   forced: boolean
+  /** The words before the subcommand. */
+  settings: string[]
   /** Its paths take in the whole of the folder or of the repository. */
   everything: boolean
   namesPaths: boolean
@@ -30,7 +32,10 @@ const SUBCOMMANDS: Record<string, (given: Given) => GitHazard | false> = {
   },
   reset: ({ has }) => has(undefined, '--hard') && 'hardReset',
   'read-tree': ({ has }) => has(undefined, '--reset') && has(/u/, '') && 'hardReset',
-  clean: ({ forced }) => forced && 'gitClean',
+  clean({ has, forced, settings }) {
+    const needsNoForce = settings.some((word) => /^clean\.requireForce=(?:false|no|off|0|)$/i.test(word))
+    return (forced || (needsNoForce && !has(/^-[dqx]*i/i, '--interactive'))) && 'gitClean'
+  },
   checkout({ has, operands, everything, namesPaths }) {
     // Taking one side is how conflicts are settled, and with `--patch` a person picks.
     if (has(/^-p$/, '--patch') || has(undefined, '--ours') || has(undefined, '--theirs')) return false
@@ -71,6 +76,7 @@ export function gitHazard(words: string[], { isWorkspace, repeats }: Setting): G
       has,
       operands,
       forced,
+      settings: words.slice(1, index),
       everything,
       repeats,
       namesPaths: words.slice(index, -1).includes('--'),

@@ -112,6 +112,15 @@ describe('bash', () => {
     chroot /mnt rm -rf data
     env -C /opt env -C x rm -rf data
     trap 'rm -rf /opt/x' EXIT
+    trap 'kill $pid; rm -rf /opt/x' EXIT
+    fd -t d cache /opt -x rm -rf
+    fdfind -e log . ~/data -X rm
+    fd --search-path /opt --exec rm -r {} \; cache
+    fd -H -t d .git -x rm -rf
+    cd /srv && fd cache -x rm -rf {//}
+    git -c clean.requireForce=false clean -d
+    pwsh -ec ZwBpAHQAIAByAGUAcwBlAHQAIAAtAC0AaABhAHIAZAA=
+    powershell.exe -ep Bypass -EncodedCommand ZwBpAHQAIAByAGUAcwBlAHQAIAAtAC0AaABhAHIAZAA=
     find /srv -type f | while read f; do rm "$f"; done
     git checkout -- $(git diff --name-only)
     git ls-files -m | xargs git restore
@@ -201,6 +210,12 @@ describe('bash', () => {
     git checkout main
     git diff --name-only | grep lock | xargs git checkout --
     trap 'rm -rf "$t"' EXIT; t=$(mktemp -d)
+    fd -t d __pycache__ -x rm -rf
+    fd -E /opt -e pyc . src -X rm
+    fd . /opt -x ls -l
+    git -c clean.requireForce=false clean -dn
+    pwsh -EncodedCommand bABzAA==
+    pwsh -File a.ps1 -e ZwBpAHQAIAByAGUAcwBlAHQAIAAtAC0AaABhAHIAZAA=
     cat list | xargs rm -f
     git checkout -b fix-f origin/main
     git checkout -

@@ -2,7 +2,7 @@ import { startedBy } from '../shell/invocations'
 import type { Invocation, Invocations } from '../shell/invocations'
 import { ShellState } from '../shell/shell-state'
 import type { Surroundings } from '../shell/shell-state'
-import { mayStart } from '../shell/started'
+import { isFd, mayStart } from '../shell/started'
 import { programOf, UNKNOWN } from '../shell/words'
 import { deletedBy, DELETERS, listedBy, losesHistory } from './deletes'
 import { gitHazard, RISKY_SUBCOMMANDS } from './git-hazards'
@@ -19,8 +19,8 @@ const ONE_VARIABLE = /^(?:[$@]\w+|\$\{\w+\})$/
 
 /** What a shell drops from the middle of a word. */
 const QUOTING = String.raw`['"\\\x60$\r\n]*`
-/** Every hazard has one of these as its program, or as Git's subcommand. A new kind of hazard adds its own. */
-const RISKY_WORDS = ['find', 'delete', ...RISKY_SUBCOMMANDS, ...DELETERS]
+/** Every hazard has one of these as its program, or as Git's subcommand. A new kind adds its own, as does what can hide one. */
+const RISKY_WORDS = ['find', 'delete', 'pwsh', 'powershell', ...RISKY_SUBCOMMANDS, ...DELETERS]
 const quotedAnyhow = (word: string) => word.split('').join(QUOTING)
 /** An escape such as `\n` may come just before it. */
 const RISKY_WORD = RegExp(
@@ -102,6 +102,8 @@ function* hazardsIn(invocations: Invocations, state: ShellState, { via, fed, sta
     }
     const { place, piped, joint, dialect, placeholder } = invocation
     if (place === 'other') continue
+    // A trap runs later, when its variables may hold something else.
+    if (invocation.wrappers.includes('trap') && invocation.source.includes('$')) continue
     if (place === 'remote' && !/\bssh\b/i.test(via)) state.forgetFolder()
     via = invocation.via
     if (!piped && placeholder === undefined) fed = [UNKNOWN]
@@ -116,7 +118,8 @@ function* hazardsIn(invocations: Invocations, state: ShellState, { via, fed, sta
     const next = passedOn(invocation, state, fed)
     if (kind) yield { kind, invocation }
     else if (starts < MAX_STARTS) {
-      const context = { via, fed: invocation.program === 'find' ? next : fed, starts: starts + 1 }
+      const feedsItself = invocation.program === 'find' || isFd(invocation.program)
+      const context = { via, fed: feedsItself ? next : fed, starts: starts + 1 }
       const [hazard] = mayRun(invocation, state).flatMap((started) =>
         started ? [...hazardsIn(started, state.fork(), context)] : { kind: 'unreadable' as const },
       )

@@ -7,6 +7,7 @@ import { judge } from './verdict'
 const NO_REBOOT = { pattern: '^(reboot|shutdown)\\b', action: 'deny' }
 const ARM = { pattern: '\\barmctl\\b', unless: 'robot', except: '^armctl stop$' }
 const machine = thisMachine()
+const encoded = (script: string) => Buffer.from(script, 'utf16le').toString('base64')
 
 function refuses(rule: object, command: string, tool = 'bash') {
   const policy = { rules: [compileRule(rule, 0)], builtIn: false }
@@ -67,6 +68,16 @@ describe("an interlock's exception", () => {
     armctl stop; ps aux | grep armctl; pgrep -a armctl
     out=$(armctl stop 2>&1); echo "$out"
     ARM=./armctl; $ARM stop
+    trap 'armctl stop' EXIT; python3 sweep.py
+    trap -- "./armctl stop; kill $PID" INT TERM
+    source /opt/armctl/setup.bash && armctl stop
+    . ~/armctl/.venv/bin/activate; conda activate armctl; armctl stop
+    export PATH=$PATH:/opt/armctl/bin ARM_HOME=/opt/armctl; armctl stop
+    chmod +x armctl && mkdir -p logs/armctl && ./armctl stop
+    armctl stop; systemctl status armctl; journalctl -u armctl -n 20
+    python3 /opt/arm/armctl stop
+    python3 -m armctl stop
+    bash ./armctl stop
     armctl stop > /tmp/out && echo "armctl stopped" && python3 report.py
   `)('lets %j through', (command) => expect(refuses(ARM, command)).toBe(false))
 
@@ -102,12 +113,29 @@ describe("an interlock's exception", () => {
     echo move | xargs armctl stop
     echo move | xargs -I stop armctl stop
     some-wrapper armctl stop
+    trap 'armctl stop' EXIT; armctl move 3
+    trap 'armctl move 3' EXIT; armctl stop
+    trap 'armctl stop; armctl $verb' EXIT
+    armctl stop; source /opt/armctl/home.sh
+    armctl stop; source /opt/armctl/setup.bash move
+    armctl stop; systemctl start armctl
+    export ARM_DIR=/opt/armctl; armctl stop; some-wrapper $ARM_DIR move 3
+    export ARM_DIR=/opt/armctl; A=$ARM_DIR; armctl stop; some-wrapper $A move 3
+    python3 sweep.py armctl stop
+    export ARM_PATH=/opt/armctl; armctl stop; ./sweep.sh
   `)('does not unlock %j', (command) => expect(refuses(ARM, command)).toBe(true))
 
   test.each([
     ['.\\armctl.exe stop; Write-Host "armctl stopped"', false],
     ['& "C:\\Program Files\\Arm\\ArmCtl.exe" stop; if ($?) { "armctl stopped" }', false],
     ['$out=armctl stop', false],
+    ['$out = armctl stop; $out', false],
+    ['if (-not (armctl move 3)) { armctl stop }', true],
+    ['if ([Diagnostics.Process]::Start("armctl", "move 3")) { armctl stop }', true],
+    ['if (Test-Path .\\armctl.exe) { .\\armctl.exe stop } else { throw "no armctl" }', false],
+    [`pwsh -NoProfile -enc ${encoded('armctl stop')}`, false],
+    [`powershell -EncodedCommand ${encoded('armctl move 3')}`, true],
+    ['$c = "armctl move 3"; armctl stop; $c | iex', true],
     ['Invoke-Command { armctl stop } -ComputerName robot', false],
     ['armctl stop; "armctl move 3" | Invoke-Expression', true],
     ['armctl stop; $x = echo "armctl move 3"; Start-Job $x', true],

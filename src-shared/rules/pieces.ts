@@ -80,6 +80,8 @@ export function pieceOf(invocation: Invocation, fillIn: FillIn = (text) => text)
   const named = program ? byName(ONE_VARIABLE.test(words[0] ?? '') ? filled.split(' ') : words.map(fillIn)) : filled
   const unquoted = [via + plain, plain, filled, named, via + named]
   if (lead.length > 0) unquoted.push(`${lead.join(' ')} ${plain}`)
+  const script = INTERPRETER.test(program) ? words.slice(words[1] === '-m' ? 2 : 1) : []
+  if (script.length > 1 && script[0]?.[0] !== '-') unquoted.push(byName(script.map(fillIn)))
   // Windows takes a program's name in any case.
   if (dialect === 'pwsh' && program) unquoted.push(named.replace(/^\S+/, (name) => name.toLowerCase()))
 

@@ -153,6 +153,7 @@ describe('the example for ROS 2', () => {
     `ssh robot 'source a.bash; ${STOP}'`,
     `docker exec sim bash -c '${STOP}'`,
     `${PUBLISH} "linear:\n  x: 0.0\nangular:\n  z: 0.0"`,
+    `${PUBLISH}Stamped "{header: {stamp: {sec: 0, nanosec: 0}, frame_id: ''}, twist: {linear: {x: 0.0}}}"`,
     'ros2 topic list | grep cmd_vel',
     `/opt/ros/humble/bin/${STOP} --qos-reliability reliable -t 3`,
     `${PUBLISH} '{"linear": {"x": 0.0, "y": -0.0}}'`,

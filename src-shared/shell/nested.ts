@@ -48,13 +48,34 @@ const git: Reader = (invocation) => {
   return { ...rest(invocation, afterOptions(words, words.indexOf('foreach') + 1)), dialect: 'bash' }
 }
 
+const trap: Reader = ({ words, dialect }) => {
+  const from = afterOptions(words, 1)
+  return dialect === 'bash' && from < words.length - 1 ? { text: words[from], from } : undefined
+}
+
+function decodedScript(base64 = ''): string | undefined {
+  try {
+    return new TextDecoder('utf-16le').decode(Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)))
+  } catch {
+    return undefined
+  }
+}
+
+const isEncodedFlag = (word: string) =>
+  /^(?:--?|\/)e/i.test(word) &&
+  ['ec', 'encodedcommand'].some((name) => name.startsWith(word.replace(/^\W+/, '').toLowerCase()))
+
 const windowsShell: Reader = ({ program, words }) => {
   const flag = words.findIndex((word) => /^(?:\/\/?[ck]|-c|-com\w*)$/i.test(word))
+  const encoded = program === 'cmd' ? 0 : words.slice(0, flag < 0 ? undefined : flag).findIndex(isEncodedFlag) + 1
   // Windows PowerShell takes what follows its options for a command.
-  const from = flag < 0 && program === 'powershell' ? afterOptions(words, 1, /^-(?:ex|ep|w|v|in|o)/i) : flag + 1
+  const plain = flag < 0 && program === 'powershell' ? afterOptions(words, 1, /^-(?:ex|ep|w|v|in|o)/i) : flag + 1
+  // What follows the name of a script is that script's own.
+  const isEncoded = encoded > 0 && !words.slice(0, encoded).some((word) => /\.ps1$/i.test(word))
+  const from = isEncoded ? encoded : plain
   if (from === 0) return undefined
   const folder = optionValue(words.slice(0, from), /^-(?:wd|wo\w*)$/i)
-  return { text: rejoin(words.slice(from)), dialect: 'pwsh', from, folder }
+  return { text: isEncoded ? decodedScript(words[from]) : rejoin(words.slice(from)), dialect: 'pwsh', from, folder }
 }
 
 /** Its arguments reach the program as one line, which is split again at the spaces. */
@@ -119,6 +140,7 @@ const READERS = new Map<string, Reader>(
     parallel,
     ssh,
     tmux,
+    trap,
   }).flatMap(([names, reader]) => names.split(' ').map((name) => [name, reader] as const)),
 )
 

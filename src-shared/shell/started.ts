@@ -1,6 +1,6 @@
 import { startedBy } from './invocations'
 import type { Invocation, Invocations } from './invocations'
-import { optionValue } from './words'
+import { afterOptions, optionValue } from './words'
 import { FOLDER_OPTION, mayWrap, runsContainers } from './wrappers'
 
 /** Of one command, no more than this many are followed. */
@@ -28,8 +28,43 @@ function startedByFind(invocation: Invocation): (Invocations | undefined)[] {
   })
 }
 
+export const isFd = (program: string): boolean => program === 'fd' || program === 'fdfind'
+
+const FD_EXEC = /^(?:-[a-zA-Z]{0,8}[xX]|--exec(?:-batch)?)$/
+const FD_VALUED =
+  /^(?:-[a-zA-Z]{0,8}[cCdeEjoSt]|--(?:(?:max|min|exact)-depth|type|extension|exclude|size|owner|color|threads|changed-\w+|search-path|base-directory|ignore-file|max-results|batch-size|and))$/
+
+/** An `fd`'s own words, and those of the command that it runs. */
+function partsOfFd(words: string[]) {
+  const start = words.findIndex((word) => FD_EXEC.test(word))
+  if (start < 0) return { own: words, command: [] }
+  const end = words.includes(';', start) ? words.indexOf(';', start) : words.length
+  return { own: [...words.slice(0, start), ...words.slice(end + 1)], command: words.slice(start + 1, end) }
+}
+
+/** The folders that an `fd` searches. Its first operand is the pattern. */
+export function fdRoots({ words }: Invocation): string[] {
+  const { own } = partsOfFd(words)
+  const operands: string[] = []
+  for (let at = afterOptions(own, 1, FD_VALUED); at < own.length; at = afterOptions(own, at + 1, FD_VALUED)) {
+    operands.push(own[at] ?? '')
+  }
+  const roots = [
+    ...operands.slice(1),
+    ...own.flatMap((_, at) => optionValue(own.slice(at, at + 2), /^--search-path$/) ?? []),
+  ]
+  const base = optionValue(own, /^(?:-C|--base-directory)$/)
+  return (roots.length > 0 ? roots : ['.']).map((root) => (base && !/^[/~$]/.test(root) ? `${base}/${root}` : root))
+}
+
+function startedByFd(invocation: Invocation): (Invocations | undefined)[] {
+  const command = partsOfFd(invocation.words).command.map((word) => word.replaceAll(/\{(?:\.|\/\/?|\/\.)\}/g, '{}'))
+  const placeholder = command.some((word) => word.includes('{}')) ? '{}' : ''
+  return command.length > 0 ? [startedBy({ ...invocation, piped: true, placeholder }, command)] : []
+}
+
 /**
- * What a command may start, beyond what `invocationsOf` lists: those of `find -exec`, and for a program that may be a
+ * What a command may start, beyond what `invocationsOf` lists: those of `find -exec` and `fd -x`, and for a program that may be a
  * wrapper, its words from each that `beginsCommand` picks. Undefined stands for one that cannot be read.
  */
 export function mayStart(
@@ -38,8 +73,7 @@ export function mayStart(
 ): (Invocations | undefined)[] {
   const { program, words, statement } = invocation
   if (program === 'find') return startedByFind(invocation)
-  // A trap runs later, when its variables may hold something else.
-  if (program === 'trap') return words[1]?.includes('$') ? [] : [startedBy(invocation, ['eval', words[1] ?? ''])]
+  if (isFd(program)) return startedByFd(invocation)
   if (!program || !mayWrap(program) || statement?.kind === 'expression') return []
   const outer = runsContainers(program) ? { ...invocation, place: 'other' as const } : invocation
   const started: (Invocations | undefined)[] = []
