@@ -13,7 +13,7 @@ const ELLIPSIS = '…'
  */
 export function redact(text: string, known = NO_SECRETS, dialect?: Dialect): string {
   const found = findSecrets(text, { dialect })
-  if (!found && known.secrets.length === 0) return text
+  if (!found?.spans.length && !found?.secrets.length && known.secrets.length === 0) return text
   const own = found ? found.spans.concat(new KnownSecrets(found.secrets).spansIn(text)) : []
   return maskSpans(text, own.concat(known.spansIn(text)))
 }

@@ -1,10 +1,10 @@
 import type { EventOf } from '#shared/wire/events'
 import type { HostCall } from '../host'
-import { bytesOf, summaryOf } from './describe-call'
+import { bytesOf } from './describe-call'
 import { nameOf } from './sessions'
 import type { Verdict } from './verdict'
 
-type Facts = Pick<EventOf<'call'>, 'session' | 'call' | 'latencyMs' | 'bytesOut'>
+type Facts = Pick<EventOf<'call'>, 'session' | 'call' | 'summary' | 'latencyMs' | 'bytesOut'>
 
 /** What the app is told of a call that has its outcome. */
 export const callEvent = (call: HostCall, verdict: Verdict, facts: Facts): EventOf<'call'> => ({
@@ -13,7 +13,7 @@ export const callEvent = (call: HostCall, verdict: Verdict, facts: Facts): Event
   session: facts.session,
   call: facts.call,
   tool: nameOf(call.name),
-  summary: summaryOf(call),
+  summary: facts.summary,
   outcome: verdict.outcome,
   code: verdict.code && nameOf(verdict.code),
   error: verdict.error,

@@ -32,6 +32,8 @@ interface Flight {
   endedAt: number | undefined
   body: HostResult | undefined
   waitedMs: number
+  /** Made once, when it is first reported. */
+  summary: string | undefined
   question: Wait | undefined
   /** The hub has been told that it is running. */
   announced: boolean
@@ -103,7 +105,7 @@ export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
         session: session?.id,
         call: number,
         tool: nameOf(call.name),
-        summary: summaryOf(call),
+        summary: (flight.summary = summaryOf(call)),
         deadlineMs: deadlineOf(call),
       })
     }
@@ -120,6 +122,7 @@ export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
       endedAt: undefined,
       body: undefined,
       waitedMs: 0,
+      summary: undefined,
       question:
         session && isQuestion(call.name)
           ? waits.begin({ session: session.id, kind: 'question', tool: call.name, summary: summaryOf(call) })
@@ -156,7 +159,8 @@ export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
     const resultTexts = textsOf(result)
     const number = flight?.number ?? ++count
     const latencyMs = flight && !flight.question && !verdict.untimed ? latencyOf(flight) : undefined
-    const facts = { session: session?.id, call: number, latencyMs, bytesOut: bytesOf(resultTexts) }
+    const summary = flight?.summary ?? summaryOf(call)
+    const facts = { session: session?.id, call: number, summary, latencyMs, bytesOut: bytesOf(resultTexts) }
 
     function publish(found: Verdict, jobEnded = false) {
       const event = callEvent(call, found, facts)

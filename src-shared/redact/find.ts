@@ -6,7 +6,7 @@ import type { Secret } from './known-secrets'
 import { NAMED_VALUE_HINT, namedValueSpans } from './named-values'
 import { fitsSecret, isSecretName, NAME_HINT } from './names'
 import { SHAPES } from './shapes'
-import { matchAt, valueSpan } from './spans'
+import { matchAt, matchesOf, valueSpan } from './spans'
 import type { Span } from './spans'
 
 /** How many different values are looked for elsewhere. It keeps the time linear. */
@@ -44,16 +44,16 @@ export interface Found {
 
 /** The values of the variables that are used as secrets, as in `p=x; sshpass -p "$p"`. */
 function valuesBehind(used: string[], text: string, { env }: Source): Secret[] {
-  const namesIn = (part: string) => Array.from(part.matchAll(REFERENCE), ([, name, batch]) => name ?? batch ?? '')
+  const namesIn = (part: string) => matchesOf(REFERENCE, part).map(([, name, batch]) => name ?? batch ?? '')
   const names = new Set([
     ...used.filter((value) => !/\$\(|`/.test(value)).flatMap(namesIn),
     ...(env ? namesIn(text).filter(isSecretName) : []),
   ])
   const values = [...names].map((name) => (env && Object.hasOwn(env, name) && env[name]) || '')
-  for (const [, name = '', fallback = ''] of text.matchAll(WITH_DEFAULT)) {
+  for (const [, name = '', fallback = ''] of matchesOf(WITH_DEFAULT, text)) {
     if ((names.has(name) || isSecretName(name)) && fitsSecret(name, fallback)) values.push(fallback)
   }
-  for (const { 0: lead, 1: name = '', index } of names.size > 0 ? text.matchAll(ASSIGNMENT) : []) {
+  for (const { 0: lead, 1: name = '', index } of names.size > 0 ? matchesOf(ASSIGNMENT, text) : []) {
     if (!names.has(name)) continue
     const { start, end } = valueSpan(matchAt(ASSIGNED, text, index + lead.length), index + lead.length)
     values.push(text.slice(start, end))
@@ -65,7 +65,7 @@ function valuesBehind(used: string[], text: string, { env }: Source): Secret[] {
 function piecesOf(value: string): Secret[] {
   const first = value.split(/[;&|<>]/, 1)[0] ?? ''
   const lines = value.includes('\n') ? value.split('\n', MAX_SECRETS).filter((line) => line.length >= 16) : []
-  return [value, first, ...lines]
+  return (first === value ? [value, ...lines] : [value, first, ...lines])
     .map((piece) => ({ value: piece.trim(), lead: '' }))
     .filter((piece) => piece.value.length >= MIN_SECRET_CHARS)
 }
@@ -73,6 +73,7 @@ function piecesOf(value: string): Secret[] {
 /** Without placeholders and repeats, and no more than `MAX_SECRETS`. */
 export function distinct(secrets: Secret[]): Secret[] {
   const real = secrets.filter(({ value }) => !PLACEHOLDER.test(value))
+  if (real.length < 2) return real
   return [...new Map(real.map((secret) => [`${secret.lead}\0${secret.value}`, secret])).values()].slice(0, MAX_SECRETS)
 }
 
@@ -80,7 +81,8 @@ export function distinct(secrets: Secret[]): Secret[] {
 export function findSecrets(text: string, source: Source = {}): Found | undefined {
   const lower = lowerCase(text)
   if (!ANY_HINT.test(lower)) return undefined
-  const candidates = FINDERS.flatMap(({ hint, find }) => (hint.test(lower) ? find(text) : []))
+  const candidates: Span[] = []
+  for (const { hint, find } of FINDERS) if (hint.test(lower)) for (const span of find(text)) candidates.push(span)
   const valueOf = ({ start, end }: Span) => text.slice(start, end)
   const spans = candidates.filter((span) => {
     const value = valueOf(span)

@@ -14,7 +14,10 @@ const MIN_EMBEDDED_CHARS = 6
 const MAX_GROWTH = 9
 
 /** Keeps every character at its index, which `İ` would not. */
-export const lowerCase = (text: string): string => text.replaceAll('İ', 'i').toLowerCase()
+export function lowerCase(text: string): string {
+  const lower = text.toLowerCase()
+  return lower.length === text.length ? lower : text.replaceAll('İ', 'i').toLowerCase()
+}
 
 const ESCAPE =
   /%[0-7][\da-f]|%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%f[0-4](?:%[89ab][\da-f]){3}|\\{1,4}(?:u[\da-f]{4}|x[\da-f]{2}|\r?\n)|&(?:#\d{2,5}|#x[\da-f]{2,4}|amp|lt|gt|quot|apos);|\$(?=')|["'`\\+\n\r\t]/g
@@ -73,18 +76,18 @@ function originsOf(lower: string): { starts: number[]; ends: number[] } {
 
 const percentEncoded = (value: string) => encodeURIComponent(value.replace(/\p{Surrogate}/gu, '\ufffd'))
 
-/** What base64 makes of a value at each of its three offsets, less the ends, which depend on its neighbours. */
-function base64Cores(value: string): string[] {
-  const bytes = percentEncoded(value).replace(/%(..)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
-  return [0, 1, 2]
-    .map((offset) =>
-      btoa(' '.repeat(offset) + bytes).slice(
-        Math.ceil((offset * 4) / 3),
-        Math.floor(((offset + bytes.length) * 4) / 3),
-      ),
-    )
-    .filter((core) => core.length >= MIN_EMBEDDED_CHARS)
-    .flatMap((core) => [core, core.replaceAll('+', '-').replaceAll('/', '_')])
+/** What base64 makes of a percent-encoded value at each of its three offsets, less the ends, which depend on its neighbours. */
+function base64Cores(percents: string): string[] {
+  const bytes = percents.replace(/%(..)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
+  const cores: string[] = []
+  for (let offset = 0; offset < 3; offset++) {
+    const encoded = btoa(' '.repeat(offset) + bytes)
+    const core = encoded.slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3))
+    if (core.length < MIN_EMBEDDED_CHARS) continue
+    cores.push(core)
+    if (/[+/]/.test(core)) cores.push(core.replaceAll('+', '-').replaceAll('/', '_'))
+  }
+  return cores
 }
 
 interface Needle {
@@ -98,13 +101,13 @@ interface Needle {
 function needleOf(secret: Secret): Needle {
   const plain = lowerCase(secret.value)
   const once = percentEncoded(secret.value)
-  const forms = new Set([secret.value, once, once === secret.value ? once : percentEncoded(once)])
-  const folded = [...forms].map((form) => unescaped(lowerCase(form)).trim())
+  const forms = once === secret.value ? [once] : [secret.value, once, percentEncoded(once)]
+  const folded = forms.map((form) => unescaped(lowerCase(form)).trim())
   return {
     secret,
     plain,
-    folded: [...new Set(folded)].filter((form) => form.length * 3 >= plain.length),
-    base64: [...new Set(base64Cores(secret.value))],
+    folded: folded.filter((form, index) => folded.indexOf(form) === index && form.length * 3 >= plain.length),
+    base64: base64Cores(once),
   }
 }
 

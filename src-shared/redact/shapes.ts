@@ -1,5 +1,5 @@
 import { fitsSecret, isSecretName } from './names'
-import { VALUE, valueSpan } from './spans'
+import { matchesOf, VALUE, valueSpan } from './spans'
 import type { Span } from './spans'
 
 /** Every pattern is linear: it starts at a word boundary or a fixed word, and its runs are bounded or never retried. */
@@ -13,7 +13,7 @@ interface Shape {
 const shape = (hint: RegExp, pattern: RegExp): Shape => ({
   hint,
   find: (text) =>
-    Array.from(text.matchAll(pattern), ({ index, 1: lead = '', 2: secret = '' }) => ({
+    matchesOf(pattern, text).map(({ index, 1: lead = '', 2: secret = '' }) => ({
       start: index + lead.length,
       end: index + lead.length + secret.length,
     })),
@@ -48,7 +48,7 @@ const PAIRS = [
 
 /** `{"name": "DB_PASSWORD", "value": "x"}`, in JSON, YAML or XML. */
 function pairSpans(text: string): Span[] {
-  return PAIRS.flatMap((pattern) => [...text.matchAll(pattern)]).flatMap(({ groups, indices }) => {
+  return PAIRS.flatMap((pattern) => matchesOf(pattern, text)).flatMap(({ groups, indices }) => {
     const { name = '', value = '' } = groups ?? {}
     const span = valueSpan(value, indices?.groups?.value?.[0] ?? 0)
     return isSecretName(name) && fitsSecret(name, text.slice(span.start, span.end)) ? [span] : []
