@@ -23,53 +23,61 @@ const isHttpUrl = (value: string) => /^https?:\/\//i.test(value) && URL.canParse
 export const url = formatted(isHttpUrl, mustBe('url'))
 /** As a channel's `proxy`: use none, whatever the environment and the system say. */
 export const DIRECT = 'direct'
-const proxy = formatted((value) => parseProxyUrl(value) !== undefined, mustBe('proxy'))
-const address = matching(/^[^\r\n]*[^\s@]@[^\s@][^\r\n]*$/, mustBe('address'))
 
-const channel = <Kind extends string, Shape extends z.core.$ZodLooseShape>(kind: Kind, shape: Shape) =>
-  z.strictObject({
-    id: text.check(z.maxLength(100)),
-    kind: z.literal(kind),
-    ...shape,
+/** Built when the first channel is read, since building it is a noticeable part of a start. */
+export const channelSchema = z.lazy(() => {
+  const proxy = formatted((value) => parseProxyUrl(value) !== undefined, mustBe('proxy'))
+  const address = matching(/^[^\r\n]*[^\s@]@[^\s@][^\r\n]*$/, mustBe('address'))
+
+  const id = text.check(z.maxLength(100))
+  const common = {
     enabled: z._default(z.boolean(), true),
     minSeverity: z._default(z.enum(['info', 'warning', 'critical']), 'info'),
     proxy: z.optional(proxy),
     /** The absolute path of a PEM file, for a server whose certificate comes from a private authority. */
     caFile: z.optional(text),
-  })
+  }
+  const channel = <Kind extends string, Shape extends z.core.$ZodLooseShape>(kind: Kind, shape: Shape) =>
+    z.strictObject({
+      id,
+      kind: z.literal(kind),
+      ...shape,
+      ...common,
+    })
 
-export const channelSchema = z.discriminatedUnion('kind', [
-  channel('webhook', { url, headers: z.optional(z.record(z.string(), z.string())) }),
-  channel('ntfy', {
-    topic: matching(/^[\w-]{1,64}$/, mustBe('topic')),
-    server: z._default(url, 'https://ntfy.sh'),
-    token: z.optional(text),
-  }),
-  channel('slack', { url }),
-  channel('telegram', {
-    token: matching(/^(bot)?\d+:[\w-]+$/, mustBe('botToken')),
-    chatId: z.union([z.int(), matching(/^(-?\d+|@\w+)$/, mustBe('chat'))]),
-    threadId: z.optional(whole((id) => id > 0, mustBe('thread'))),
-    server: z._default(url, 'https://api.telegram.org'),
-  }),
-  channel('feishu', { url, secret: z.optional(text) }),
-  channel('dingtalk', { url, secret: z.optional(text) }),
-  channel('wecom', { url }),
-  channel('bark', {
-    deviceKey: matching(/^[^\s/]+$/, mustBe('deviceKey')),
-    server: z._default(url, 'https://api.day.app'),
-  }),
-  channel('email', {
-    host: matching(/^([^\s/:@]+|[\da-f]*:[\da-f:.]*:[\da-f:.]*)$/i, mustBe('host')),
-    port: z.optional(whole((port) => port >= 1 && port <= 65_535, mustBe('port'))),
-    /** By default `tls` on port 465 and `starttls` on any other. */
-    security: z.optional(z.enum(['tls', 'starttls'])),
-    user: z.optional(text),
-    password: z.optional(z.string().check(z.maxLength(4096))),
-    from: z.optional(address),
-    to: z.union([address, z.array(address).check(z.minLength(1), z.maxLength(50))]),
-  }),
-])
+  return z.discriminatedUnion('kind', [
+    channel('webhook', { url, headers: z.optional(z.record(z.string(), z.string())) }),
+    channel('ntfy', {
+      topic: matching(/^[\w-]{1,64}$/, mustBe('topic')),
+      server: z._default(url, 'https://ntfy.sh'),
+      token: z.optional(text),
+    }),
+    channel('slack', { url }),
+    channel('telegram', {
+      token: matching(/^(bot)?\d+:[\w-]+$/, mustBe('botToken')),
+      chatId: z.union([z.int(), matching(/^(-?\d+|@\w+)$/, mustBe('chat'))]),
+      threadId: z.optional(whole((id) => id > 0, mustBe('thread'))),
+      server: z._default(url, 'https://api.telegram.org'),
+    }),
+    channel('feishu', { url, secret: z.optional(text) }),
+    channel('dingtalk', { url, secret: z.optional(text) }),
+    channel('wecom', { url }),
+    channel('bark', {
+      deviceKey: matching(/^[^\s/]+$/, mustBe('deviceKey')),
+      server: z._default(url, 'https://api.day.app'),
+    }),
+    channel('email', {
+      host: matching(/^([^\s/:@]+|[\da-f]*:[\da-f:.]*:[\da-f:.]*)$/i, mustBe('host')),
+      port: z.optional(whole((port) => port >= 1 && port <= 65_535, mustBe('port'))),
+      /** By default `tls` on port 465 and `starttls` on any other. */
+      security: z.optional(z.enum(['tls', 'starttls'])),
+      user: z.optional(text),
+      password: z.optional(z.string().check(z.maxLength(4096))),
+      from: z.optional(address),
+      to: z.union([address, z.array(address).check(z.minLength(1), z.maxLength(50))]),
+    }),
+  ])
+})
 
 export type ChannelConfig = z.output<typeof channelSchema>
 export type ChannelKind = ChannelConfig['kind']

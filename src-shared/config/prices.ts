@@ -5,8 +5,6 @@ const CURRENCIES = ['CNY', 'USD'] as const
 export type Currency = (typeof CURRENCIES)[number]
 
 const MAX_PRICE_ROWS = 500
-const price = z.number().check(z.gte(0), z.lte(1_000_000))
-const hour = z.int().check(z.gte(0), z.lte(23))
 
 const TIME = /^(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/
 const NOT_A_DATE = {
@@ -22,22 +20,26 @@ const toIso = (typed: string) =>
 
 const isTime = (text: string) =>
   z.regexes.date.test(text.slice(0, 10)) && TIME.test(text.slice(10)) && !Number.isNaN(Date.parse(text))
-const startTime = z.string().check(z.overwrite(toIso), z.refine(isTime, { params: NOT_A_DATE }))
 
 /** Prices are per million tokens. */
-const priceRow = z.strictObject({
-  model: z.string().check(z.trim(), z.minLength(1), z.maxLength(200)),
-  /** The date or time from which it holds, local unless it has an offset. Left out, it has always held. */
-  from: z.optional(startTime),
-  /** Left out, the row is in the chosen currency. */
-  currency: z.optional(z.enum(CURRENCIES)),
-  cacheHit: price,
-  cacheMiss: price,
-  output: price,
-  /** In these hours of the day, the prices are multiplied by `factor`. */
-  peak: z.optional(
-    z.strictObject({ factor: price, utcHours: z.array(hour).check(z.maxLength(24)), weekdaysOnly: flag(false) }),
-  ),
+const priceRow = z.lazy(() => {
+  const price = z.number().check(z.gte(0), z.lte(1_000_000))
+  const hour = z.int().check(z.gte(0), z.lte(23))
+  const startTime = z.string().check(z.overwrite(toIso), z.refine(isTime, { params: NOT_A_DATE }))
+  return z.strictObject({
+    model: z.string().check(z.trim(), z.minLength(1), z.maxLength(200)),
+    /** The date or time from which it holds, local unless it has an offset. Left out, it has always held. */
+    from: z.optional(startTime),
+    /** Left out, the row is in the chosen currency. */
+    currency: z.optional(z.enum(CURRENCIES)),
+    cacheHit: price,
+    cacheMiss: price,
+    output: price,
+    /** In these hours of the day, the prices are multiplied by `factor`. */
+    peak: z.optional(
+      z.strictObject({ factor: price, utcHours: z.array(hour).check(z.maxLength(24)), weekdaysOnly: flag(false) }),
+    ),
+  })
 })
 
 export const pricesSchema = section({
