@@ -104,11 +104,18 @@ it("masks the secrets in a check's own command", () => {
 
 it.each([
   { Path: '/usr/bin/mosquitto_sub', Args: ['-P', 'mango77tree'] },
-  { apiVersion: 'v1', kind: 'Secret', data: { 'db.conf': 'mango77tree' } },
-  { auths: { 'registry.lab.test': { auth: 'mango77tree' } } },
   { command: ['mysql'], args: ['-uroot', '-pmango77tree'] },
 ])('hides a secret among arguments that stand apart from their program: %j', (reply) => {
   const capture = createCapture([])
   capture.learn(reply)
   expect(JSON.stringify(capture.value(reply))).toBe(JSON.stringify(reply).replace('mango77tree', '***'))
+})
+
+it('hides all of a Kubernetes Secret’s data, and of Docker’s logins', () => {
+  const reply = {
+    kind: 'Secret',
+    data: { 'db.conf': 'mango77tree' },
+    auths: { 'registry.lab.test': { auth: 'bWU6cHc=' } },
+  }
+  expect(createCapture([]).value(reply)).toEqual({ kind: 'Secret', data: '***', auths: '***' })
 })
