@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { provideNtfy } from '../../scripts/test-tools/ntfy'
+import { provideNtfy } from '../../scripts/test-tools/conda'
 import { channelSchema } from '../../src-shared/config/channels'
 import { createCourier } from '../../src-main/channels/courier'
 import { freePort } from '../support/http'

@@ -3,7 +3,7 @@ import { lines } from '#shared/rules/testing/lines'
 import { PWSH_EVERYDAY, PWSH_HAZARDS } from '#shared/rules/testing/powershell-lines'
 import { parseScript } from '#shared/shell/parse'
 import type { Command, Script } from '#shared/shell/parse'
-import { providePowerShell } from '../../scripts/test-tools/powershell'
+import { providePowerShell } from '../../scripts/test-tools/conda'
 import { runProcess } from '../support/process'
 import { expect, test } from '../support/test'
 

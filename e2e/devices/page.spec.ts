@@ -183,9 +183,7 @@ test('a workspace runs only what was shown and trusted', linux, async ({ belfry,
   await expect(page.getByText('workspace has 1 check awaiting your trust')).toBeVisible()
   await inspect(page, 'awaiting')
   await review()
-  await expect(dialog).toContainText(
-    /Trusting a command trusts all the code that it loads.*\["sh", "probe.sh"\].*probe.sh/,
-  )
+  await expect(dialog).toContainText(/trusting a script trusts all that it does.*\["sh", "probe.sh"\].*probe.sh/)
   await page.keyboard.press('Enter')
   await writeChecks('swapped')
   await expect(dialog.getByRole('button', { name: /^Trust and run/ })).toBeDisabled()

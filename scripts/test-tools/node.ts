@@ -1,8 +1,7 @@
 import { rename } from 'node:fs/promises'
 import { join } from 'node:path'
-import which from 'which'
-import { run } from '../support/run'
 import { cached } from './cache'
+import { hasMicromamba, installFromCondaForge } from './conda'
 import { installPackage } from './npm-package'
 
 const onWindows = process.platform === 'win32'
@@ -17,9 +16,7 @@ export async function provideNode(): Promise<string> {
   if (runsDsh(process.versions.node)) return process.execPath
   const dir = await cached('node-24', async (dir) => {
     const prefix = join(dir, 'node')
-    if (!onWindows && (await which('micromamba', { nothrow: true }))) {
-      return run('micromamba', ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'nodejs=24'])
-    }
+    if (await hasMicromamba()) return installFromCondaForge(prefix, 'nodejs=24')
     const build = `${onWindows ? 'win' : process.platform}-${process.arch}`
     const name = build === 'darwin-arm64' ? `node-bin-${build}` : `node-${build}`
     await rename(await installPackage(dir, name, '24'), prefix)
