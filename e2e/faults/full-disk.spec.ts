@@ -72,6 +72,7 @@ test('the disk fills under the app and DSH, and is freed', { tag: '@linux' }, as
     await expect.poll(problems).toContain('history.db is full')
     await disk.free()
     await expect.poll(stored).toBe(171)
+    await expectFinalOutcomes(belfry, { ok: 170, cancelled: 1 })
   })
 
   await test.step('after a clean stop, which leaves no log to reuse, the history is read from a full disk', async () => {
