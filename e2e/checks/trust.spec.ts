@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs'
+import { existsSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { cliPath } from '../../scripts/support/paths'
+import { providePowerShell } from '../../scripts/test-tools/powershell'
 import { bash } from '../support/scripts'
 import { expect, test } from '../support/test'
 
@@ -115,3 +116,20 @@ test(
     await expect.poll(cautions).toEqual([])
   },
 )
+
+test('a trusted PowerShell script sees the age of the files beside it', async ({ belfry, scratch }) => {
+  const write = (name: string, content: string) => scratch.write(join(scratch.workspace, name), content)
+  const command = [await providePowerShell(), '-NoProfile', '-File', 'tools/age.ps1']
+  await write('runtime-checks.json', JSON.stringify([{ id: 'age', kind: 'command', command, timeoutMs: 60_000 }]))
+  await write(
+    'tools/age.ps1',
+    'param($Name = "beat")\n. "$PSScriptRoot/lib.ps1"\n& "./tools/quiet.ps1"\nGet-Year (Join-Path $PSScriptRoot $Name)',
+  )
+  await write('tools/lib.ps1', 'function Get-Year($Path) { "year $((Get-Item $Path).LastWriteTime.Year)" }')
+  await write('tools/quiet.ps1', '')
+  await write('tools/beat', '')
+  utimesSync(join(scratch.workspace, 'tools/beat'), 1e9, 1e9)
+  expect((await belfry.cli(['trust', scratch.workspace])).stdout).not.toContain('can still change')
+  const { checks } = JSON.parse((await belfry.cli(['check', '--id', 'age', '--json'])).stdout)
+  expect(checks).toMatchObject([{ state: 'ok', data: { stdout: 'year 2001' } }])
+})

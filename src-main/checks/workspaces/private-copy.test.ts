@@ -150,6 +150,14 @@ describe.runIf(process.platform !== 'win32')('a trusted command', () => {
     expect([(await run()).stdout.trim().split(/\s+/), found.live]).toEqual([['lib', 'b', '2', '1'], []])
   })
 
+  it('leaves alone a $0 that is another shell’s', async () => {
+    const { run } = await trusted(['sh', 'a.sh'], {
+      'a.sh': `find logs -type f -exec sh -c 'dirname "$0"' {} ';'`,
+      'logs/1': '',
+    })
+    expect((await run()).stdout).toBe('logs\n')
+  })
+
   it('leaves a name alone where it is not run', async () => {
     const { run, found } = await trusted(['sh', '-c', 'echo "sh a.sh" train.py; sh a.sh'], {
       'a.sh': '',

@@ -14,8 +14,9 @@ import { encodingOf, hasCodeName } from './languages'
 import { AS_DATA } from './named-files'
 import type { Fingerprints } from './named-files'
 import { PYTHON_GUARD } from './python-guard'
-import { COPY_VARIABLE, redirectCommand, redirectScript, relocateScript, WORKSPACE_VARIABLE } from './redirect'
+import { COPY_VARIABLE, redirectCommand, redirectScript } from './redirect'
 import type { Redirect } from './redirect'
+import { relocateScript } from './relocate'
 import { surround } from './surroundings'
 import { survey } from './survey'
 import type { Survey } from './survey'
@@ -64,6 +65,7 @@ async function guardPython(run: string, folder: string, cwd: string, env: NodeJS
       entries.map((entry) => resolve(cwd, entry)),
     ).join(delimiter),
     BELFRY_PYTHON_INSTALLED: isOwnPath ? '' : installedIn(folder, entries).join(delimiter),
+    BELFRY_WORKSPACE: folder,
   }
 }
 
@@ -76,11 +78,16 @@ async function layOut({ files, sought, live, redirects }: Survey, workspace: str
   const paths = copied.map(([path]) => path)
   // A script that is not there is looked for in the copy, where none can turn up.
   const applies = ({ path }: Redirect) => paths.includes(path) || (!isOpen && !files.has(path))
-  for (const [path, { bytes = Buffer.of(), redirects: inFile, relocates, isSourced = false }] of copied) {
+  const locations: Record<string, string> = {}
+  for (const [index, [path, { bytes = Buffer.of(), redirects: inFile, relocates, isSourced }]] of copied.entries()) {
     const encoding = encodingOf(bytes)
     const edited = () => {
-      const text = redirectScript(bytes.toString(encoding), inFile.filter(applies))
-      return Buffer.from(relocates ? relocateScript(text, path, isSourced) : text, encoding)
+      const redirected = redirectScript(bytes.toString(encoding), inFile.filter(applies))
+      if (!relocates) return Buffer.from(redirected, encoding)
+      const original = join(workspace, path)
+      const { text, env } = relocateScript(redirected, { shell: relocates, original, isSourced, index })
+      Object.assign(locations, env)
+      return Buffer.from(text, encoding)
     }
     await put(join(copy, path), inFile.length || relocates ? edited() : bytes)
   }
@@ -93,7 +100,7 @@ async function layOut({ files, sought, live, redirects }: Survey, workspace: str
     own: [...paths, ...absent],
     mayLink: (path) => isOpen || isData(basename(path)) || inPlace.some((other) => other.startsWith(path + sep)),
   })
-  return { isOpen, carryBack, redirects: redirects.filter(applies) }
+  return { isOpen, carryBack, locations, redirects: redirects.filter(applies) }
 }
 
 /** Runs a workspace's command in its own folder, but with its code taken from a copy of what the user trusted. */
@@ -120,13 +127,13 @@ export async function runTrusted(
     const copy = join(run, 'copy', basename(folder))
     // Node would otherwise take its settings from a `package.json` further up.
     await put(join(run, 'package.json'), '{}')
-    const { isOpen, carryBack, redirects } = await layOut(found, folder, copy)
+    const { isOpen, carryBack, locations, redirects } = await layOut(found, folder, copy)
     const guard = found.usesPython && !isOpen && (await guardPython(run, folder, base, env, 'PYTHONPATH' in variables))
     const result = await start(redirectCommand(command, redirects, copy), {
       ...env,
       ...guard,
       [COPY_VARIABLE]: copy,
-      [WORKSPACE_VARIABLE]: folder,
+      ...locations,
     })
     await carryBack()
     const [stdout = '', stderr = ''] = [result.stdout, result.stderr].map((text) => text.replaceAll(copy, () => folder))

@@ -3,7 +3,8 @@ import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { nodeImports, pythonImports } from './imports'
 import { BESIDE, launchesIn } from './launches'
-import { redirectScript, relocateScript } from './redirect'
+import { redirectScript } from './redirect'
+import { relocateScript } from './relocate'
 
 const FOLDER = resolve('/rover')
 const RUNS = { seed: 1, numRuns: 300 }
@@ -96,7 +97,7 @@ it('reads any text without throwing, and relocates none that does not name itsel
     for (const launch of launchesIn(text, shell, FOLDER, join(FOLDER, 'check')) ?? []) {
       for (const code of launch.code) redirectScript(text, [{ launch, code, path: 'a.sh' }])
     }
-    expect(relocateScript(text, 'check', false)).toBe(text)
+    expect(relocateScript(text, { shell: 'bash', original: FOLDER, index: 0 })).toEqual({ text, env: {} })
   })
   fc.assert(holds, RUNS)
 })

@@ -1,9 +1,8 @@
-import { join, posix, sep } from 'node:path'
+import { join, sep } from 'node:path'
 import type { CodeWord, Launch } from './launches'
 
 /** Holds the private copy's folder, so that no script has to spell it in its own encoding. */
 export const COPY_VARIABLE = 'BELFRY_COPY'
-export const WORKSPACE_VARIABLE = 'BELFRY_WORKSPACE'
 
 /** A word of a command that is to mean the copy of `path`. */
 export interface Redirect {
@@ -15,7 +14,6 @@ export interface Redirect {
 const COMMAND_START = /(?:^|[;&|(){}`\uFEFF]|(?:^|[\s;{])\. |\s-(?:[a-z]{0,8}c|Command) ["'])[ \t]{0,80}/.source
 
 const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-const inBash = (variable: string, route: string) => `"$${variable}/${route.replace(/["$`\\]/g, '\\$&')}"`
 
 /** The word with quotes around all of it, around none, or around the folder alone, as in `"$here"/lib.sh`. */
 function typedForms(word: string): RegExp {
@@ -27,8 +25,8 @@ function typedForms(word: string): RegExp {
 function spelled({ launch: { shell, source }, code, path }: Redirect, before: string): string {
   if (shell === 'cmd') return `"%${COPY_VARIABLE}%\\${path}"`
   const route = path.split(sep).join('/')
-  if (shell === 'bash') return inBash(COPY_VARIABLE, route)
-  const call = code.isProgram && !/[&.]\s*$/.test(before + source.slice(0, source.indexOf(code.word))) ? '& ' : ''
+  if (shell === 'bash') return `"$${COPY_VARIABLE}/${route.replace(/["$`\\]/g, '\\$&')}"`
+  const call = code.isProgram && !/[&.]\s*["']?$/.test(before + source.slice(0, source.indexOf(code.word))) ? '& ' : ''
   return `${call}"$env:${COPY_VARIABLE}/${route.replace(/["$`]/g, '`$&')}"`
 }
 
@@ -47,23 +45,7 @@ export function redirectScript(text: string, redirects: Redirect[]): string {
   }, text)
 }
 
-/**
- * A shell script that finds its own folder where it was trusted. In the copy its data are links, which `find`, `stat`, `du`
- * and `grep -r` do not follow. In a script that is sourced, `$0` is another one.
- */
-export function relocateScript(text: string, path: string, isSourced: boolean): string {
-  const route = path.split(sep).join('/')
-  const own = String.raw`(?:BASH_SOURCE(?:\[0\])?(?::-\$\{?0\}?)?${isSourced ? '' : '|0'})`
-  const given = String.raw`(\b(?:dirname|realpath|readlink)(?: +-[-a-z]*)* +)("?)\$(?:${own}|\{${own}\})\2(?![\w/])`
-  const cut = String.raw`\$\{${own}%/\*\}`
-  // The inner quotes hold whether or not the whole is in quotes.
-  const folder = `\${${WORKSPACE_VARIABLE}+${inBash(WORKSPACE_VARIABLE, posix.dirname(route))}}`
-  return text
-    .replace(new RegExp(given, 'g'), (_typed, program: string) => program + inBash(WORKSPACE_VARIABLE, route))
-    .replace(new RegExp(cut, 'g'), () => folder)
-}
-
-/** What `redirectScript` does, for a check's `command`, with the copy in `copy`. */
+/** The same for a check's `command`, with the copy in `copy`. */
 export function redirectCommand(command: string[], redirects: Redirect[], copy: string): string[] {
   const result = [...command]
   // `cmd` does not read the quotes that a program's argument can hold.

@@ -33,8 +33,8 @@ export interface SurveyedFile extends Content {
   /** It cannot be run from a copy. */
   inPlace?: boolean
   isSourced?: boolean
-  /** A shell script that may find its real folder, as every helper that it names from there is redirected. */
-  relocates?: boolean
+  /** The shell of a script that may find its real folder, as every helper that it names from there is redirected. */
+  relocates?: 'bash' | 'pwsh'
   redirects: Redirect[]
 }
 
@@ -141,8 +141,9 @@ export async function survey(check: unknown, folder: string, options: SurveyOpti
       const launches = launchesIn(text, language, cwd, join(folder, path))
       const fits = (redirect: Redirect) => redirectScript(text, [redirect]) !== text
       const beside = await start(launches, path, file.redirects, fits)
-      file.relocates = language === 'bash' && beside.every((redirect) => files.has(redirect.path) && fits(redirect))
-      if (file.relocates) file.redirects.push(...beside)
+      if (language === 'cmd' || !beside.every((redirect) => files.has(redirect.path) && fits(redirect))) return
+      file.relocates = language
+      file.redirects.push(...beside)
     } else {
       const libraries = (await namesIn(own)).filter(isLibrary).map((name) => join(dirname(path), name))
       for (const name of libraries) {
