@@ -142,10 +142,18 @@ function withinLimits(read: (allowance: Allowance) => Invocations): Invocations 
   }
 }
 
+/** The rules, the outcome and the control loop ask about the same command in turn, and none changes the answer. */
+let latest: { command: string; dialect: Dialect; invocations: Invocations | undefined } | undefined
+
 /** Everything that a shell call would run, in order. Undefined when it is nested too deeply, or expands too far, to tell. */
 export function invocationsOf({ command, dialect }: ShellCall): Invocations | undefined {
+  if (latest?.command === command && latest.dialect === dialect) return latest.invocations
   const setting: Setting = { dialect, place: 'local', via: '', wrappers: [], beside: [] }
-  return withinLimits((allowance) => expand(parseScript(command, dialect, 0, ';', allowance), setting, 0, allowance))
+  const invocations = withinLimits((allowance) =>
+    expand(parseScript(command, dialect, 0, ';', allowance), setting, 0, allowance),
+  )
+  latest = { command, dialect, invocations }
+  return invocations
 }
 
 /** What some of a command's words would run, were they a command that it starts in `folder`. */
