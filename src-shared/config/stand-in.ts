@@ -2,12 +2,14 @@ import { likelyWord } from '../input/explain-issue'
 import { valueAt } from '../input/json-path'
 import { parseTyped } from '../input/parse-typed'
 import { isRecord } from '../records'
+import { unicodePattern } from '../unicode-pattern'
 import { EARLIER_ASK, SHELL_TOOLS } from './rule-reading'
 import { IN_SLASHES, intendedAction, LOOSE_BAR, namesNoShell, ruleSchema, ruleShape } from './rules'
 import type { RuleSetting } from './rules'
 
 const KEYS = Object.keys(ruleShape.shape)
 const MAX_WORDS = 100
+const WORD = unicodePattern(String.raw`[\p{L}\d_]{2,}`, 'g')
 
 /** Its fields under the keys that were probably meant, and whether it has a key that is like none. */
 function fieldsOf(written: Record<string, unknown>) {
@@ -46,7 +48,7 @@ const sourcesIn = (value: unknown) => textsIn(value).map(asMeant)
 function widened(source: string): string[] {
   if (compiles(source)) return [source]
   const plain = source.replaceAll(/\$\{env:[^}]*\}|\\.|\[[^\]]*\]|\{[\d,]*\}|\w[?*]/g, ' ')
-  const words = plain.match(/[\p{L}\d_]{2,}/gu)
+  const words = plain.match(WORD())
   return words ? [words.slice(0, MAX_WORDS).join('|').slice(0, 2000)] : []
 }
 

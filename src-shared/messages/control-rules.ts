@@ -20,7 +20,7 @@ export const ruleMessages = defineMessages(
   },
   {
     badPattern: (cause) => `不是有效的正则表达式：${cause}`,
-    backspace: String.raw`含有退格符（JSON 中的 "\b" 表示退格）。单词边界请写作 "\\b"`,
+    backspace: '含有退格符（JSON 中的 "\\b" 表示退格）。单词边界请写作 "\\\\b"',
     inSlashes: '写在了两个斜杠之间，斜杠也会参与匹配。请去掉它们',
     looseBar: '有一个“|”的一侧为空，这会放行所有命令',
     badAction: (found, meant) => `“${found}”不是有效的动作。是否想写“${meant}”？`,

@@ -7,7 +7,8 @@ const SECRET_WORD = new RegExp(
   [
     String.raw`(?:pass(?:word|wd|_?phrase|code)s?|pswd|access_?code|x_ha_access|secrets?|token|credentials?|authorization|cookie)\d*(?:_|$)`,
     String.raw`(?:api|access|private|secret|signing|encryption|license|master|account|app|auth|device|local|network|send|subscription|shared|stream|wifi|wpa|wep)_?keys?\d*(?:_|$)`,
-    String.raw`(?:^|_)psk(?:_|$)|^otp$|^auths$|(?:${OWNER})(?:pass|pwd?)\d*$|(?:_|master)auth$|^pwd?\d*$|密码|口令|密钥|令牌`,
+    String.raw`(?:^|_)psk(?:_|$)|^otp$|^auths$|(?:${OWNER})(?:pass|pwd?)\d*$|(?:_|master)auth$|^pwd?\d*$`,
+    '密码|口令|密钥|令牌',
   ].join('|'),
 )
 const VARIABLE_NAME = /^[A-Z\d_]+(?:_KEY|(?<!BY|COM|ASK|LOW|HIGH|BAND|MULTI|X)PASS)$/
