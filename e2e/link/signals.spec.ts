@@ -55,7 +55,8 @@ test(
     await belfry.serve()
     const run = await startBusy(dsh, belfry, 'call')
     for (const pipe of [run.child.stdout!, run.child.stderr!]) pipe.destroy()
-    expect((await run.send('SIGINT')).code).toBe(1)
+    // DSH exits with 1 if it writes to the closed pipe before it has finished stopping.
+    expect([1, 130]).toContain((await run.send('SIGINT')).code)
     await expectFinalOutcomes(belfry, { cancelled: 1 })
     expect(await statusesOf(belfry)).toEqual(['ended'])
   },

@@ -121,9 +121,12 @@ test('a plugin that is switched off in DSH is not called installed', async ({ be
 test(
   'doctor names a bad file, an unreachable hub and a missing notification service',
   { tag: '@linux' },
-  async ({ belfry, desktop: _desktop }) => {
+  async ({ belfry, scratch, desktop: _desktop }) => {
     await belfry.writeChecks('[\n{ "kind": "htp" }]')
-    await belfry.serve()
+    const server = await belfry.serve()
+    // Frozen, or it would write the file again.
+    server.child.kill('SIGSTOP')
+    scratch.defer(() => server.child.kill('SIGCONT'))
     rmSync(join(belfry.home, 'hub.json'))
     const { stdout } = await belfry.cli(['doctor'])
     expect(stdout).toMatch(/FAULT .*runtime-checks\.json:2: .*did you mean "http"\?/)
