@@ -51,10 +51,11 @@ function overlay(base: unknown, top: unknown): unknown {
 function applyRow(base: PluginSettings, { row, rowCopy }: Sources, language: Language, previous = base) {
   const { env } = process
   const { feedforward: listed, ...others } = isRecord(row) ? row : {}
-  const { issues } = resolveSettings(pluginSchema, row ?? {}, { language, env })
+  const isEmpty = row == null || (isRecord(row) && Object.keys(row).length === 0)
+  const issues = isEmpty ? [] : resolveSettings(pluginSchema, row, { language, env }).issues
   const hasMistakes = issues.length > 0
   const overlaid = overlay({ ...base, feedforward: [] }, others)
-  const { value } = resolveSettings(pluginSchema, overlaid, { language, env, previous })
+  const value = isEmpty ? base : resolveSettings(pluginSchema, overlaid, { language, env, previous }).value
 
   const replacesRules = Array.isArray(listed)
   const strays = hasMistakes ? objectsBelow(row) : []

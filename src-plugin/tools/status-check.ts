@@ -35,10 +35,12 @@ export function statusCheckTool(sessions: Sessions, link: Link, language: Langua
       id: { type: 'string', description: t.statusCheck.id },
       refresh: { type: 'boolean', description: t.statusCheck.refresh },
     },
-    schema: z.strictObject({
-      id: z.optional(z.string().check(z.trim(), z.minLength(1), z.maxLength(200))),
-      refresh: flag(true),
-    }),
+    schema: z.lazy(() =>
+      z.strictObject({
+        id: z.optional(z.string().check(z.trim(), z.minLength(1), z.maxLength(200))),
+        refresh: flag(true),
+      }),
+    ),
     flags: ['healthy'],
     async report({ id, refresh }, session, signal) {
       const { folder, probe, briefing } = session

@@ -18,29 +18,33 @@ export const MAX_RULES = 200
 const MAX_PATTERN_CHARS = 2000
 const MAX_LIST_ITEMS = 100
 
-const word = z.string().check(z.trim(), z.minLength(1), z.maxLength(200))
-const pattern = z.string().check(z.minLength(1), z.maxLength(MAX_PATTERN_CHARS))
 const oneOrMany = <Item extends z.ZodMiniType>(item: Item) =>
   z.union([item, z.array(item).check(z.maxLength(MAX_LIST_ITEMS))])
 
-export const ruleShape = z.strictObject({
-  id: z.optional(word),
-  name: z.optional(word),
-  description: z.optional(z.string()),
-  tools: z.optional(oneOrMany(word)),
-  pattern: z.optional(pattern),
-  match: z.optional(oneOrMany(pattern)),
-  ignoreCase: z.optional(z.boolean()),
-  action: z.optional(z.union([word, z.looseObject({ strategy: word })])),
-  /** Shown to the model, and to the person who is asked. */
-  message: z.optional(z.string().check(z.maxLength(300))),
-  /** The checks that must all be `ok` for the rule to stand aside. It makes the rule an interlock. */
-  unless: z.optional(oneOrMany(word)),
-  except: z.optional(oneOrMany(pattern)),
-  graceSeconds: z.optional(z.number().check(z.gte(0), z.lte(3600))),
+/** Built when the first rule is read. */
+export const ruleShape = z.lazy(() => {
+  const word = z.string().check(z.trim(), z.minLength(1), z.maxLength(200))
+  const pattern = z.string().check(z.minLength(1), z.maxLength(MAX_PATTERN_CHARS))
+  return z.strictObject({
+    id: z.optional(word),
+    name: z.optional(word),
+    description: z.optional(z.string()),
+    tools: z.optional(oneOrMany(word)),
+    pattern: z.optional(pattern),
+    match: z.optional(oneOrMany(pattern)),
+    ignoreCase: z.optional(z.boolean()),
+    action: z.optional(z.union([word, z.looseObject({ strategy: word })])),
+    /** Shown to the model, and to the person who is asked. */
+    message: z.optional(z.string().check(z.maxLength(300))),
+    /** The checks that must all be `ok` for the rule to stand aside. It makes the rule an interlock. */
+    unless: z.optional(oneOrMany(word)),
+    except: z.optional(oneOrMany(pattern)),
+    graceSeconds: z.optional(z.number().check(z.gte(0), z.lte(3600))),
+  })
 })
 
 export type RuleSetting = z.output<typeof ruleShape>
+export const ruleKeys = (): string[] => Object.keys(ruleShape._zod.innerType.shape)
 
 /** A misspelt `deny` must not quietly become advice. */
 export function intendedAction(strategy: string): string | undefined {

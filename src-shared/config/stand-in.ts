@@ -4,16 +4,16 @@ import { parseTyped } from '../input/parse-typed'
 import { isRecord } from '../records'
 import { unicodePattern } from '../unicode-pattern'
 import { EARLIER_ASK, SHELL_TOOLS } from './rule-reading'
-import { IN_SLASHES, intendedAction, LOOSE_BAR, namesNoShell, ruleSchema, ruleShape } from './rules'
+import { IN_SLASHES, intendedAction, LOOSE_BAR, namesNoShell, ruleKeys, ruleSchema, ruleShape } from './rules'
 import type { RuleSetting } from './rules'
 
-const KEYS = Object.keys(ruleShape.shape)
 const MAX_WORDS = 100
 const WORD = unicodePattern(String.raw`[\p{L}\d_]{2,}`, 'g')
 
 /** Its fields under the keys that were probably meant, and whether it has a key that is like none. */
 function fieldsOf(written: Record<string, unknown>) {
-  const meant = Object.entries(written).map(([key, value]) => [KEYS.includes(key) ? key : likelyWord(key, KEYS), value])
+  const keys = ruleKeys()
+  const meant = Object.entries(written).map(([key, value]) => [keys.includes(key) ? key : likelyWord(key, keys), value])
   const known = meant.filter(([key]) => key !== undefined)
   return { fields: { ...Object.fromEntries(known), ...written }, hasOthers: known.length < meant.length }
 }
@@ -76,7 +76,7 @@ export function standInFor(written: unknown, lastGood?: RuleSetting): RuleSettin
 
   const { pattern: _pattern, match: _match, ...inherited } = lastGood ?? {}
   const rule: Record<string, unknown> = inherited
-  for (const key of KEYS.filter((name) => !['pattern', 'match', 'except'].includes(name) && name in fields)) {
+  for (const key of ruleKeys().filter((name) => !['pattern', 'match', 'except'].includes(name) && name in fields)) {
     const parsed = parseTyped(ruleShape, { [key]: fields[key] }, 'en')
     if (parsed.ok && !JSON.stringify(fields[key]).includes('${env:')) Object.assign(rule, parsed.value)
   }
