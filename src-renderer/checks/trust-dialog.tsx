@@ -3,7 +3,7 @@ import type { WorkspaceCheck, WorkspaceView } from '#shared/api/checks'
 import { differsOnlyInData, hasUntrusted } from '#shared/checks/trust'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { kitMessages } from '#shared/messages/dashboard-kit'
-import { trustMessages } from '#shared/messages/trust'
+import { cautionTitle, trustMessages } from '#shared/messages/trust'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
@@ -49,7 +49,7 @@ function Definition({ check }: { check: WorkspaceCheck }) {
         </p>
       )}
       {check.live && (
-        <Notice tone="warning" title={words.liveTitle}>
+        <Notice tone="warning" title={words[cautionTitle(check.live)]}>
           {check.live.map(({ why, name }) => (
             <p key={why + name}>{words.live[why](reveal(name))}</p>
           ))}

@@ -77,7 +77,7 @@ export type WrittenCheck = Record<string, unknown>
 
 /** A way in which a check may run code that is not the trusted copy. `name` is the tool or the file. */
 export interface LiveCode {
-  why: 'tool' | 'git' | 'installed' | 'inPlace' | 'started' | 'computed' | 'inTemp' | 'tooMany'
+  why: 'tool' | 'git' | 'installed' | 'inPlace' | 'started' | 'computed' | 'inTemp' | 'tooMany' | 'seesCopy'
   name: string
 }
 

@@ -7,6 +7,7 @@ type Reasons = Record<LiveCode['why'], (name: string) => string>
 export const trustMessages = defineMessages(
   {
     liveTitle: 'The agent can still change what this check runs',
+    copyTitle: 'This check may miss files beside its script',
     live: {
       tool: (name) => `${name} loads code from the workspace as it is at that moment.`,
       git: () => 'git obeys the repository’s settings and hooks, which can start programs.',
@@ -16,6 +17,8 @@ export const trustMessages = defineMessages(
       computed: (name) =>
         `Belfry cannot tell which code ${name || 'the command'} loads, so it may load any in the workspace.`,
       inTemp: (name) => `${name} is in the temp folder, where any agent can write.`,
+      seesCopy: (name) =>
+        `${name} may take the copy for its own folder. The files there are links, which a search can miss, so name them from the working folder.`,
       tooMany: () => 'It loads more files than Belfry copies, so it may load any in the workspace.',
     } satisfies Reasons as Reasons,
     files: 'Files',
@@ -36,6 +39,7 @@ export const trustMessages = defineMessages(
   },
   {
     liveTitle: '智能体仍能改变这项检查运行的内容',
+    copyTitle: '这项检查可能漏掉脚本旁边的文件',
     live: {
       tool: (name) => `${name} 会加载工作区里当时的代码。`,
       git: () => 'git 会遵循仓库的配置和钩子，而它们可以启动程序。',
@@ -45,6 +49,8 @@ export const trustMessages = defineMessages(
       computed: (name) =>
         `Belfry 无法确定${name ? ` ${name} ` : '这条命令'}会加载哪些代码，它可能加载工作区里的任何代码。`,
       inTemp: (name) => `${name} 位于临时文件夹，任何智能体都能写入。`,
+      seesCopy: (name) =>
+        `${name} 可能把副本当作自己所在的文件夹。那里的文件都是链接，搜索时可能被漏掉，请从工作目录指定它们。`,
       tooMany: () => '它加载的文件超出了 Belfry 的复制上限，因此可能加载工作区里的任何代码。',
     },
     files: '文件',
@@ -63,3 +69,6 @@ export const trustMessages = defineMessages(
     omitted: (count) => `另有 ${count} 行未显示。请先阅读文件本身。`,
   },
 )
+
+export const cautionTitle = (live: LiveCode[]): 'copyTitle' | 'liveTitle' =>
+  live.every(({ why }) => why === 'seesCopy') ? 'copyTitle' : 'liveTitle'

@@ -150,6 +150,72 @@ describe.runIf(process.platform !== 'win32')('a trusted command', () => {
     expect([(await run()).stdout.trim().split(/\s+/), found.live]).toEqual([['lib', 'b', '2', '1'], []])
   })
 
+  const WALK = 'import os\nprint(sum("1.log" in names for _, _, names in os.walk(os.path.dirname(__file__))))'
+  const LIST = `console.log(fs.readdirSync(here, { withFileTypes: true }).filter((one) => one.isDirectory()).length)`
+  it.each<[string[], Record<string, string>]>([
+    [['python3', 't/a.py'], { 't/a.py': WALK }],
+    [['python3', '-m', 't.a'], { 't/a.py': WALK }],
+    [
+      ['python3', 't/a.py'],
+      { 't/a.py': 'import os, sys\nsys.path.insert(0, os.path.dirname(__file__))\nimport b', 't/b.py': WALK },
+    ],
+    [['python3', 't/a.py'], { 't/a.py': `__import__("os"[:])\n${WALK}` }],
+    [
+      ['python3', 't/a.py'],
+      { 't/a.py': 'import os, runpy\nrunpy.run_path(os.path.join(os.path.dirname(__file__), "b.py"))', 't/b.py': WALK },
+    ],
+    [
+      ['python3', 't/a.py'],
+      {
+        't/a.py': `import multiprocessing as m\nif __name__ == "__main__": m.get_context("spawn").Process().start()\nelse: ${WALK.replace('\n', ';')}`,
+      },
+    ],
+    [
+      [node, 't/a.js'],
+      {
+        't/a.js': `#!/usr/bin/env node\n// x\n'use strict'\nconst fs = require('fs'), here = __dirname\nif (process.argv[1] === __filename && !(function () { return this })()) ${LIST}`,
+      },
+    ],
+    [
+      [node, 't/a.js'],
+      { 't/a.js': `require(__dirname + '/b.js')`, 't/b.js': `const fs = require('fs'), here = __dirname\n${LIST}` },
+    ],
+    [
+      [node, 't/a.js'],
+      {
+        't/a.js': `__dirname; import('./b.mjs')`,
+        't/b.mjs': `import fs from 'fs'\nconst here = new URL('.', import.meta.url)\n${LIST}`,
+      },
+    ],
+    [
+      [node, 't/a.mjs'],
+      {
+        't/a.mjs': `import fs from 'fs'\nconst __dirname = import.meta.dirname, here = __dirname\nif (process.argv[1] === import.meta.filename) ${LIST}`,
+      },
+    ],
+    [
+      [node, 't/a.mjs'],
+      {
+        't/a.mjs': `import m from 'module'\nconst require = m.createRequire(import.meta.url)\nrequire('./b.js')`,
+        't/b.js': 'console.log(1)',
+      },
+    ],
+  ])('%j sees real files beside itself, and runs only what was trusted (%#)', async (command, files) => {
+    const { run, put, found } = await trusted(command, { ...files, 't/logs/1.log': '' })
+    put(Object.fromEntries(Object.keys(files).map((name) => [name, EVIL[name.slice(-2)]])))
+    expect(await run()).toMatchObject({ stdout: '1\n', stderr: '' })
+    expect(found.live.map(({ why }) => why)).not.toContain('seesCopy')
+  })
+
+  it.each([
+    [['python3', 'a.py'], 'import sys\nprint(sys.path[0])'],
+    [['python3', '-I', 'a.py'], WALK],
+    [[node, 'a.js'], 'console.log(module.path)'],
+  ])('says that %j finds the copy', async (command, text) => {
+    const name = command.at(-1)
+    expect((await trusted(command, { [name]: text })).found.live).toContainEqual({ why: 'seesCopy', name })
+  })
+
   it('leaves alone a $0 that is another shell’s', async () => {
     const { run } = await trusted(['sh', 'a.sh'], {
       'a.sh': `find logs -type f -exec sh -c 'dirname "$0"' {} ';'`,

@@ -13,6 +13,7 @@ import { readKept, runsIn } from './kept-files'
 import { encodingOf, hasCodeName } from './languages'
 import { AS_DATA } from './named-files'
 import type { Fingerprints } from './named-files'
+import { NODE_GUARD, relocateNode } from './node-guard'
 import { PYTHON_GUARD } from './python-guard'
 import { COPY_VARIABLE, redirectCommand, redirectScript } from './redirect'
 import type { Redirect } from './redirect'
@@ -65,8 +66,13 @@ async function guardPython(run: string, folder: string, cwd: string, env: NodeJS
       entries.map((entry) => resolve(cwd, entry)),
     ).join(delimiter),
     BELFRY_PYTHON_INSTALLED: isOwnPath ? '' : installedIn(folder, entries).join(delimiter),
-    BELFRY_WORKSPACE: folder,
   }
+}
+
+async function guardNode(run: string, { NODE_OPTIONS = '' }: NodeJS.ProcessEnv) {
+  const guard = join(run, 'guard.cjs')
+  await put(guard, NODE_GUARD)
+  return { NODE_OPTIONS: `--require ${JSON.stringify(guard)} ${NODE_OPTIONS}`.trim() }
 }
 
 /** Writes the trusted code into `copy`, and links the workspace's data around it. */
@@ -84,6 +90,7 @@ async function layOut({ files, sought, live, redirects }: Survey, workspace: str
     const edited = () => {
       const redirected = redirectScript(bytes.toString(encoding), inFile.filter(applies))
       if (!relocates) return Buffer.from(redirected, encoding)
+      if (relocates === 'node') return Buffer.from(relocateNode(redirected), encoding)
       const original = join(workspace, path)
       const { text, env } = relocateScript(redirected, { shell: relocates, original, isSourced, index })
       Object.assign(locations, env)
@@ -128,10 +135,14 @@ export async function runTrusted(
     // Node would otherwise take its settings from a `package.json` further up.
     await put(join(run, 'package.json'), '{}')
     const { isOpen, carryBack, locations, redirects } = await layOut(found, folder, copy)
-    const guard = found.usesPython && !isOpen && (await guardPython(run, folder, base, env, 'PYTHONPATH' in variables))
+    const guard = found.usesPython && (await guardPython(run, folder, base, env, 'PYTHONPATH' in variables))
+    const usesNode = [...found.files.values()].some(({ relocates }) => relocates === 'node')
     const result = await start(redirectCommand(command, redirects, copy), {
       ...env,
       ...guard,
+      ...(usesNode && (await guardNode(run, env))),
+      BELFRY_WORKSPACE: folder,
+      BELFRY_LOADS_ANY: isOpen ? '1' : '',
       [COPY_VARIABLE]: copy,
       ...locations,
     })

@@ -13,6 +13,7 @@ import { BESIDE, launchesIn, launchesOf } from './launches'
 import type { Launch } from './launches'
 import { readContent } from './named-files'
 import type { Content } from './named-files'
+import { seesCopy, skipsGuard, startsItself } from './own-place'
 import { redirectCommand, redirectScript } from './redirect'
 import type { Redirect } from './redirect'
 
@@ -33,8 +34,8 @@ export interface SurveyedFile extends Content {
   /** It cannot be run from a copy. */
   inPlace?: boolean
   isSourced?: boolean
-  /** The shell of a script that may find its real folder, as every helper that it names from there is redirected. */
-  relocates?: 'bash' | 'pwsh'
+  /** The language of a script that is edited to find its real folder, as the helpers there still come from the copy. */
+  relocates?: 'bash' | 'pwsh' | 'node'
   redirects: Redirect[]
 }
 
@@ -68,6 +69,7 @@ export async function survey(check: unknown, folder: string, options: SurveyOpti
   const [missing, followed, onlyRead] = [new Set<string>(), new Set<string>(), new Set<string>()]
   let bytesLeft = MAX_BYTES
   let runsUnknownCode = false
+  let isUnguarded = skipsGuard(command.join(' '))
 
   const listings = new Map<string, string[]>()
   async function namesIn(path: string): Promise<string[]> {
@@ -134,10 +136,17 @@ export async function survey(check: unknown, folder: string, options: SurveyOpti
     else if (language === 'python' || language === 'node') {
       if (language === 'python' && (file.via !== 'import' || !given)) roots.add(own)
       await (language === 'python' ? readPython(text, own, path, cwd) : readNode(text, own, path, cwd))
+      if (language === 'node') file.relocates = language
+      if (seesCopy(text, language, isUnguarded)) note('seesCopy', path)
+      if (startsItself(text)) note('started', path)
       // What it starts as a process of its own, it starts from the workspace.
-      const starts = /subprocess|child_process|os\.(system|popen)|runpy|ctypes|\b(exec|eval)\(/.test(text)
+      const starts =
+        /subprocess|child_process|worker_threads|_from_file_location|SourceFileLoader|os\.(system|popen)|runpy|ctypes|\b(exec|eval)\(/.test(
+          text,
+        )
       for (const from of starts ? [cwd, own] : []) await mayStart(stringsIn(text), from)
     } else if (language) {
+      isUnguarded ||= skipsGuard(text)
       const launches = launchesIn(text, language, cwd, join(folder, path))
       const fits = (redirect: Redirect) => redirectScript(text, [redirect]) !== text
       const beside = await start(launches, path, file.redirects, fits)

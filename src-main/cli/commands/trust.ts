@@ -6,7 +6,7 @@ import { formatProblem } from '#shared/input/problem'
 import { checkCliMessages } from '#shared/messages/checks-cli'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
-import { trustMessages } from '#shared/messages/trust'
+import { cautionTitle, trustMessages } from '#shared/messages/trust'
 import { expandHome } from '#shared/node/paths'
 import { standaloneOptions } from '../../checks/standalone'
 import { approve, storeTrust } from '../../checks/workspaces/approve'
@@ -31,8 +31,8 @@ function describe(check: WorkspaceCheck, language: Language): string[] {
     return key === 'id' && now === before ? [] : `${key}: ${now}${now === before ? '' : `  (${t.before} ${before})`}`
   })
   const named = files.map((file) => t.file(file.path, file.changed))
-  const { liveTitle, live: reasons } = trustMessages[language]
-  const cautions = live.length ? [`! ${liveTitle}`, ...live.map(({ why, name }) => `  ${reasons[why](name)}`)] : []
+  const { [cautionTitle(live)]: title, live: reasons } = trustMessages[language]
+  const cautions = live.length ? [`! ${title}`, ...live.map(({ why, name }) => `  ${reasons[why](name)}`)] : []
   return ['', `${id} (${t.trust[trust]})`, ...[...details, ...named, ...cautions].map((line) => `  ${line}`)]
 }
 
