@@ -143,6 +143,34 @@ describe("an interlock's exception", () => {
     ['armctl stop; Start-Process armctl move,3', true],
   ])('in PowerShell: %j', (command, refused) => expect(refuses(ARM, command, 'pwsh')).toBe(refused))
 
+  test.each([
+    ['[ -f x ] && c=stop; armctl $c', true],
+    ['[ -f x ] || c=stop && armctl $c', true],
+    ['[ -f x ] && c=stop || armctl $c', true],
+    ['if [ -f x ]; then ls; c=stop; fi; armctl $c', true],
+    ['if [ -f x ]; then c=stop; else armctl $c; fi', true],
+    ['for f in $all; do c=stop; done; armctl $c', true],
+    ['case $1 in a) c=stop;; esac; armctl $c', true],
+    ['f() { ls; c=stop; }; armctl $c', true],
+    ['(c=stop); armctl $c', true],
+    ['c=stop | cat; armctl $c', true],
+    ['c=stop & armctl $c', true],
+    ['armctl $c; c=stop', true],
+    ['c=stop; unset c; armctl $c', true],
+    ['[ -f x ] && a=stop; c=$a; armctl $c', true],
+    ['[ -f x ] && c=stop; tmux new "ls; armctl $c"', true],
+    ['c=stop; [ -f x ] && armctl $c', false],
+    ['cd x && c=stop && armctl $c', false],
+    ['if [ -f x ]; then c=stop; armctl $c; fi', false],
+    ['if [ -f x ]; then ls; fi; c=stop; (armctl $c)', false],
+    ['if ($x) { $c = "stop" }; armctl $c', true, 'pwsh'],
+    ['if ($x) { $c = "stop" } else { armctl $c }', true, 'pwsh'],
+    ['if ($x) { $c = "stop"; armctl $c }', false, 'pwsh'],
+    ['$c = "stop"; if ($x) { armctl $c }', false, 'pwsh'],
+  ])('trusts only an assignment that surely ran: %j', (command, refused, tool = 'bash') =>
+    expect(refuses(ARM, command, tool)).toBe(refused),
+  )
+
   test('is not met by a command inside a substitution', () => {
     expect(refuses({ ...ARM, except: 'armctl stop' }, 'armctl move 3 $(armctl stop)')).toBe(true)
   })

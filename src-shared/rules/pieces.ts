@@ -2,6 +2,7 @@ import { constantsOf } from '../shell/constants'
 import { flatten } from '../shell/invocations'
 import type { Invocation, Invocations, ShellCall } from '../shell/invocations'
 import { mayStart } from '../shell/started'
+import { sureAssignments } from '../shell/sure-assignments'
 import { isWrapper } from '../shell/wrappers'
 
 /** One command of a call. A pattern sees all that it might be, and an exception only what it surely is. */
@@ -21,6 +22,14 @@ interface SureForms {
 }
 
 type FillIn = (text: string) => string
+
+/** Fills in what variables may hold, or only what they surely do. */
+interface Values {
+  possible: FillIn
+  sure: FillIn
+}
+
+const NO_VALUES: Values = { possible: (text) => text, sure: (text) => text }
 
 const MAX_LEAD_WORDS = 20
 /** A line break counts only before what looks like a command, so that a YAML message stays whole. */
@@ -73,8 +82,7 @@ function sureForms(unquoted: string[], typed: string[], placeholder: string | un
   }
 }
 
-export function pieceOf(invocation: Invocation, fillIn: FillIn = (text) => text): Piece {
-  const { source, words, via, lead, program, dialect, placeholder } = invocation
+function unquotedForms({ words, via, lead, program, dialect }: Invocation, fillIn: FillIn): string[] {
   const plain = words.join(' ')
   const filled = fillIn(plain)
   const named = program ? byName(ONE_VARIABLE.test(words[0] ?? '') ? filled.split(' ') : words.map(fillIn)) : filled
@@ -84,11 +92,16 @@ export function pieceOf(invocation: Invocation, fillIn: FillIn = (text) => text)
   if (script.length > 1 && script[0]?.[0] !== '-') unquoted.push(byName(script.map(fillIn)))
   // Windows takes a program's name in any case.
   if (dialect === 'pwsh' && program) unquoted.push(named.replace(/^\S+/, (name) => name.toLowerCase()))
+  return unquoted
+}
 
+export function pieceOf(invocation: Invocation, { possible, sure } = NO_VALUES): Piece {
+  const { source, words, via, program, placeholder } = invocation
   const typed = [via + source, source]
   return {
-    seen: unique(typed.concat(unquoted, possibleForms(invocation))),
-    sure: () => sureForms(words.length > 0 ? unquoted : [], typed, placeholder, INTERPRETER.test(program)),
+    seen: unique(typed.concat(unquotedForms(invocation, possible), possibleForms(invocation))),
+    sure: () =>
+      sureForms(words.length > 0 ? unquotedForms(invocation, sure) : [], typed, placeholder, INTERPRETER.test(program)),
     invocation,
   }
 }
@@ -105,26 +118,45 @@ function splitText(text: string, placeholder?: string): Piece[] {
     })
 }
 
-function piecesOfCommand(invocation: Invocation, fillIn: FillIn): Piece[] {
+/** No exception covers a part that reads otherwise without the values that are in doubt. */
+function splitFilled(text: string, { possible, sure }: Values, placeholder?: string): Piece[] {
+  let sureParts: Set<string | undefined> | undefined
+  return splitText(possible(text), placeholder).map((part) => {
+    const [typed] = part.seen
+    const isSure = () => (sureParts ??= new Set(splitText(sure(text)).map(({ seen }) => seen[0]))).has(typed)
+    return { ...part, sure: () => (isSure() ? part.sure() : { known: [], open: [] }) }
+  })
+}
+
+function piecesOfCommand(invocation: Invocation, values: Values): Piece[] {
   const { words, input, placeholder } = invocation
-  const whole = pieceOf(invocation, fillIn)
-  const plain = fillIn(words.join(' '))
-  const pieces = CHAIN.test(plain) ? splitText(plain, placeholder).map((part) => ({ ...part, invocation })) : [whole]
+  const whole = pieceOf(invocation, values)
+  const plain = words.join(' ')
+  const pieces = CHAIN.test(values.possible(plain))
+    ? splitFilled(plain, values, placeholder).map((part) => ({ ...part, invocation }))
+    : [whole]
   const [first] = pieces
   // What only the whole command shows must set a rule off all the same.
   if (first && first !== whole) first.seen.push(...whole.seen.map((form) => form.split(CHAIN, 1)[0] ?? ''))
-  return input ? [...pieces, ...splitText(fillIn(input))] : pieces
+  return input ? [...pieces, ...splitFilled(input, values)] : pieces
 }
 
 export function piecesOf(shell: ShellCall, tree: Invocations): Piece[] {
   const invocations = flatten(tree)
-  const fillIn = constantsOf(shell, invocations)
-  const pieces: Piece[] = []
-  const beside = new Set<string>()
-  for (const invocation of invocations) {
-    for (const piece of piecesOfCommand(invocation, fillIn)) pieces.push(piece)
-    for (const text of invocation.beside) beside.add(text)
+  const possible = constantsOf(shell, invocations)
+  let assignments: Map<Invocation, Invocation[]> | undefined
+  function valuesAt(invocation: Invocation): Values {
+    let fillIn: FillIn | undefined
+    const before = () => (assignments ??= sureAssignments(shell.command, tree)).get(invocation) ?? []
+    return { possible, sure: (text) => (text.includes('$') ? (fillIn ??= constantsOf(shell, before()))(text) : text) }
   }
-  for (const text of beside) for (const piece of splitText(fillIn(text))) pieces.push(piece)
+  const pieces: Piece[] = []
+  const beside = new Map<string, Values>()
+  for (const invocation of invocations) {
+    const values = valuesAt(invocation)
+    for (const piece of piecesOfCommand(invocation, values)) pieces.push(piece)
+    for (const text of invocation.beside) if (!beside.has(text)) beside.set(text, values)
+  }
+  for (const [text, values] of beside) for (const piece of splitFilled(text, values)) pieces.push(piece)
   return pieces
 }

@@ -5,9 +5,12 @@ const MAX_VALUE_CHARS = 500
 export const MAX_COMMAND_CHARS = 4096
 const REFERENCE = /\$\{(\w+)\}|\$(\w+)/g
 
-/** A variable that is set twice, counted up or read in may hold anything by the time it is used. */
+/** A variable that is set twice, counted up, unset or read in may hold anything by the time it is used. */
 function isSetOnce(name: string, script: string): boolean {
-  const writes = new RegExp(String.raw`\b${name} ?(?:[-+*/]?=|\+\+|in\b)|\bread\b[\w -]{0,80}\b${name}\b`, 'gi')
+  const writes = new RegExp(
+    String.raw`\b${name} ?(?:[-+*/]?=|\+\+|in\b)|\b(?:read|unset)\b[\w -]{0,80}\b${name}\b`,
+    'gi',
+  )
   return script.match(writes)?.length === 1
 }
 

@@ -99,6 +99,7 @@ function expandOne(command: Command, setting: Setting, depth: number, allowance:
     joint: command.joint,
     outputs: command.outputs ?? setting.outputs,
     statement: command.statement,
+    block: command.block,
     program,
     assignments: meaning.assignments,
     dialect,

@@ -22,6 +22,8 @@ export interface Command {
   outputs?: string[]
   /** In PowerShell, what follows any `$name =` or `return`. */
   statement?: Statement
+  /** Where the innermost PowerShell block around it opens. */
+  block?: number
 }
 
 interface Statement {
@@ -136,6 +138,7 @@ class Parser extends WordReader<Script> {
         }
         if (this.at === from) this.#addWord(command, script, closer)
       }
+      if (start < 0 && blocks.length > 0) command.block = blocks.at(-1)?.at
       if (start < 0) start = from
       end = this.at
       if (keywordOf(command) === 'param' && command.words.length > 1) finish(false)
