@@ -83,3 +83,12 @@ it('removes a channel that stands before a broken one', () => {
   removeChannel(context, 'a')
   expect(text()).toBe('{"channels": [{"id": "b"}]}')
 })
+
+it('removes the channel that is in use, and not a namesake that was put before it', () => {
+  const [old, added] = ['old', 'added'].map((topic) => ({ id: 'phone', kind: 'ntfy', topic }))
+  const { context, settings, text } = open('en', JSON.stringify({ channels: [old] }))
+  settings.edit([{ path: ['channels'], value: [added, old] }])
+  expect(settings.current.channels).toMatchObject([old, added])
+  removeChannel(context, 'phone')
+  expect(JSON.parse(text()).channels).toEqual([added])
+})

@@ -42,7 +42,11 @@ export function savedChannel({ settings }: CoreContext, id: string): ChannelConf
 /** By its place in the file, which also holds the channels that were set aside for a mistake. */
 function entryInFile({ paths, settings }: CoreContext, id: string) {
   const entries = [valueAt(readToEdit(paths.config, settings.language)?.value, ['channels'])].flat()
-  const index = entries.findIndex((entry) => isRecord(entry) && String(entry.id).trim() === id)
+  const hasId = (entry: unknown) => isRecord(entry) && String(entry.id).trim() === id
+  const inUse = settings.current.channels.find(hasId)
+  const isInUse = (entry: unknown) => hasId(entry) && isSameJson(channelSchema.safeParse(entry).data, inUse)
+  // Of two with one id, the one in use need not be the first.
+  const index = entries.findIndex(entries.some(isInUse) ? isInUse : hasId)
   if (index < 0) throw new Error(alertMessages[settings.language].noSuchChannel(id))
   return { path: ['channels', index], written: entries[index] as Fields }
 }

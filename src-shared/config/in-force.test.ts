@@ -131,3 +131,18 @@ test('no slip of the keyboard that is reported frees the arm or loses the channe
     { seed: 7, numRuns: 300 },
   )
 })
+
+test('an id that is used twice removes no channel, and takes the place of none', () => {
+  const [desk, other] = [
+    { ...phone, id: 'desk', topic: 'd' },
+    { ...phone, topic: 'new' },
+  ]
+  const inUse = (...lists) => {
+    const { channels } = after(...lists.map((channels) => ({ channels }))).settings
+    return ['phone', 'desk'].map((id) => channels.find((channel) => channel.id === id)?.topic)
+  }
+  expect(inUse([phone, desk], [phone, other])).toEqual(['t', 'd'])
+  expect(inUse([phone, desk], [other, phone], [other, phone])).toEqual(['t', 'd'])
+  expect(inUse([phone, desk], [other, phone], [other])).toEqual(['new', undefined])
+  expect(inUse([other, phone])).toEqual(['new', undefined])
+})

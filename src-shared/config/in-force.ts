@@ -7,7 +7,7 @@ import type { Issue, JsonPath } from '../input/problem'
 import { objectsIn } from '../input/salvage-json'
 import type { Language } from '../messages/define'
 import { isRecord } from '../records'
-import { channelsInForce, givenName, objectsBelow, rulesInForce } from './lists-in-force'
+import { channelsInForce, givenName, objectsBelow, rulesInForce, sharesAnId } from './lists-in-force'
 import { resolveSettings } from './resolve'
 import { idOf } from './rule-reading'
 import { settingsSchema } from './settings'
@@ -65,7 +65,7 @@ export function namesNotIn(listed: unknown, kept: unknown[]): string[] {
 export function settingsInForce(versions: Versions, language: Language, env: Environment): SettingsInForce {
   const { current, kept, unusable, editedFrom } = versions
   const { value: asWritten, issues } = resolveConfig(current, language, env)
-  if (!unusable && issues.length === 0) {
+  if (!unusable && issues.length === 0 && !sharesAnId(valueAt(current, CHANNELS))) {
     return { settings: asWritten, issues, keep: current, held: { channels: [], rules: [] } }
   }
 

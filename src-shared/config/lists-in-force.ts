@@ -56,9 +56,30 @@ function parsed<Schema extends z.ZodMiniType>(schema: Schema, written: unknown) 
   return result.ok ? result.value : undefined
 }
 
+export function sharesAnId(channels: unknown): boolean {
+  const ids = (Array.isArray(channels) ? channels : []).flatMap((channel) => givenName(channel) ?? [])
+  return new Set(ids).size < ids.length
+}
+
+/** Of the channels that share an id only the first is used, so the one that was in use is put there. */
+function incumbentsFirst<T extends Item>(items: T[], earlier: unknown): T[] {
+  const ordered = [...items]
+  for (const name of new Set(items.map((item) => item.name))) {
+    const before = JSON.stringify([earlier].flat().find((written) => givenName(written) === name))
+    const at = ordered.findIndex(({ written }) => JSON.stringify(written) === before)
+    const first = ordered.findIndex((item) => item.name === name)
+    if (at > first) ordered.splice(first, 0, ...ordered.splice(at, 1))
+  }
+  return ordered
+}
+
 export function channelsInForce(save: ListSave): InForce<ChannelConfig> {
-  const { items } = gather(save, MAX_CHANNELS, (written) => parsed(channelSchema, written))
-  const sound = items.filter((item) => item.isSound())
+  const hasMistakes = save.hasMistakes || sharesAnId(save.listed)
+  const { items } = gather({ ...save, hasMistakes }, MAX_CHANNELS, (written) => parsed(channelSchema, written))
+  const sound = incumbentsFirst(
+    items.filter((item) => item.isSound()),
+    save.earlier,
+  )
   return { value: sound.map(({ value }) => value!), keep: sound.map(({ written }) => written) }
 }
 
