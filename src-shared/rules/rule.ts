@@ -20,17 +20,35 @@ export interface Rule {
 /** It changes nothing about what matches, but would be tried from each character of a long text to its end. */
 const LEADING_ANYTHING = /^\.\*\??/
 
+/** `/armctl/i` as JavaScript writes it. With a slash inside, or in a folder that every system has, it is only a path. */
+const LITERAL =
+  /^\/(?!(?:bin|boot|dev|etc|home|lib|media|mnt|opt|proc|root|run|sbin|srv|sys|tmp|usr|var|Users)\/)((?:[^\\/]|\\.)+)\/([gimsu]{0,2})$/
+
+/** What a pattern that may be a folder means if it is not one. */
+function withoutSlashes(source: string, flags: string): RegExp[] {
+  const [, body, own = ''] = LITERAL.exec(source) ?? []
+  try {
+    return body ? [RegExp(body.replace(LEADING_ANYTHING, ''), own.includes('i') ? 'is' : flags)] : []
+  } catch {
+    return []
+  }
+}
+
 export function compileRule(setting: RuleSetting, index: number): Rule {
   // `.` spans lines, as it does in the JSON text of the arguments, where a line break is `\n`.
   const flags = setting.ignoreCase ? 'is' : 's'
   const compile = (sources: string[]) => sources.map((source) => RegExp(source.replace(LEADING_ANYTHING, ''), flags))
+  // An interlock holds for both meanings. Its exceptions are then read the same way, so that the device can be stopped.
+  const alsoMeant = (sources: string[]) => sources.flatMap((source) => withoutSlashes(source, flags))
+  const patterns = setting.unless ? alsoMeant(patternsOf(setting)) : []
+  const except = patterns.length > 0 ? alsoMeant(listOf(setting.except)) : []
   return {
     id: idOf(setting, index),
     action: actionOf(setting),
     strategy: strategyOf(setting) ?? actionOf(setting),
     tools: toolsOf(setting.tools),
-    patterns: compile(patternsOf(setting)),
-    except: compile(listOf(setting.except)),
+    patterns: [...compile(patternsOf(setting)), ...patterns],
+    except: [...compile(listOf(setting.except)), ...except],
     unless: listOf(setting.unless),
     graceMs: (setting.graceSeconds ?? 0) * 1000,
     message: setting.message,
