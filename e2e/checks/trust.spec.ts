@@ -1,7 +1,7 @@
 import { existsSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { cliPath } from '../../scripts/support/paths'
-import { providePowerShell } from '../../scripts/test-tools/powershell'
+import { providePowerShell } from '../../scripts/test-tools/conda'
 import { bash } from '../support/scripts'
 import { expect, test } from '../support/test'
 

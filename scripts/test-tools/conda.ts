@@ -10,7 +10,7 @@ export const installFromCondaForge = (prefix: string, spec: string): Promise<str
   run('micromamba', ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', spec])
 
 /** The path of a program that Debian does not have: the system's own, else conda-forge's. `spec` is `package=version`. */
-export async function provideProgram(program: string, spec: string): Promise<string> {
+async function provideProgram(program: string, spec: string): Promise<string> {
   const installed = await which(program, { nothrow: true })
   if (installed) return installed
   const dir = await cached(spec.replace('=', '-'), async (dir) => {
