@@ -93,8 +93,9 @@ export async function compiledAtFirstCall(names: string[]): Promise<Plugin> {
   files.forEach((file, index) => {
     const relays = Object.entries(parts[`part${index}`]!).flatMap(([name, value]) => {
       if (typeof value !== 'function') return []
-      const call = `${/^class\b/.test(String(value)) ? 'new ' : ''}(parts().part${index}.${name})(...args)`
-      return `export function ${name}(...args) { return ${call} }`
+      // Each puts the real one in its own place, so later calls pay nothing.
+      const call = `${/^class\b/.test(String(value)) ? 'new ' : ''}(${name} = parts().part${index}.${name})(...args)`
+      return `export let ${name} = function (...args) { return ${call} }`
     })
     sources.set(file, [`import { parts } from ${JSON.stringify(AT_FIRST_CALL)}`, ...relays].join('\n'))
   })
