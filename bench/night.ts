@@ -6,7 +6,7 @@ import type { Night } from './night/scenario'
 import { formatTable, printResults } from './support/table'
 
 const { values } = parseArgs({
-  options: { seed: { type: 'string', default: '1' }, nights: { type: 'string', default: '50' } },
+  options: { seed: { type: 'string', default: '1' }, nights: { type: 'string', default: '10' } },
 })
 const [firstSeed, count] = [Number(values.seed), Number(values.nights)]
 if (!Number.isInteger(firstSeed) || !Number.isInteger(count) || count < 1) {
