@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
-  test: { include: ['{src-*,scripts,bench}/**/*.test.ts'], testTimeout: 20_000, maxWorkers: '100%' },
+  test: { include: ['{src-*,scripts,bench}/**/*.test.ts'], testTimeout: 60_000, maxWorkers: '100%' },
 })

@@ -73,7 +73,7 @@ test('30 names that get no answer hold up no other name', { tag: '@linux' }, asy
   await test.step('with 600 silent, new names resolve as the system resolves them', async () => {
     const silent = silentRobots(600).map((check) => ({ ...check, alert: { enabled: false } }))
     await belfry.writeChecks(silent)
-    await expect.poll(() => silentNamesAsked(network)).toBe(600)
+    await expect.poll(() => silentNamesAsked(network), { timeout: 60_000 }).toBe(600)
     const others = {
       searched: KINDS[0]!('arm'),
       listed: KINDS[1]!('listed.example.test'),

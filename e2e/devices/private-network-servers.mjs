@@ -12,7 +12,7 @@ const LOOPBACK_RECORD = Buffer.of(0xc0, QUESTION_AT, 0, TYPE_A, 0, 1, 0, 0, 0, 0
 const tell = (heard) => console.log(JSON.stringify(heard))
 
 // It is silent for "silent-…", knows every other name in lab.test but "gone", and says that the rest do not exist.
-const dns = createSocket('udp4').on('message', (query, from) => {
+const dns = createSocket({ type: 'udp4', recvBufferSize: 2 ** 22 }).on('message', (query, from) => {
   const labels = []
   let at = QUESTION_AT
   for (; query[at]; at += query[at] + 1) labels.push(query.toString('latin1', at + 1, at + 1 + query[at]))

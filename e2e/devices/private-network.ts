@@ -7,7 +7,8 @@ import type { Scratch } from '../support/scratch'
 
 const SYSTEM_FILES = {
   // A silent name holds its thread for minutes, so whatever waits for one fails the test.
-  'resolv.conf': 'nameserver 127.0.0.1\nsearch lab.test\noptions timeout:30 attempts:5\n',
+  // A burst of questions can overflow the server's socket, so a lost one must be asked again in good time.
+  'resolv.conf': 'nameserver 127.0.0.1\nsearch lab.test\noptions timeout:6 attempts:5\n',
   hosts: '127.0.0.1 localhost listed.example.test\n',
   'nsswitch.conf': 'hosts: files dns\n',
 }
