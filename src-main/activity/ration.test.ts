@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
+import { DAY, MINUTE } from '#shared/time'
 import { expect, test } from 'vitest'
-import { DAY, MINUTE } from '../history/time'
 import { call, instanceInfo, openRig, session, setClock, temporaryHome, times } from './testing/rig'
 
 const QUOTA = (16 * 2 ** 20) / 25

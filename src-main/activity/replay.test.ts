@@ -2,9 +2,9 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { OUTCOMES } from '#shared/outcome'
 import type { PluginEvent } from '#shared/wire/events'
+import { DAY } from '#shared/time'
 import { call, openRig, session, setClock, usage } from './testing/rig'
 import type { Rig } from './testing/rig'
-import { DAY } from '../history/time'
 
 const NOW = Date.parse('2026-11-04T12:00:00Z')
 const NAMES = ['a', 'a\0b', '__proto__', '会话'] as const

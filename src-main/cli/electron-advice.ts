@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
-import { shellWord } from './shell-word'
+import { shellWord } from '#shared/shell-word'
 
 /** Why Electron's installer failed, from what it printed. */
 export function installAdvice(

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import type { CheckStatus } from '#shared/checks/status'
-import { HOUR, MINUTE } from './story'
+import { HOUR, MINUTE } from '#shared/time'
 import type { Story } from './story'
 
 const INTERVAL_SECONDS = 5

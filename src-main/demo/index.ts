@@ -4,11 +4,12 @@ import { writePrivateFile } from '#shared/node/write-file'
 import type { Dispose } from '#shared/signal'
 import { VERSION } from '#shared/version'
 import type { PluginEvent } from '#shared/wire/events'
+import { DAY } from '#shared/time'
 import type { Core } from '../app/start-core'
 import { createCast } from './cast'
 import { demoChecks, pastResults, startDevices } from './devices'
 import { pastAlerts } from './past-alerts'
-import { createStory, DAY } from './story'
+import { createStory } from './story'
 
 const BATCH_EVENTS = 2000
 const LIVE_STEP_MS = 2000

@@ -1,7 +1,7 @@
 import type { AlertView } from '#shared/api/alerts'
 import type { Language } from '#shared/messages/define'
 import { demoMessages } from '#shared/messages/demo'
-import { HOUR, MINUTE } from './story'
+import { HOUR, MINUTE } from '#shared/time'
 import type { Story } from './story'
 
 const PLAIN = {

@@ -1,6 +1,4 @@
-export const MINUTE = 60_000
-export const HOUR = 60 * MINUTE
-export const DAY = 24 * HOUR
+import { HOUR, MINUTE } from '#shared/time'
 
 /** The demo's plot, in times relative to its start: the rover drops off the network, and later its battery runs low. */
 export function createStory(start: number) {

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { codeOf } from '#shared/errors'
-import { shellWord } from '../cli/shell-word'
+import { shellWord } from '#shared/shell-word'
 
 const FLAG = '--belfry-command'
 const MARK = 'Written by Belfry, which writes it again at each start.'

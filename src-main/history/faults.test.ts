@@ -1,6 +1,7 @@
 import { closeSync, openSync, readdirSync, readFileSync, statSync, writeFileSync, writeSync } from 'node:fs'
 import { randomBytes } from 'node:crypto'
 import { join } from 'node:path'
+import { DAY, HOUR, MINUTE } from '#shared/time'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { Database, parseStored } from './store/database'
@@ -16,7 +17,6 @@ import {
   usage,
 } from '../activity/testing/rig'
 import type { Rig } from '../activity/testing/rig'
-import { DAY, HOUR, MINUTE } from './time'
 
 const fileIn = (home: string) => join(home, 'history.db')
 const setAsideIn = (home: string) =>

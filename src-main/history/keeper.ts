@@ -1,5 +1,6 @@
 import type { HistoryLimits } from '#shared/config/history'
 import { messageOf } from '#shared/errors'
+import { MINUTE, SECOND } from '#shared/time'
 import type { Change } from '../model/change'
 import { Disk } from './disk'
 import { isLasting } from './protocol'
@@ -15,7 +16,6 @@ import { openInMemory } from './store/database'
 import type { Database } from './store/database'
 import { pruneByAge, pruneBySize } from './store/retention'
 import { UnprovenQuota, unprovenBytes } from './store/unproven-quota'
-import { MINUTE, SECOND } from './time'
 
 /** Under load, what arrives within this time of a commit shares the next one. */
 const COMMIT_GAP_MS = 50

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest'
 import type { AlertView } from '#shared/api/alerts'
 import type { ExportPage } from '#shared/api/history'
 import type { ControlState } from '#shared/wire/control-events'
+import { DAY, HOUR, MINUTE, SECOND } from '#shared/time'
 import { call, checkResult, openRig, session, setClock, times } from '../activity/testing/rig'
-import { DAY, HOUR, MINUTE, SECOND } from './time'
 
 const NOON = '2026-11-04T12:00:00Z'
 

@@ -1,9 +1,5 @@
 import type { Frame, TimeRange } from '#shared/api/activity'
-
-export const SECOND = 1000
-export const MINUTE = 60 * SECOND
-export const HOUR = 60 * MINUTE
-export const DAY = 24 * HOUR
+import { DAY, HOUR, MINUTE, SECOND } from '#shared/time'
 
 export const floorTo = (time: number, step: number): number => Math.floor(time / step) * step
 export const ceilTo = (time: number, step: number): number => Math.ceil(time / step) * step

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { pricesSchema } from '#shared/config/prices'
 import { resolveSettings } from '#shared/config/resolve'
+import { DAY } from '#shared/time'
 import { openRig, session, setClock, temporaryHome, usage } from '../activity/testing/rig'
-import { DAY } from '../history/time'
 import { noTokens, priceList } from './pricing'
 
 const MILLION = 1_000_000

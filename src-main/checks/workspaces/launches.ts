@@ -2,6 +2,7 @@ import { dirname, join, resolve } from 'node:path'
 import { expandHome } from '#shared/node/paths'
 import { flatten, invocationsOf, programOf } from '#shared/shell/invocations'
 import type { Invocation } from '#shared/shell/invocations'
+import { shellWord } from '#shared/shell-word'
 import { languageRunBy } from './languages'
 import type { ScriptLanguage } from './languages'
 
@@ -170,4 +171,4 @@ export function launchesIn(text: string, shell: Shell, cwd: string | undefined, 
 
 /** The commands of a check's `command`, in which no word is expanded. */
 export const launchesOf = (command: string[], cwd: string): Launch[] | undefined =>
-  launchesIn(command.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' '), 'bash', cwd)
+  launchesIn(command.map(shellWord).join(' '), 'bash', cwd)

@@ -1,11 +1,12 @@
 import type { TimeRange } from '#shared/api/activity'
 import type { Paged } from '#shared/api/history'
 import type { CheckKind, CheckState } from '#shared/checks/status'
+import { MINUTE } from '#shared/time'
 import type { Run } from '../store/check-summary'
 import type { AboutCheck } from '../store/check-writer'
 import { parseStored } from '../store/database'
 import { LIST } from '../store/records'
-import { boundsOf, floorTo, MINUTE } from '../time'
+import { boundsOf, floorTo } from '../time'
 import { cursorAt, positionOf } from './source'
 import type { Source } from './source'
 

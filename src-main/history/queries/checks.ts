@@ -1,5 +1,6 @@
 import type { Frame, Series, TimeRange } from '#shared/api/activity'
 import type { CheckHistory, CheckRun } from '#shared/api/history'
+import { DAY, MINUTE } from '#shared/time'
 import { entryOf } from '../../model/bounded-names'
 import { addRun, DURATION, emptySummary, mergeSummary, STATES } from '../store/check-summary'
 import type { CheckSummary, PackedSummary, Run } from '../store/check-summary'
@@ -7,7 +8,7 @@ import { CHECK_TIER_KEPT_MS, CHECK_TIERS, withRecent } from '../store/check-writ
 import type { AboutCheck, RecentRun } from '../store/check-writer'
 import { parseStored } from '../store/database'
 import { LIST } from '../store/records'
-import { DAY, floorTo, frameOf, MINUTE, stepFor, stepIndex, tierFor } from '../time'
+import { floorTo, frameOf, stepFor, stepIndex, tierFor } from '../time'
 import { awakeSteps } from './source'
 import type { Source } from './source'
 

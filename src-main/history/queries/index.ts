@@ -1,5 +1,5 @@
+import { HOUR } from '#shared/time'
 import { loadInstance } from '../store/records'
-import { HOUR } from '../time'
 import { calls } from './calls'
 import { checkResults } from './check-results'
 import { checks } from './checks'

@@ -1,10 +1,11 @@
 import type { Frame } from '#shared/api/activity'
 import type { CheckChange } from '#shared/api/history'
 import type { CheckState } from '#shared/checks/status'
+import { HOUR, MINUTE } from '#shared/time'
 import { STATES } from '../store/check-summary'
 import type { Run } from '../store/check-summary'
 import { LIST } from '../store/records'
-import { floorTo, HOUR, MINUTE } from '../time'
+import { floorTo } from '../time'
 import type { KnownCheck } from './checks'
 import type { Source } from './source'
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import type { CheckState } from '#shared/checks/status'
+import { DAY, HOUR, MINUTE, SECOND } from '#shared/time'
 import { checkResult, openRig, setClock } from '../../activity/testing/rig'
-import { DAY, HOUR, MINUTE, SECOND } from '../time'
 
 const NOON = '2026-11-04T12:00:00Z'
 

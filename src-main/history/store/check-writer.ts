@@ -1,6 +1,7 @@
 import type { CheckKind, CheckState } from '#shared/checks/status'
+import { DAY, HOUR, MINUTE } from '#shared/time'
 import { entryOf } from '../../model/bounded-names'
-import { DAY, floorTo, HOUR, MINUTE } from '../time'
+import { floorTo } from '../time'
 import { addRun, emptySummary, mergeSummary, packSummary } from './check-summary'
 import type { PackedSummary, Run } from './check-summary'
 import { parseStored } from './database'

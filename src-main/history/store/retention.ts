@@ -1,5 +1,6 @@
 import type { HistoryLimits } from '#shared/config/history'
-import { DAY, HOUR, MINUTE, SECOND, SECONDS_KEPT_MS } from '../time'
+import { DAY, HOUR, MINUTE, SECOND } from '#shared/time'
+import { SECONDS_KEPT_MS } from '../time'
 import { CHECK_TIER_KEPT_MS, CHECK_TIERS } from './check-writer'
 import type { Database } from './database'
 import { TIERS } from './tallies'

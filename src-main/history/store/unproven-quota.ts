@@ -1,5 +1,6 @@
 import type { HistoryLimits } from '#shared/config/history'
-import { DAY, floorTo } from '../time'
+import { DAY } from '#shared/time'
+import { floorTo } from '../time'
 import type { Database } from './database'
 
 const KEY = 'unproven'
