@@ -63,9 +63,15 @@ function applyRow(base: PluginSettings, { row, rowCopy }: Sources, language: Lan
   rowCopy.keep(rules.keep.length > 0 ? rules.keep : undefined)
   // A misspelt `watchOnly` is only an unknown key. While there is a mistake, it ends only by an explicit `false`.
   const watchOnly = value.watchOnly || (hasMistakes && previous.watchOnly && others.watchOnly === undefined)
+  // The app runs only the stop actions of config.json.
+  const own = rules.value.map(({ stop: _stop, ...rule }) => rule)
+  const message = ruleMessages[language].stopInProfile
+  const unrun = rules.value.flatMap(({ stop }, index) =>
+    stop ? { path: ['feedforward', index, 'stop'], message } : [],
+  )
   return {
-    current: { ...value, watchOnly, feedforward: [...(replacesRules ? [] : base.feedforward), ...rules.value] },
-    issues,
+    current: { ...value, watchOnly, feedforward: [...(replacesRules ? [] : base.feedforward), ...own] },
+    issues: [...issues, ...unrun],
     replacesRules,
     touchesRules: namesNotIn(listed, rules.keep).length > 0 || issues.some(({ path }) => path[0] === 'feedforward'),
   }

@@ -1,15 +1,8 @@
 import * as z from 'zod/mini'
 import { flag, integerBetween, numberBetween, section } from '../config/fields'
 import { SEVERITIES } from '../severity'
+import { described } from './connections'
 
-/** Adds the text that editors show for a key, through the JSON Schema. */
-export const described = <Schema extends z.ZodMiniType>(description: string, schema: Schema): Schema =>
-  schema.check(z.describe(description))
-
-export const text = z.string().check(z.minLength(1), z.maxLength(8192))
-/** A host, URL or path, which is often pasted with a space around it. */
-export const trimmed = z.string().check(z.trim(), z.minLength(1), z.maxLength(8192))
-export const port = z.int().check(z.gte(1), z.lte(65_535))
 export const seconds = z.number().check(z.gte(0))
 
 /** Strict JSON has no comments, so files that were written without them hold notes in keys like these. */

@@ -28,7 +28,8 @@ export interface SettingsInForce {
 }
 
 /** These hold secrets, so their references are expanded only at the moment of sending. */
-const keepsReferences = (path: JsonPath) => path[0] === 'channels' || path.join('.') === 'alerts.heartbeatUrl'
+const keepsReferences = (path: JsonPath) =>
+  path[0] === 'channels' || path.join('.') === 'alerts.heartbeatUrl' || (path[1] === RULES[1] && path[3] === 'stop')
 
 export const resolveConfig = (raw: unknown, language: Language, env: Environment, previous?: unknown) =>
   resolveSettings(settingsSchema, raw, { language, env, previous, keepsReferences })

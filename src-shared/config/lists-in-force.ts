@@ -85,15 +85,16 @@ export function channelsInForce(save: ListSave): InForce<ChannelConfig> {
 
 /** A rule that is astray or has a mistake can only add refusals and questions. */
 export function rulesInForce(save: ListSave, env: Environment): InForce<RuleSetting> {
+  const expand = (written: unknown) => expandEnv(written, env, 'en', ([key]) => key === 'stop')
   function parse(written: unknown) {
-    const expanded = expandEnv(written, env, 'en')
+    const expanded = expand(written)
     return expanded.issues.length > 0 ? undefined : parsed(ruleSchema, expanded.value)
   }
   const isListed = (stray: unknown) => Array.isArray(save.listed) && save.listed.includes(stray)
   const strays = save.strays.filter((stray) => !isListed(stray) && looksLikeRule(stray) && standInFor(stray))
   const { items, changed } = gather({ ...save, strays }, MAX_RULES, parse)
   const standIn = ({ written, name }: Item) =>
-    standInFor(expandEnv(written, env, 'en').value, items.find((other) => other.name === name && other.value)?.value)
+    standInFor(expand(written).value, items.find((other) => other.name === name && other.value)?.value)
   const isKnown = ({ written }: Item) => items.some((item) => JSON.stringify(item.written) === JSON.stringify(written))
   const rules = [
     ...items.map((item) => item.value ?? standIn(item)),

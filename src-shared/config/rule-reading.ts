@@ -27,4 +27,14 @@ export function actionOf(rule: RuleSetting): Action {
 
 export const patternsOf = (rule: RuleSetting): string[] => [...listOf(rule.pattern), ...listOf(rule.match)]
 
+/** A program in quotes, a Windows path with spaces in it, or a plain word. */
+const PROGRAM_WORD = /"[^"]+"|'[^']+'|^[a-z]:[\\/].*?\.(?:exe|cmd|bat|ps1)(?!\S)|\S+/gi
+
+/** The words of each program that a rule names: the program, then its leading arguments. */
+export const programsOf = (programs: string | string[] | undefined): string[][] =>
+  listOf(programs)
+    .flatMap((entry) => entry.split(/[,，、]/))
+    .map((entry) => (entry.trim().match(PROGRAM_WORD) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, '$2')))
+    .filter((words) => words.length > 0)
+
 export const BUILT_IN_RULE = 'irreversible-write'

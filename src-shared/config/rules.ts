@@ -9,10 +9,12 @@ import {
   EARLIER_ADVICE,
   EARLIER_ASK,
   listOf,
+  programsOf,
   SHELL_TOOLS,
   strategyOf,
   toolsOf,
 } from './rule-reading'
+import { stopActionSchema } from './stop-action'
 
 export const MAX_RULES = 200
 const MAX_PATTERN_CHARS = 2000
@@ -30,6 +32,8 @@ export const ruleShape = z.lazy(() => {
     name: z.optional(word),
     description: z.optional(z.string()),
     tools: z.optional(oneOrMany(word)),
+    /** Names of programs, each with any leading arguments: `armctl`, `ros2 topic pub`. */
+    programs: z.optional(oneOrMany(word)),
     pattern: z.optional(pattern),
     match: z.optional(oneOrMany(pattern)),
     ignoreCase: z.optional(z.boolean()),
@@ -40,6 +44,9 @@ export const ruleShape = z.lazy(() => {
     unless: z.optional(oneOrMany(word)),
     except: z.optional(oneOrMany(pattern)),
     graceSeconds: z.optional(z.number().check(z.gte(0), z.lte(3600))),
+    stop: z.optional(stopActionSchema),
+    /** Wakes a session that ended its turn after this interlock's refusal, once the checks are `ok`. */
+    resume: z.optional(z.boolean()),
   })
 })
 
@@ -66,6 +73,8 @@ export function namesNoShell(tools: string | string[] | undefined): boolean {
 export const IN_SLASHES = /^\/(\^[^]*|\\b[^]*|[^]*(?:\$|\\b))\/[gimsu]*$/
 /** A `|` with nothing beside it matches every command. */
 export const LOOSE_BAR = /^\||(?<!\\)\|$/
+/** What a regular expression, a wildcard or a line of shell has, and a program's name does not. */
+export const NOT_A_NAME = /[\^$*?|;&<>[\]{}\b]|\\[bsw](?![a-z])|^\\b|^[-(]|\.\+/
 
 function* mistakesIn(rule: RuleSetting): Generator<[JsonPath, (t: typeof ruleMessages.en) => string]> {
   for (const key of ['pattern', 'match', 'except'] as const) {
@@ -80,6 +89,9 @@ function* mistakesIn(rule: RuleSetting): Generator<[JsonPath, (t: typeof ruleMes
       }
     }
   }
+  for (const entry of listOf(rule.programs)) {
+    if (NOT_A_NAME.test(entry) || programsOf(entry).length === 0) yield [['programs'], (t) => t.notAProgram(entry)]
+  }
   const strategy = strategyOf(rule)
   const intended = strategy && intendedAction(strategy)
   if (intended && intended !== strategy) yield [['action'], (t) => t.badAction(strategy, intended)]
@@ -88,9 +100,13 @@ function* mistakesIn(rule: RuleSetting): Generator<[JsonPath, (t: typeof ruleMes
     yield [['action'], (t) => t.badAction(strategy, 'deny')]
   }
   if (rule.unless && namesNoShell(rule.tools)) yield [['tools'], (t) => t.notTheShell]
-  if (![rule.pattern, rule.match, rule.tools].some((part) => part?.length)) yield [[], (t) => t.matchesNothing]
+  if (![rule.programs, rule.pattern, rule.match, rule.tools].some((part) => part?.length))
+    yield [[], (t) => t.matchesNothing]
   if (rule.unless && actionOf(rule) === 'allow') yield [['unless'], (t) => t.allowWithCheck]
-  if (rule.graceSeconds && !rule.unless) yield [['graceSeconds'], (t) => t.graceWithoutCheck]
+  if (rule.graceSeconds && !rule.unless) yield [['graceSeconds'], (t) => t.needsUnless]
+  for (const key of ['stop', 'resume'] as const) {
+    if (rule[key] && listOf(rule.unless).length === 0) yield [[key], (t) => t.needsUnless]
+  }
 }
 
 export const ruleSchema = ruleShape.check(({ value, issues }) => {

@@ -1,10 +1,18 @@
 import { likelyWord } from '../input/explain-issue'
-import { valueAt } from '../input/json-path'
 import { parseTyped } from '../input/parse-typed'
 import { isRecord } from '../records'
 import { unicodePattern } from '../unicode-pattern'
 import { EARLIER_ASK, SHELL_TOOLS } from './rule-reading'
-import { IN_SLASHES, intendedAction, LOOSE_BAR, namesNoShell, ruleKeys, ruleSchema, ruleShape } from './rules'
+import {
+  IN_SLASHES,
+  intendedAction,
+  LOOSE_BAR,
+  namesNoShell,
+  NOT_A_NAME,
+  ruleKeys,
+  ruleSchema,
+  ruleShape,
+} from './rules'
 import type { RuleSetting } from './rules'
 
 const MAX_WORDS = 100
@@ -23,7 +31,7 @@ export function looksLikeRule(value: unknown): boolean {
   if (!isRecord(value) || 'kind' in value) return false
   const { fields } = fieldsOf(value)
   const has = (...keys: string[]) => keys.some((key) => key in fields)
-  return has('unless', 'action') && has('pattern', 'match', 'tools', 'programs')
+  return has('unless', 'action', 'stop') && has('pattern', 'match', 'tools', 'programs')
 }
 
 const textsIn = (value: unknown): string[] => [value].flat(2).filter((item) => typeof item === 'string')
@@ -44,18 +52,20 @@ const asMeant = (source: string) =>
 
 const sourcesIn = (value: unknown) => textsIn(value).map(asMeant)
 
-/** A pattern that does not compile becomes its plain words: whatever it was meant to catch has one of them. */
-function widened(source: string): string[] {
-  if (compiles(source)) return [source]
+/** A pattern of a text's plain words: whatever the text was meant to catch has one of them. */
+function wordsIn(source: string): string[] {
   const plain = source.replaceAll(/\$\{env:[^}]*\}|\\.|\[[^\]]*\]|\{[\d,]*\}|\w[?*]/g, ' ')
   const words = plain.match(WORD())
   return words ? [words.slice(0, MAX_WORDS).join('|').slice(0, 2000)] : []
 }
 
+const widened = (source: string): string[] => (compiles(source) ? [source] : wordsIn(source))
+
 function actionOf(fields: Record<string, unknown>, hasOthers: boolean, lastGood?: RuleSetting) {
   const written = fields.action ?? lastGood?.action
   const strategy = isRecord(written) ? written.strategy : written
-  const isInterlock = fields.unless !== undefined || lastGood?.unless !== undefined
+  const isInterlock =
+    Boolean(fields.stop || fields.resume) || fields.unless !== undefined || lastGood?.unless !== undefined
   // A key that is like none may be the one that was to make it refuse.
   if (written === undefined) return isInterlock || hasOthers ? 'deny' : undefined
   if (typeof strategy !== 'string') return 'deny'
@@ -64,31 +74,51 @@ function actionOf(fields: Record<string, unknown>, hasOthers: boolean, lastGood?
   return meant === 'deny' || (isInterlock && meant !== 'advise') ? 'deny' : undefined
 }
 
+/** An interlock whose only mistake is in its stop action guards as it is written, and stops as it last could. */
+function withoutItsStop({ stop, ...rest }: Record<string, unknown>, lastGood?: RuleSetting): RuleSetting | undefined {
+  if (stop === undefined || !rest.unless || JSON.stringify(rest).includes('${env:')) return undefined
+  const parsed = parseTyped(ruleSchema, { ...rest, ...(lastGood?.stop && { stop: lastGood.stop }) }, 'en')
+  return parsed.ok ? parsed.value : undefined
+}
+
 /**
  * What is in force in place of a rule that has a mistake, if it may have been meant to refuse or ask. It covers at least
  * what the rule would have, and keeps every exception that can be read, since that is how a device is stopped.
  */
 export function standInFor(written: unknown, lastGood?: RuleSetting): RuleSetting | undefined {
   if (!isRecord(written)) return undefined
+  const guarding = withoutItsStop(written, lastGood)
+  if (guarding) return guarding
   const { fields, hasOthers } = fieldsOf(written)
   const action = actionOf(fields, hasOthers, lastGood)
   if (!action) return undefined
 
-  const { pattern: _pattern, match: _match, ...inherited } = lastGood ?? {}
+  const { pattern: _pattern, match: _match, programs: _programs, ...inherited } = lastGood ?? {}
   const rule: Record<string, unknown> = inherited
-  for (const key of ruleKeys().filter((name) => !['pattern', 'match', 'except'].includes(name) && name in fields)) {
+  for (const key of ruleKeys().filter(
+    (name) => !['programs', 'pattern', 'match', 'except'].includes(name) && name in fields,
+  )) {
     const parsed = parseTyped(ruleShape, { [key]: fields[key] }, 'en')
-    if (parsed.ok && !JSON.stringify(fields[key]).includes('${env:')) Object.assign(rule, parsed.value)
+    const isUnset = key !== 'stop' && JSON.stringify(fields[key]).includes('${env:')
+    if (parsed.ok && !isUnset) Object.assign(rule, parsed.value)
   }
-  const sources = sourcesIn([fields.pattern, fields.match]).map(widened)
-  const match = sources.every((some) => some.length > 0) ? sources.flat() : []
+  const named = textsIn(fields.programs).filter((entry) => entry.trim() !== '')
+  const misnamed = named.filter((entry) => NOT_A_NAME.test(entry))
+  const sources = [
+    ...sourcesIn([fields.pattern, fields.match]).map(widened),
+    ...misnamed.map((entry) => wordsIn(asMeant(entry).replaceAll('*', ' '))),
+  ]
+  const isKnown = sources.every((some) => some.length > 0)
+  const match = isKnown ? sources.flat() : []
+  const programs = isKnown ? named.filter((entry) => !misnamed.includes(entry)) : []
   const except = [...textsIn(lastGood?.except), ...sourcesIn(fields.except).filter(compiles)]
   if (match.length > 0) rule.match = match
+  if (programs.length > 0) rule.programs = programs
   // Its last good version says more about what it is for than "every call" would.
-  else if (lastGood && !('programs' in fields)) return undefined
+  if (lastGood && match.length + programs.length === 0) return undefined
   if (except.length > 0) rule.except = except
   const tools = textsIn(rule.tools)
-  const matchesNothing = match.length + tools.length + textsIn(valueAt(rule, ['programs'])).length === 0
+  const matchesNothing = match.length + tools.length + programs.length === 0
   if (matchesNothing && rule.unless === undefined) return undefined
   if (matchesNothing || namesNoShell(tools)) rule.tools = [...tools, ...SHELL_TOOLS]
   rule.action = action

@@ -1,6 +1,7 @@
-import { actionOf, idOf, listOf, patternsOf, strategyOf, toolsOf } from '../config/rule-reading'
+import { actionOf, idOf, listOf, patternsOf, programsOf, strategyOf, toolsOf } from '../config/rule-reading'
 import type { Action } from '../config/rule-reading'
 import type { RuleSetting } from '../config/rules'
+import type { StopAction } from '../config/stop-action'
 
 export interface Rule {
   id: string
@@ -14,6 +15,8 @@ export interface Rule {
   /** The checks of an interlock. */
   unless: string[]
   graceMs: number
+  stop?: StopAction
+  resume: boolean
   message?: string
 }
 
@@ -42,15 +45,18 @@ export function compileRule(setting: RuleSetting, index: number): Rule {
   const alsoMeant = (sources: string[]) => sources.flatMap((source) => withoutSlashes(source, flags))
   const patterns = setting.unless ? alsoMeant(patternsOf(setting)) : []
   const except = patterns.length > 0 ? alsoMeant(listOf(setting.except)) : []
+  const named = programsOf(setting.programs).map((words) => RegExp(words.join(' ').replaceAll(/\W/g, '\\$&')))
   return {
     id: idOf(setting, index),
     action: actionOf(setting),
     strategy: strategyOf(setting) ?? actionOf(setting),
     tools: toolsOf(setting.tools),
-    patterns: [...compile(patternsOf(setting)), ...patterns],
+    patterns: [...compile(patternsOf(setting)), ...patterns, ...named],
     except: [...compile(listOf(setting.except)), ...except],
     unless: listOf(setting.unless),
     graceMs: (setting.graceSeconds ?? 0) * 1000,
+    stop: setting.stop,
+    resume: setting.resume ?? false,
     message: setting.message,
   }
 }

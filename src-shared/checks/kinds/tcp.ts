@@ -1,3 +1,4 @@
-import { checkSchema, port, trimmed } from '../fields'
+import { port, trimmed } from '../connections'
+import { checkSchema } from '../fields'
 
-export const tcpSchema = checkSchema('tcp', { host: trimmed, port })
+export const tcpSchema = checkSchema('tcp', { host: trimmed(), port: port() })
