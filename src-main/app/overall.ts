@@ -23,7 +23,7 @@ export function judgeOverall(
   const standing = alerts.filter((alert) => !alert.waitingOnPerson || alert.acknowledgedAt === null)
   const titles = (wanted: (alert: (typeof alerts)[number]) => boolean) => standing.filter(wanted).map((a) => a.title)
   const waiting = agents('waiting', 'paused')
-  const running = agents('running')
+  const running = agents('running', 'pausing', 'waitingForCheck')
 
   const findings: [Overall, string[]][] = [
     ['critical', titles((alert) => alert.severity === 'critical')],

@@ -15,7 +15,7 @@ const state: any = {
     { id: 's1', title: 'Tune', status: 'running' },
     { id: 's2', title: null, cwd: '/rover', status: 'paused' },
     { id: 's3', title: 'Helper', status: 'running', subagent: true },
-    { id: 's4', title: 'Done', status: 'idle' },
+    { id: 's4', title: 'Done', status: 'idle', inFlight: [] },
   ],
   desktop: { keepAwake: true, startAtLogin: false },
 }

@@ -5,7 +5,10 @@ import type { Page } from '#shared/api/app'
 import type { MethodName, Params } from '#shared/api/methods'
 import type { Settings } from '#shared/config/settings'
 import type { Language } from '#shared/messages/define'
+import { kitMessages } from '#shared/messages/dashboard-kit'
+import { describeState } from '#shared/messages/session-state'
 import { trayMessages } from '#shared/messages/tray'
+import { isActive, isPaused } from '#shared/session-state'
 import { excerpt } from '#shared/redact'
 
 const MAX_LISTED = 6
@@ -24,7 +27,7 @@ export interface MenuEntry {
 export interface MenuState {
   headline: string
   alerts: Pick<AlertView, 'id' | 'title' | 'acknowledgedAt'>[]
-  sessions: Pick<SessionView, 'id' | 'title' | 'cwd' | 'status' | 'subagent'>[]
+  sessions: SessionView[]
   desktop: Settings['desktop']
 }
 
@@ -49,14 +52,18 @@ export function describeMenu({ headline, alerts, sessions, desktop }: MenuState,
     alertEntries.push({ label: t.acknowledgeAll, action: { method: 'alerts.acknowledge', params: {} } })
   }
 
-  const agentEntries = sessions.flatMap(({ id, title, cwd, status, subagent }): MenuEntry[] => {
-    if (subagent || (status !== 'running' && status !== 'waiting' && status !== 'paused')) return []
-    const actions: AgentAction[] = [status === 'paused' ? 'resume' : 'pause', 'stop']
+  const agentEntries = sessions.flatMap((session): MenuEntry[] => {
+    const { id, title, cwd, status, subagent } = session
+    if (subagent || !isActive(session)) return []
+    const actions: AgentAction[] = [isPaused(status) ? 'resume' : 'pause', 'stop']
     const submenu = actions.map((action): MenuEntry => ({
       label: t[action],
       action: { method: 'agents.command', params: { action, session: id } },
     }))
-    return [{ label: asLabel(`${t.status[status]} · ${title ?? cwd}`), submenu }]
+    const state =
+      describeState(session, language) ??
+      (status === 'running' ? t.running : kitMessages[language].sessionStatus[status])
+    return [{ label: asLabel(`${state} · ${title ?? cwd}`), submenu }]
   })
 
   const toggle = (key: 'keepAwake' | 'startAtLogin'): MenuEntry => ({

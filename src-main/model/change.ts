@@ -30,7 +30,19 @@ type Second = Share & { at: number; tally: Tally }
 
 export type Change = Fold | { resetAt: number }
 
-const MOMENTS = new Set(['gear', 'verdict', 'rule-hit', 'notice', 'agent-error', 'retry', 'hold', 'session-lost'])
+const MOMENTS = new Set([
+  'gear',
+  'verdict',
+  'rule-hit',
+  'notice',
+  'agent-error',
+  'retry',
+  'hold',
+  'stop',
+  'check-wait-end',
+  'woken',
+  'session-lost',
+])
 const isMoment = (event: ActivityEvent) =>
   MOMENTS.has(event.type) || (event.type === 'turn-end' && (event.reason === 'error' || event.error !== undefined))
 

@@ -48,6 +48,7 @@ export class LiveState {
     prices: PriceList
     views: Map<HeldSession, SessionView>
     inFlight: Map<string | null, RunningCall[]>
+    withBusySubagents?: Set<string>
   }
 
   constructor(public prices: PriceList) {}
@@ -166,6 +167,11 @@ export class LiveState {
     }
     const { views, inFlight } = this.shown
     const { record, ledger } = session
-    return entryOf(views, session, () => viewOf(record, ledger.spending(this.prices), inFlight.get(record.id) ?? []))
+    const hasBusySubagent =
+      record.turnStartedAt === null &&
+      (this.shown.withBusySubagents ??= this.sessions.withBusySubagents()).has(record.id)
+    return entryOf(views, session, () =>
+      viewOf(record, ledger.spending(this.prices), inFlight.get(record.id) ?? [], hasBusySubagent),
+    )
   }
 }

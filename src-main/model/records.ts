@@ -2,6 +2,8 @@
 import type { RunningCall, SessionStatus, SessionView, Spending } from '#shared/api/activity'
 import { noOutcomes } from '#shared/outcome'
 import type { EventOf, InstanceInfo, PluginEvent } from '#shared/wire/events'
+import { applyToHolds, checkWaitOf, NO_HOLDS } from './holds'
+import type { HoldRecord } from './holds'
 
 const MAX_OPEN_CALLS = 1000
 const MAX_WAITS = 50
@@ -28,7 +30,10 @@ export type PackedInstance = Omit<InstanceRecord, 'calls'> & { calls: [number, O
 
 export const packInstance = (instance: InstanceRecord): PackedInstance => ({ ...instance, calls: [...instance.calls] })
 
-export interface SessionRecord extends Omit<SessionView, 'status' | 'waiting' | 'inFlight' | 'tokens' | 'cost'> {
+export interface SessionRecord
+  extends
+    HoldRecord,
+    Omit<SessionView, 'status' | 'waiting' | 'waitingFor' | 'stopped' | 'inFlight' | 'tokens' | 'cost'> {
   /** The instance that runs it, or last ran it. */
   instance: string
   closed: 'ended' | 'lost' | null
@@ -72,16 +77,17 @@ export function applyToInstance(instance: InstanceRecord, event: ActivityEvent):
   else if (event.type === 'process') instance.load = event
   else if (event.type === 'problems') problems[event.source] = event.messages
   else if (event.type === 'call-start' && calls.size < MAX_OPEN_CALLS) {
-    const { session = null, tool, summary, at, deadlineMs } = event
-    calls.set(event.call, { session, tool, summary, startedAt: at, deadlineMs })
+    const { session = null, tool, summary, at, deadlineMs, job } = event
+    calls.set(event.call, { session, tool, summary, startedAt: at, deadlineMs, job })
   }
 }
 
 function close(session: SessionRecord, closed: SessionRecord['closed']) {
-  Object.assign(session, { closed, turnStartedAt: null, paused: false, waits: [] })
+  Object.assign(session, NO_HOLDS, { closed, turnStartedAt: null, paused: false, waits: [] })
 }
 
 function applyFromOwner(session: SessionRecord, event: ActivityEvent) {
+  applyToHolds(session, event)
   switch (event.type) {
     case 'session':
       session.cwd = event.cwd
@@ -154,14 +160,21 @@ export function closingEvents(
 export const countsAfterReset = (at: number, resetAt: number | null, now: number): boolean =>
   resetAt === null || at >= resetAt || resetAt > now
 
-export function statusOf({ closed, waits, paused, turnStartedAt }: SessionRecord): SessionStatus {
+export function statusOf(session: SessionRecord, hasBusySubagent = false): SessionStatus {
+  const { closed, waits, paused, pausePending, checkWaits, turnStartedAt } = session
   if (closed) return closed
   if (waits.length) return 'waiting'
-  if (paused) return 'paused'
-  return turnStartedAt === null ? 'idle' : 'running'
+  if (paused) return pausePending ? 'pausing' : 'paused'
+  if (checkWaits?.length) return 'waitingForCheck'
+  return turnStartedAt === null && !hasBusySubagent ? 'idle' : 'running'
 }
 
-export function viewOf(session: SessionRecord, { tokens, cost }: Spending, inFlight: RunningCall[]): SessionView {
+export function viewOf(
+  session: SessionRecord,
+  { tokens, cost }: Spending,
+  inFlight: RunningCall[],
+  hasBusySubagent = false,
+): SessionView {
   const [wait] = session.waits
   return {
     id: session.id,
@@ -171,11 +184,13 @@ export function viewOf(session: SessionRecord, { tokens, cost }: Spending, inFli
     sandboxMode: session.sandboxMode,
     parent: session.parent,
     subagent: session.subagent,
-    status: statusOf(session),
+    status: statusOf(session, hasBusySubagent),
     startedAt: session.startedAt,
     lastActiveAt: session.lastActiveAt,
     turnStartedAt: session.turnStartedAt,
     waiting: wait ? { kind: wait.kind, tool: wait.tool, summary: wait.summary, since: wait.since } : null,
+    waitingFor: session.closed ? null : checkWaitOf(session),
+    stopped: session.stopped === true,
     inFlight,
     outcomes: { ...session.outcomes },
     tokens,

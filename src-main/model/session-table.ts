@@ -52,6 +52,16 @@ export class SessionTable {
     return record ? lineage(record, find).map((member) => this.held.get(member.id)!) : []
   }
 
+  /** The ids of the sessions that have a subagent in a turn, at any depth. */
+  withBusySubagents(): Set<string> {
+    const owners = new Set<string>()
+    for (const { record } of this.held.values()) {
+      if (!record.subagent || record.turnStartedAt === null) continue
+      for (const owner of this.lineage(record.id).slice(1)) owners.add(owner.record.id)
+    }
+    return owners
+  }
+
   /** Busy ones, then idle ones while there is room, and the last few that ended within a day. */
   listed(now: number): HeldSession[] {
     const all = [...this.held.values()].sort(latestFirst)

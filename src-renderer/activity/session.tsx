@@ -1,13 +1,14 @@
 import type { Cost, SessionView } from '#shared/api/activity'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { kitMessages } from '#shared/messages/dashboard-kit'
-import { useMessages } from '../store/language'
+import { describeState } from '#shared/messages/session-state'
+import { isActive } from '#shared/session-state'
+import { useLanguage, useMessages } from '../store/language'
 import { folderName, useFormat } from '../ui/format'
 import { Badge, SESSION_TONES, StatusMark } from '../ui/status'
 import { Age } from '../ui/time'
 
-export const isActive = ({ status }: SessionView): boolean =>
-  status === 'running' || status === 'waiting' || status === 'paused'
+export { isActive }
 
 export function useSessionTitle() {
   const m = useMessages(activityMessages)
@@ -23,12 +24,15 @@ export function SessionNow({ session }: { session: SessionView }) {
   const m = useMessages(activityMessages)
   const kit = useMessages(kitMessages)
   const { status, waiting, inFlight } = session
-  const [call] = inFlight
+  const state = describeState(session, useLanguage())
+  const call = inFlight.find(({ job }) => !job)
   if (waiting) return m.waitingFor[waiting.kind] + (waiting.summary || waiting.tool)
-  if (status === 'running') return call ? `${call.tool} ${call.summary}` : m.thinking
+  const doing = call ? `${call.tool} ${call.summary}` : m.thinking
+  if (status === 'running') return state ?? doing
+  if (status === 'pausing' && call) return `${kit.sessionStatus.pausing} · ${doing}`
   return (
     <>
-      {kit.sessionStatus[status]} · <Age at={session.lastActiveAt} />
+      {state ?? kit.sessionStatus[status]} · <Age at={session.waitingFor?.since ?? session.lastActiveAt} />
     </>
   )
 }

@@ -11,7 +11,16 @@ import { useFormat } from '../ui/format'
 import { Section, useOpenPage } from './section'
 
 const SHOWN = 3
-const URGENCY: Record<SessionStatus, number> = { waiting: 0, paused: 1, running: 2, idle: 3, lost: 3, ended: 3 }
+const URGENCY: Record<SessionStatus, number> = {
+  waiting: 0,
+  pausing: 1,
+  paused: 1,
+  waitingForCheck: 2,
+  running: 2,
+  idle: 3,
+  lost: 3,
+  ended: 3,
+}
 
 function SessionRow({ session }: { session: SessionView }) {
   const open = useOpenPage()

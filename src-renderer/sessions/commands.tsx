@@ -2,6 +2,7 @@ import { CircleStop, Pause, Play } from 'lucide-react'
 import { useState } from 'react'
 import type { SessionView } from '#shared/api/activity'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
+import { isPaused } from '#shared/session-state'
 import { isActive, useSessionTitle } from '../activity/session'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
@@ -37,7 +38,7 @@ function Commands({ session, brief }: CommandsProps) {
     brief ? <IconButton small label={label} {...props} /> : <Button {...props}>{label}</Button>
   return (
     <>
-      {session.status === 'paused'
+      {isPaused(session.status)
         ? button(m.resume, {
             icon: Play,
             pending: resume.pending,

@@ -1,7 +1,9 @@
 import type { Moment, Timeline } from '#shared/api/history'
+import { formatSpan } from '#shared/format'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { timelineMessages } from '#shared/messages/dashboard-timeline'
 import type { Language } from '#shared/messages/define'
+import { listChecks } from '#shared/messages/session-state'
 import { alertTone, CHECK_TONES, GEAR_TONES } from '../ui/status'
 import type { Tone } from '../ui/status'
 
@@ -38,6 +40,14 @@ function describe(moment: Moment, language: Language): [Tone, text: string, deta
       return ['critical', m.turnFailed, moment.error?.message]
     case 'session-lost':
       return ['critical', m.sessionLost]
+    case 'stop':
+      return ['off', m.stopped]
+    case 'check-wait-end': {
+      const waited = m.waited(listChecks(moment.checks, language), formatSpan(moment.waitedMs, language))
+      return [moment.ending === 'ok' ? 'ok' : 'warning', waited, m.waitEndings[moment.ending]]
+    }
+    case 'woken':
+      return ['ok', m.woken(moment.rule)]
     default:
       return undefined
   }

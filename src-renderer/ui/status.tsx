@@ -29,6 +29,8 @@ export const OUTCOME_TONES: Record<Outcome, Tone> = {
 export const SESSION_TONES: Record<SessionStatus, Tone> = {
   running: 'working',
   waiting: 'waiting',
+  waitingForCheck: 'paused',
+  pausing: 'working',
   paused: 'paused',
   idle: 'idle',
   ended: 'off',

@@ -22,14 +22,26 @@ export interface Cost {
   unpricedModels: string[]
 }
 
-/** `lost`: its DSH went away during a turn. */
-export type SessionStatus = 'running' | 'waiting' | 'paused' | 'idle' | 'ended' | 'lost'
+/**
+ * `running` also when only a subagent is. `waiting` is for a person. `pausing` until the hold has begun. `lost`: its DSH
+ * went away during a turn.
+ */
+export type SessionStatus = 'running' | 'waiting' | 'waitingForCheck' | 'pausing' | 'paused' | 'idle' | 'ended' | 'lost'
+
+export interface CheckWait {
+  checks: string[]
+  since: number
+  /** Null when the session has ended its turn, and will be woken. */
+  until: number | null
+}
 
 export interface RunningCall {
   tool: string
   summary: string
   startedAt: number
   deadlineMs?: number
+  /** It goes on in the background. */
+  job?: boolean
 }
 
 export interface SessionView {
@@ -45,6 +57,9 @@ export interface SessionView {
   lastActiveAt: number
   turnStartedAt: number | null
   waiting: { kind: 'approval' | 'question'; tool: string; summary: string; since: number } | null
+  waitingFor: CheckWait | null
+  /** A person has stopped it, and not prompted it since. */
+  stopped: boolean
   inFlight: RunningCall[]
   outcomes: OutcomeCounts
   /** Tokens and cost include its subagents'. */

@@ -34,6 +34,9 @@ const MOMENT_TYPES = [
   'agent-error',
   'retry',
   'hold',
+  'stop',
+  'check-wait-end',
+  'woken',
   'turn-end',
   'session-lost',
 ] as const

@@ -55,6 +55,8 @@ export const cliMessages = defineMessages(
     sessionStates: {
       running: 'running',
       waiting: 'waiting',
+      waitingForCheck: 'waiting for a check',
+      pausing: 'pausing',
       paused: 'paused',
       idle: 'idle',
       ended: 'ended',
@@ -120,6 +122,8 @@ export const cliMessages = defineMessages(
     sessionStates: {
       running: '工作中',
       waiting: '等你处理',
+      waitingForCheck: '等待检查恢复',
+      pausing: '正在暂停',
       paused: '已暂停',
       idle: '空闲',
       ended: '已结束',

@@ -36,6 +36,8 @@ export const kitMessages = defineMessages(
     sessionStatus: {
       running: 'Working',
       waiting: 'Waiting for you',
+      waitingForCheck: 'Waiting for a check',
+      pausing: 'Pausing',
       paused: 'Paused',
       idle: 'Idle',
       ended: 'Ended',
@@ -77,6 +79,8 @@ export const kitMessages = defineMessages(
     sessionStatus: {
       running: '工作中',
       waiting: '等你处理',
+      waitingForCheck: '等待检查恢复',
+      pausing: '正在暂停',
       paused: '已暂停',
       idle: '空闲',
       ended: '已结束',

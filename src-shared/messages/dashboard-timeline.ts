@@ -37,6 +37,16 @@ export const timelineMessages = defineMessages(
     agentError: 'Agent error',
     turnFailed: 'The turn ended in an error',
     sessionLost: 'DSH went away during a turn',
+    stopped: 'You stopped the agent',
+    waited: (checks: string, span: string) => `Waited ${span} for ${checks}`,
+    waitEndings: {
+      ok: 'Recovered',
+      timedOut: 'No recovery in that time',
+      cancelled: 'The wait was cancelled',
+      prompted: 'Ended by your message',
+      gone: 'A check is missing or disabled',
+    },
+    woken: (rule: string) => `Woken when the interlock ${rule} opened`,
   },
   {
     hint: '拖动可放大',
@@ -74,5 +84,15 @@ export const timelineMessages = defineMessages(
     agentError: '智能体出错',
     turnFailed: '本轮以错误结束',
     sessionLost: 'DSH 在运行中意外退出',
+    stopped: '你停止了智能体',
+    waited: (checks, span) => `等待 ${checks} 共 ${span}`,
+    waitEndings: {
+      ok: '已恢复',
+      timedOut: '在此期间未恢复',
+      cancelled: '等待已取消',
+      prompted: '因你的消息而结束',
+      gone: '某项检查不存在或已停用',
+    },
+    woken: (rule) => `联锁 ${rule} 解除，已唤醒智能体`,
   },
 )

@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { OUTCOMES } from '../outcome'
 import { controlEvents } from './control-events'
 import { amount, event, name, path, text } from './fields'
+import { holdEvents } from './hold-events'
 
 /** `call` numbers a call within its plugin instance. A call with no agent has no session. */
 const callIdentity = { session: z.optional(name), call: amount, tool: name, summary: text }
@@ -39,9 +40,9 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
     durationMs: amount,
     error: z.optional(failure),
   }),
-  /** Sent only for a call that is still running when its batch leaves. */
-  event('call-start', { ...callIdentity, deadlineMs: z.optional(amount) }),
-  /** A started call is no longer in flight: the calls that it made count instead, or its job will when it ends. */
+  /** Sent only for a call that is still running when its batch leaves, and again if it goes on as a background `job`. */
+  event('call-start', { ...callIdentity, deadlineMs: z.optional(amount), job: z.optional(z.boolean()) }),
+  /** A started call is no longer in flight: the calls that it made count instead. */
   event('call-delegated', { session: z.optional(name), call: amount }),
   event('call', {
     ...callIdentity,
@@ -68,8 +69,6 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
   }),
   event('retry', { session: name, attempt: amount, error: failure }),
   event('agent-error', { session: name, error: failure }),
-  /** The agent is being held before its next step, or was let go. */
-  event('hold', { session: name, paused: z.boolean() }),
   event('process', { cpuPercent: amount, rssBytes: amount, heapBytes: amount }),
   /** Events that passed the spool's bound. */
   event('dropped', { count: amount }),
@@ -78,6 +77,7 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
   /** The current mistakes in this profile's settings or rules. It replaces the last list from that source. */
   event('problems', { source: z.enum(['settings', 'rules']), messages: z.array(text).check(z.maxLength(50)) }),
   ...controlEvents,
+  ...holdEvents,
 ])
 
 export type PluginEvent = z.output<typeof pluginEventSchema>

@@ -1,5 +1,6 @@
 import type { SessionView } from '#shared/api/activity'
 import type { AlertKind } from '#shared/config/alerts'
+import { isBusy } from '#shared/session-state'
 import { SECOND } from '#shared/time'
 import type { EventOf, PluginEvent } from '#shared/wire/events'
 import { rootOf } from '../../model/tree'
@@ -10,7 +11,7 @@ import { noteSpending, totalTokens } from './budgets'
 import { entryIn, noteTrouble, slot } from './memory'
 import type { Memory } from './memory'
 import { expire, EXPIRY, recover, report, reportedAs } from './reported'
-import { agentFacts, isGone, isLate, isWorking, lateDelay } from './sessions'
+import { agentFacts, isGone, isLate, lateDelay } from './sessions'
 
 /** Lets a loop show itself as stuck, and a stop cancel its calls, before a lesser warning goes out. */
 const WARNING_DELAY = 10 * SECOND
@@ -212,7 +213,7 @@ export function noteSessionLost(memory: Memory, moment: Moment, session: Session
 
 /** After a start: the end of a turn may have been stored in the history and never have reached the saved alerts. */
 export function forgetEndedTurns(memory: Memory, { world }: Moment): void {
-  const isIdle = (session?: SessionView) => !session || !(isWorking(session) || session.status === 'paused')
+  const isIdle = (session?: SessionView) => !session || !isBusy(session.status)
   expire(
     memory,
     reportedAs(memory, DURING_TURN).filter(({ source }) => isIdle(world.session(source ?? ''))),

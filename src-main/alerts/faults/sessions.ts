@@ -1,4 +1,5 @@
 import type { SessionView } from '#shared/api/activity'
+import { isUnderWay } from '#shared/session-state'
 import { MINUTE, SECOND } from '#shared/time'
 import { rootOf } from '../../model/tree'
 import type { Standing } from '../alert'
@@ -15,8 +16,10 @@ const LATE_DELAY = 3 * SECOND
 /** DSH ends a call at its deadline, and needs a moment to say so. */
 const DEADLINE_SLACK = MINUTE
 
-export const isWorking = ({ status }: SessionView): boolean => status === 'running' || status === 'waiting'
+const isWorking = ({ status, waitingFor }: SessionView) => isUnderWay(status) || status === 'waiting' || !!waitingFor
 export const isAgentRunning = (world: World): boolean => world.sessions().some(isWorking)
+/** An agent that waits for a device will not mend it, so the person is needed. */
+export const isAwaitingChecks = (world: World): boolean => world.sessions().some(({ waitingFor }) => waitingFor)
 
 export const isGone = (session: SessionView | undefined): boolean =>
   session === undefined || session.status === 'ended' || session.status === 'lost'
@@ -48,11 +51,12 @@ function waitOf(memory: Memory, moment: Moment, session: SessionView): Fault[] {
   ]
 }
 
-/** A whole tree of sessions has been silent, with no call inside its deadline. */
+/** A whole tree of sessions has been silent, with no call or wait inside its deadline. */
 function stallOf(memory: Memory, moment: Moment, root: SessionView, tree: SessionView[], standing?: Fault): Fault[] {
   const { now, steady, settings, world } = moment
-  if (root.status !== 'running' || tree.some(({ status }) => status === 'waiting' || status === 'paused')) return []
-  const calls = tree.flatMap(({ inFlight }) => inFlight)
+  if (!isUnderWay(root.status) || tree.some(({ status }) => status === 'waiting' || status === 'paused')) return []
+  if (tree.some(({ waitingFor }) => waitingFor?.until && now < waitingFor.until + DEADLINE_SLACK)) return []
+  const calls = tree.flatMap(({ inFlight }) => inFlight).filter(({ job }) => !job)
   if (calls.some(({ startedAt, deadlineMs }) => deadlineMs && now < startedAt + deadlineMs + DEADLINE_SLACK)) return []
   // Time asleep or closed brings no stall nearer, and ends none.
   const awakeMs = standing ? Infinity : steady - memory.wokeAt

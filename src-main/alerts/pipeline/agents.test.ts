@@ -192,6 +192,15 @@ describe('trouble during a turn', () => {
     expect(sim.open()).toEqual([])
   })
 
+  it('finds no stall in a wait for a check until it is overdue', () => {
+    const sim = started()
+    sim.events({ type: 'check-wait', session: 's1', call: 1, checks: ['robot'], until: sim.now + 12 * HOUR })
+    sim.pass(12 * HOUR)
+    expect(sim.heard()).toEqual([])
+    sim.pass(2 * MINUTE)
+    expect(sim.heard()).toEqual(['arm: the agent has stalled'])
+  })
+
   it('warns of high loss, but not of the calls that a stop cancels', () => {
     const lose = (sim: Script, outcome) => {
       for (let index = 0; index < 12; index++) {

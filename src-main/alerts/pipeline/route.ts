@@ -4,7 +4,7 @@ import { DAY, MINUTE } from '#shared/time'
 import { isPressing, isSilenced, membersOf, openAlerts } from '../alert'
 import type { Alert, Hearing } from '../alert'
 import type { Steady } from '../fault'
-import { isAgentRunning } from '../faults/sessions'
+import { isAgentRunning, isAwaitingChecks } from '../faults/sessions'
 import type { Moment } from '../moment'
 import { keyOfChannel, TOAST } from '../recipients'
 import type { Recipient } from '../recipients'
@@ -53,7 +53,8 @@ const isLooking = (moment: Moment) => moment.world.presence().watching && !isAwa
 
 function mayToast(alert: Alert, moment: Moment): boolean {
   if (alert.severity === 'critical' || alert.waitingOnPerson) return true
-  return alert.severity === 'warning' && (!isAgentRunning(moment.world) || isAway(moment))
+  const { world } = moment
+  return alert.severity === 'warning' && (!isAgentRunning(world) || isAwaitingChecks(world) || isAway(moment))
 }
 
 /** A channel has gone on failing after another recovered, so it was not one outage of the network that took both. */

@@ -1,24 +1,21 @@
-import type { SessionStatus, SessionView } from '#shared/api/activity'
+import type { SessionView } from '#shared/api/activity'
 import type { AgentAction } from '#shared/api/agents'
 import { cliMessages } from '#shared/messages/cli'
 import { printable } from '#shared/printable'
+import { isActive, isBusy, isPaused } from '#shared/session-state'
 import { connectToHub } from '../../hub/client'
 import { CliError } from '../cli-context'
 import type { CliContext } from '../cli-context'
 import { alignColumns, printLines } from '../terminal'
 
-/** A pause holds only from the next step, so a session that is still running may have one to lift. */
-const LIKELY_TARGETS: Record<AgentAction, SessionStatus[][]> = {
-  pause: [['running', 'waiting']],
-  resume: [['paused'], ['running', 'waiting']],
-  stop: [['running', 'waiting', 'paused']],
-}
-
-function likelyTargets(sessions: SessionView[], action: AgentAction): SessionView[] {
-  const tiers = LIKELY_TARGETS[action].map((statuses) =>
-    sessions.filter((s) => !s.subagent && statuses.includes(s.status)),
-  )
-  return tiers.find((tier) => tier.length > 0) ?? []
+/** One that is in a turn is meant rather than one that has only a job, unless all are. */
+function likelyTargets(sessions: SessionView[], action: AgentAction, all = false): SessionView[] {
+  const active = sessions.filter((session) => !session.subagent && isActive(session))
+  const paused = active.filter(({ status }) => isPaused(status))
+  if (action === 'resume' && paused.length > 0) return paused
+  const candidates = action === 'pause' ? active.filter((session) => !paused.includes(session)) : active
+  const busy = candidates.filter(({ status }) => isBusy(status))
+  return all || busy.length === 0 ? candidates : busy
 }
 
 export async function commandAgents(
@@ -30,7 +27,7 @@ export async function commandAgents(
   const t = cliMessages[context.language]
   const hub = await connectToHub(context)
   const live = (await hub.read('app.status', {})).sessions.filter((s) => s.status !== 'ended' && s.status !== 'lost')
-  const targets = idStart ? live.filter((session) => session.id.startsWith(idStart)) : likelyTargets(live, action)
+  const targets = idStart ? live.filter((session) => session.id.startsWith(idStart)) : likelyTargets(live, action, all)
   if (targets.length === 0) throw new CliError(idStart ? t.noSuchSession(idStart) : t.noAgent)
   if (targets.length > 1 && !all) {
     const choices = alignColumns(targets.map((s) => [`  ${s.id}`, t.sessionStates[s.status], s.title ?? s.cwd]))

@@ -2,6 +2,7 @@ import type { StatusReport } from '#shared/api/app'
 import { formatAgo, formatMoney } from '#shared/format'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
+import { describeState } from '#shared/messages/session-state'
 import { OUTCOMES } from '#shared/outcome'
 import { connectToHub } from '../../hub/client'
 import type { CliContext } from '../cli-context'
@@ -48,7 +49,9 @@ export function statusLines(report: StatusReport, language: Language): string[] 
     ...section(
       t.headings.sessions,
       sessions.length
-        ? alignColumns(sessions.map((s) => [s.id, t.sessionStates[s.status], s.cwd, s.title ?? '']))
+        ? alignColumns(
+            sessions.map((s) => [s.id, describeState(s, language) ?? t.sessionStates[s.status], s.cwd, s.title ?? '']),
+          )
         : [t.noSessions],
     ),
     ...section(t.headings.activity, [

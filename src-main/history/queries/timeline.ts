@@ -15,7 +15,16 @@ import { checkChanges } from './timeline-changes'
 
 const MAX_LANES = 24
 const MAX_MARKS = 500
-const MARKED: MomentType[] = ['gear', 'verdict', 'agent-error', 'turn-end', 'session-lost']
+const MARKED: MomentType[] = [
+  'gear',
+  'verdict',
+  'agent-error',
+  'turn-end',
+  'session-lost',
+  'stop',
+  'check-wait-end',
+  'woken',
+]
 
 /** The checks with results near the frame, those that failed first. A few long summaries are enough to tell. */
 function checksByTrouble(source: Source, { from, to }: Frame, finest: number): KnownCheck[] {

@@ -1,0 +1,40 @@
+import type { SessionView } from '../api/activity'
+import { defineMessages } from './define'
+import type { Language } from './define'
+
+const NAMED_CHECKS = 3
+
+const sessionStateMessages = defineMessages(
+  {
+    list: (names: string[], more: boolean) => names.join(', ') + (more ? ', …' : ''),
+    waitingFor: (checks: string) => `Waiting for ${checks}`,
+    resumesAfter: (checks: string) => `Resumes on recovery of ${checks}`,
+    job: (summary: string) => `Background job: ${summary}`,
+    subagent: 'A subagent is working',
+    stopped: 'Stopped',
+  },
+  {
+    list: (names, more) => names.join('、') + (more ? '等' : ''),
+    waitingFor: (checks) => `正在等待 ${checks}`,
+    resumesAfter: (checks) => `${checks} 恢复后继续`,
+    job: (summary) => `后台任务：${summary}`,
+    subagent: '子代理正在工作',
+    stopped: '已停止',
+  },
+)
+
+export const listChecks = (checks: string[], language: Language): string =>
+  sessionStateMessages[language].list(checks.slice(0, NAMED_CHECKS), checks.length > NAMED_CHECKS)
+
+/** What a session's status leaves unsaid, if anything. */
+export function describeState(session: SessionView, language: Language): string | undefined {
+  const t = sessionStateMessages[language]
+  const { status, waitingFor, inFlight, turnStartedAt, stopped } = session
+  const checks = waitingFor && listChecks(waitingFor.checks, language)
+  if (status === 'waitingForCheck' && checks) return t.waitingFor(checks)
+  if (status === 'running' && turnStartedAt === null) return t.subagent
+  if (status !== 'idle') return undefined
+  if (inFlight[0]) return t.job(inFlight[0].summary || inFlight[0].tool)
+  if (checks) return t.resumesAfter(checks)
+  return stopped ? t.stopped : undefined
+}
