@@ -5,7 +5,7 @@ import { LiveState } from './live-state'
 import { priceList } from './pricing'
 
 function family() {
-  const state = new LiveState(priceList({ currency: 'USD', models: {} } as any))
+  const state = new LiveState(priceList({ currency: 'USD', table: [] } as any))
   const instance = state.instance({ id: 'dsh', pid: 1, startedAt: 0, pluginVersion: '1' })
   /** Gives what the parent's row then shows. */
   function send(type: string, session: string, more: object = {}) {
