@@ -40,7 +40,8 @@ const digest = (value: unknown) => createHash('sha256').update(JSON.stringify(va
 
 function entryOf({ id, enabled, minSeverity, ...rest }: ChannelConfig): ChannelEntry {
   const fields: Record<string, unknown> = rest
-  const address = digest(ADDRESS_FIELDS.map((name) => fields[name]))
+  const person = rest.kind === 'feishu-app' ? [rest.userId] : []
+  const address = digest([...ADDRESS_FIELDS.map((name) => fields[name]), ...person])
   return { id, kind: rest.kind, enabled, minSeverity, address, setup: digest(rest) }
 }
 

@@ -8,9 +8,11 @@ export interface ChannelField {
   secret: boolean
   example: string
   choices?: readonly string[]
+  /** The way of pairing that fills it in. A QR code also fills what a typed code does. */
+  filledBy?: 'code' | 'qr'
 }
 
-type CommonKey = 'id' | 'kind' | 'enabled' | 'minSeverity' | 'proxy' | 'caFile'
+type CommonKey = 'id' | 'kind' | 'enabled' | 'minSeverity' | 'includeReplies' | 'proxy' | 'caFile'
 
 const field = (example: string, traits: Partial<ChannelField> = {}): ChannelField => ({
   input: 'text',
@@ -32,19 +34,27 @@ export const CHANNEL_FIELDS: {
   },
   ntfy: {
     topic: field('belfry-k3x9q7', { required, secret }),
+    replyTopic: field('belfry-r8m2w5', { secret }),
     server: field('https://ntfy.sh'),
     token: field('tk_…', { secret }),
   },
   slack: { url: field('https://hooks.slack.com/services/T…/B…/…', { required, secret }) },
   telegram: {
     token: field('123456:ABC-DEF', { required, secret }),
-    chatId: field('-1001234567890', { required }),
-    threadId: field('42', { input: 'number' }),
+    chatId: field('-1001234567890', { required, filledBy: 'code' }),
+    userId: field('123456789', { input: 'number', filledBy: 'code' }),
+    threadId: field('42', { input: 'number', filledBy: 'code' }),
     server: field('https://api.telegram.org'),
   },
   feishu: {
     url: field('https://open.feishu.cn/open-apis/bot/v2/hook/…', { required, secret }),
     secret: field('x7Kq…', { secret }),
+  },
+  'feishu-app': {
+    appId: field('cli_a1b2c3d4e5f60718', { required, filledBy: 'qr' }),
+    appSecret: field('x7Kq…', { required, secret, filledBy: 'qr' }),
+    userId: field('ou_7d8a6e6df7621556', { required, filledBy: 'code' }),
+    server: field('https://open.feishu.cn'),
   },
   dingtalk: {
     url: field('https://oapi.dingtalk.com/robot/send?access_token=…', { required, secret }),

@@ -28,11 +28,14 @@ export const DIRECT = 'direct'
 export const channelSchema = z.lazy(() => {
   const proxy = formatted((value) => parseProxyUrl(value) !== undefined, mustBe('proxy'))
   const address = matching(/^[^\r\n]*[^\s@]@[^\s@][^\r\n]*$/, mustBe('address'))
+  const topic = matching(/^[\w-]{1,64}$/, mustBe('topic'))
 
   const id = text.check(z.maxLength(100))
   const common = {
     enabled: z._default(z.boolean(), true),
     minSeverity: z._default(z.enum(['info', 'warning', 'critical']), 'info'),
+    /** Whether its messages may quote the model's replies, which otherwise stay on this computer. */
+    includeReplies: z.optional(z.boolean()),
     proxy: z.optional(proxy),
     /** The absolute path of a PEM file, for a server whose certificate comes from a private authority. */
     caFile: z.optional(text),
@@ -48,18 +51,34 @@ export const channelSchema = z.lazy(() => {
   return z.discriminatedUnion('kind', [
     channel('webhook', { url, headers: z.optional(z.record(z.string(), z.string())) }),
     channel('ntfy', {
-      topic: matching(/^[\w-]{1,64}$/, mustBe('topic')),
+      topic,
+      /** Where its buttons post. It turns them on. */
+      replyTopic: z.optional(topic),
       server: z._default(url, 'https://ntfy.sh'),
       token: z.optional(text),
-    }),
+    }).check(
+      z.refine(({ topic, replyTopic }) => topic !== replyTopic || ENV_REFERENCE.test(topic), {
+        ...mustBe('anotherTopic'),
+        path: ['replyTopic'],
+      }),
+    ),
     channel('slack', { url }),
     channel('telegram', {
       token: matching(/^(bot)?\d+:[\w-]+$/, mustBe('botToken')),
       chatId: z.union([z.int(), matching(/^(-?\d+|@\w+)$/, mustBe('chat'))]),
+      /** The one person whose presses count. It turns buttons on. */
+      userId: z.optional(whole((id) => id > 0, mustBe('telegramUser'))),
       threadId: z.optional(whole((id) => id > 0, mustBe('thread'))),
       server: z._default(url, 'https://api.telegram.org'),
     }),
     channel('feishu', { url, secret: z.optional(text) }),
+    channel('feishu-app', {
+      appId: matching(/^cli_\w+$/, mustBe('appId')),
+      appSecret: text,
+      /** The one person who gets its cards, and whose presses count. */
+      userId: matching(/^ou_[\w-]+$/, mustBe('feishuUser')),
+      server: z._default(url, 'https://open.feishu.cn'),
+    }),
     channel('dingtalk', { url, secret: z.optional(text) }),
     channel('wecom', { url }),
     channel('bark', {
@@ -82,3 +101,10 @@ export const channelSchema = z.lazy(() => {
 export type ChannelConfig = z.output<typeof channelSchema>
 export type ChannelKind = ChannelConfig['kind']
 export type ChannelOf<Kind extends ChannelKind> = Extract<ChannelConfig, { kind: Kind }>
+
+export type TwoWayKind = 'telegram' | 'feishu-app' | 'ntfy'
+export type TwoWayChannel = ChannelOf<TwoWayKind>
+
+/** Whether its messages have buttons, and Belfry listens for presses. */
+export const isTwoWay = (channel: ChannelConfig): channel is TwoWayChannel =>
+  ('userId' in channel && channel.userId !== undefined) || ('replyTopic' in channel && channel.replyTopic !== undefined)

@@ -14,6 +14,8 @@ const MAX_REASON_LENGTH = 240
 export interface Outlook {
   permanent: boolean
   retryAfterMs?: number
+  /** The service's own. */
+  code?: number
 }
 
 type Reason = (t: ChannelMessages) => string
@@ -24,13 +26,22 @@ export class DeliveryError extends Error {
   /** Sending the same message again is no use until someone changes a setting. */
   readonly permanent: boolean
   readonly retryAfterMs: number | undefined
+  readonly code: number | undefined
   readonly reason: Reason
 
-  constructor(reason: Reason, { permanent, retryAfterMs }: Outlook) {
+  constructor(reason: Reason, { permanent, retryAfterMs, code }: Outlook) {
     super(reason(channelMessages.en))
     this.reason = reason
     this.permanent = permanent
     this.retryAfterMs = retryAfterMs
+    this.code = code
+  }
+}
+
+/** Another program gets what the person sends to the bot. */
+export class RivalError extends DeliveryError {
+  constructor(how: 'polled' | 'webhook' | 'crowded') {
+    super((t) => t.listening[how], { permanent: false })
   }
 }
 

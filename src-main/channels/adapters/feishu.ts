@@ -4,7 +4,7 @@ import { endpoint } from './post'
 import { chatText, clip, jsonBytes } from './text'
 import type { Adapter } from './types'
 
-const BOT: GroupBot = {
+export const FEISHU: GroupBot = {
   name: 'Feishu',
   keys: { code: 'code', message: 'msg' },
   passing: new Map([
@@ -26,7 +26,7 @@ export const feishu: Adapter<'feishu'> = {
       msg_type: 'post',
       content: { post: { zh_cn: { title: heading, content: [[{ tag: 'text', text }]] } } },
     }
-    return postToGroupBot(BOT, channel, { url: endpoint(channel.url), body }, context)
+    return postToGroupBot(FEISHU, channel, { url: endpoint(channel.url), body }, context)
   },
 }
 

@@ -1,6 +1,6 @@
 import type { ChannelConfig } from '#shared/config/channels'
 import { DeliveryError, type Outlook } from './errors'
-import { notTheService, postJson } from './post'
+import { notTheService, type Post, postJson } from './post'
 import type { SendContext } from './types'
 
 /** The services add codes that they do not document, and Feishu's 9499 is both "Bad Request" and "too many request". */
@@ -15,12 +15,17 @@ export interface GroupBot {
   passing: ReadonlyMap<number, number | undefined>
 }
 
-export async function postToGroupBot(
+export async function postToGroupBot(...request: Parameters<typeof askBot>): Promise<void> {
+  await askBot(...request)
+}
+
+/** Resolves with the reply, if its code is 0. */
+export async function askBot(
   { name, keys, passing }: GroupBot,
   channel: ChannelConfig,
-  post: { url: URL; body: object },
+  post: Omit<Post, 'inspect'>,
   context: SendContext,
-): Promise<void> {
+): Promise<Record<string, unknown>> {
   // DingTalk's documentation shows the code in quotes too.
   const codeOf = (json: Record<string, unknown>) => Number.parseInt(String(json[keys.code]))
   const inspect = (json: Record<string, unknown>, byStatus: Outlook) => {
@@ -30,8 +35,10 @@ export async function postToGroupBot(
     throw new DeliveryError((t) => t.serviceError(name, String(code), message), {
       permanent: byStatus.permanent && !passing.has(code) && !SAYS_TO_WAIT.test(message ?? ''),
       retryAfterMs: byStatus.retryAfterMs ?? passing.get(code),
+      code,
     })
   }
   const { json } = await postJson(channel, { ...post, inspect }, context)
   if (codeOf(json) !== 0) throw notTheService(name)
+  return json
 }

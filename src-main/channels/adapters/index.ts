@@ -4,6 +4,7 @@ import { dingtalk } from './dingtalk'
 import { email } from './email'
 import { toDeliveryError } from './errors'
 import { feishu } from './feishu'
+import { feishuApp } from './feishu-app'
 import { ntfy } from './ntfy'
 import { slack } from './slack'
 import { telegram } from './telegram'
@@ -20,6 +21,7 @@ const ADAPTERS: { [Kind in ChannelKind]: Adapter<Kind> } = {
   slack,
   telegram,
   feishu,
+  'feishu-app': feishuApp,
   dingtalk,
   wecom,
   bark,

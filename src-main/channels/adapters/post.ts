@@ -13,12 +13,17 @@ interface Reply {
   json: Record<string, unknown>
 }
 
-interface Post {
+export interface Post {
   url: URL
-  body: object
+  /** POST by default. */
+  method?: 'GET' | 'PATCH'
+  /** Sent as JSON, or as a form if it is one. */
+  body?: object
+  /** Takes the body of a 200 as it comes. */
+  onChunk?(chunk: Buffer): void
   headers?: Record<string, string>
   /** Throws for a failure that the service states in its own way. It sees every reply, before the status is judged. */
-  inspect?(json: Reply['json'], byStatus: Outlook): void
+  inspect?(json: Reply['json'], byStatus: Outlook, status: number): void
 }
 
 /** A configured URL, with a path added below it. */
@@ -31,11 +36,14 @@ export function endpoint(base: string, path = ''): URL {
 
 /** Posts JSON and resolves on a 2xx status. Redirects are not followed, since most would turn the POST into a GET. */
 export async function postJson(channel: ChannelConfig, post: Post, context: SendContext): Promise<Reply> {
+  const isForm = post.body instanceof URLSearchParams
+  const type = isForm ? 'application/x-www-form-urlencoded' : 'application/json; charset=utf-8'
   const request = {
     url: post.url,
-    method: 'POST',
-    headers: { 'content-type': 'application/json; charset=utf-8', ...post.headers },
-    body: JSON.stringify(post.body),
+    method: post.method ?? 'POST',
+    headers: { ...(post.body && { 'content-type': type }), ...post.headers },
+    body: isForm ? String(post.body) : JSON.stringify(post.body),
+    onChunk: post.onChunk,
     tls: { ca: await readCa(channel) },
   }
   const response = await overRoute(channel, post.url, context, (proxy, signal) =>
@@ -49,7 +57,7 @@ export async function postJson(channel: ChannelConfig, post: Post, context: Send
     // Feishu has a header of its own.
     retryAfterMs: retryAfter(headers['retry-after'] ?? headers['x-ogw-ratelimit-reset']),
   }
-  post.inspect?.(json, byStatus)
+  post.inspect?.(json, byStatus, status)
   if (status >= 200 && status < 300) return { text, json }
 
   const said = json.description ?? json.error ?? json.message ?? json.msg ?? json.errmsg
@@ -69,7 +77,7 @@ export function retryAfter(value: unknown): number | undefined {
   return Number.isNaN(ms) ? undefined : Math.min(Math.max(ms, 0), MAX_RETRY_AFTER_MS)
 }
 
-function parseObject(text: string): Reply['json'] {
+export function parseObject(text: string): Reply['json'] {
   try {
     return Object(JSON.parse(text))
   } catch {

@@ -33,7 +33,8 @@ export async function overRoute<T>(
   context: SendContext,
   attempt: (proxy: Way, signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS)
+  const { timeoutMs = SEND_TIMEOUT_MS } = context
+  const deadline = timeoutMs === null ? new AbortController().signal : AbortSignal.timeout(timeoutMs)
   const signal = context.signal ? AbortSignal.any([context.signal, deadline]) : deadline
   const ways = own
     ? [own.toLowerCase() === DIRECT ? undefined : own]
@@ -55,7 +56,7 @@ export async function overRoute<T>(
       }
       return await attempt(proxy, signal)
     } catch (thrown) {
-      const error = deadline.aborted ? timedOut(SEND_TIMEOUT_MS) : thrown
+      const error = deadline.aborted ? timedOut(Number(timeoutMs)) : thrown
       if (!(error instanceof HttpError)) throw error
       const first = proxyFailure
       if (error.failure === 'proxy' && !isLast && !signal.aborted) proxyFailure ??= error

@@ -43,7 +43,11 @@ export function plainText({ event, severity, title, lines, recovered = true }: C
   return { label, heading, body: clip(shown.map(inert).join('\n').trim(), MAX_INPUT_LENGTH) }
 }
 
-/** The same, for services that find tags, mentions or Markdown links even in plain text and offer no escape. */
+/** Whether `plainText` leaves all of its lines in. */
+export const isWhole = ({ lines }: ChannelMessage): boolean =>
+  lines.length <= MAX_LINES && lines.join('\n').length < MAX_INPUT_LENGTH / 2
+
+/** The same as `plainText`, for services that find tags, mentions or Markdown links even in plain text and offer no escape. */
 export function chatText(message: ChannelMessage) {
   const { heading, body } = plainText(message)
   return { heading: defuse(heading), body: defuse(body) }

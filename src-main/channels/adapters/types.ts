@@ -1,3 +1,4 @@
+import type { AlertKind } from '#shared/config/alerts'
 import type { ChannelConfig, ChannelKind, ChannelOf } from '#shared/config/channels'
 import type { Language } from '#shared/messages/define'
 import type { ProxySources } from '../../net/http/choose-proxy'
@@ -13,6 +14,8 @@ export interface ChannelMessage {
   lines: string[]
   /** What a webhook receives. */
   alert: object
+  /** The alerts that it tells of, from which its buttons follow. */
+  about?: { id: string; kind: AlertKind; session: string | null; isOpen: boolean }[]
 }
 
 export interface SendContext {
@@ -20,6 +23,8 @@ export interface SendContext {
   proxies: ProxySources
   language: Language
   signal?: AbortSignal
+  /** For one request, in place of 20 s. Null for a stream, which watches its own silence. */
+  timeoutMs?: number | null
 }
 
 export interface Adapter<Kind extends ChannelKind> {

@@ -28,6 +28,14 @@ export function readBody(reply: IncomingMessage, maxBytes: number, waitMs?: numb
   })
 }
 
+export function streamBody(reply: IncomingMessage, onChunk: (chunk: Buffer) => void): Promise<Body> {
+  return new Promise((resolve, reject) => {
+    reply.on('data', onChunk)
+    reply.on('end', () => resolve({ body: Buffer.alloc(0) }))
+    reply.on('error', () => reject(new HttpError('network', (t) => t.cutShort)))
+  })
+}
+
 /**
  * Compression is never asked for, but small devices often store their pages compressed and send them regardless.
  * Undefined when the result is too large.

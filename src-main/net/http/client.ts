@@ -3,7 +3,7 @@ import https, { type RequestOptions } from 'node:https'
 import { isIP } from 'node:net'
 import { unescape } from 'node:querystring'
 import { checkServerIdentity, TLSSocket } from 'node:tls'
-import { inflate, readBody } from './body'
+import { inflate, readBody, streamBody } from './body'
 import { CONNECT_OPTIONS, hostOf } from '../connect'
 import { errorCode, HttpError, timedOut, toHttpError, tooLarge } from '../errors'
 import { proxyRefused, proxyUnreachable } from './proxy'
@@ -64,7 +64,11 @@ export function createHttpClient({ afresh = false } = {}): HttpClient {
         const { statusCode: status = 0, headers } = reply
         const certificateExpiresAt = certificateExpiry(outgoing, reply)
         const answeredAt = performance.now()
-        readBody(reply, request.maxBytes ?? DEFAULT_MAX_BYTES, request.waitForBodyMs?.({ status, headers })).then(
+        const reading =
+          request.onChunk && status === 200
+            ? streamBody(reply, request.onChunk)
+            : readBody(reply, request.maxBytes ?? DEFAULT_MAX_BYTES, request.waitForBodyMs?.({ status, headers }))
+        reading.then(
           ({ body, unread }) =>
             resolve({ status, headers, body, unread, answeredAt, redirects: 0, certificateExpiresAt }),
           reject,

@@ -16,6 +16,8 @@ export interface HttpRequest {
   /** `ca` is PEM text, trusted in place of the public authorities. */
   tls?: { ca?: string; insecure?: boolean }
   followRedirects?: boolean
+  /** Takes the body of a 200 piece by piece, with no limit on its size. The response then has none. Must not throw. */
+  onChunk?(chunk: Buffer): void
   /**
    * How long to wait for the body, given the reply's head. With it, a body that takes longer or is too large is no
    * error, and the response has `unread`.
