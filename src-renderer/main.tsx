@@ -9,11 +9,11 @@ import { createCache } from './store/cache'
 import { createConnection } from './store/connection'
 import { HubContext } from './store/hub'
 import { readFragment } from './store/route'
-import { signInFromFragment } from './store/sign-in'
+import { startSigningIn } from './store/sign-in'
 
 const connection = createConnection(() => new WebSocket(location.origin.replace('http', 'ws') + DASHBOARD_SOCKET_PATH))
 const cache = createCache(connection)
-signInFromFragment(connection)
+startSigningIn(connection)
 
 // The popup is in the first chunk, since it must appear at once. The window is loaded before the first render, because
 // React holds a lazy component back for 300 ms once it has shown a fallback.

@@ -1,7 +1,7 @@
 import { expect, test } from '../support/test'
 import { expectAccessible, goTo } from './page-checks'
 
-test('says when the hub is frozen or the page is signed out', { tag: '@linux' }, async ({ belfry, openDashboard }) => {
+test('says when the hub is frozen', { tag: '@linux' }, async ({ belfry, openDashboard }) => {
   await belfry.writeChecks([{ id: 'home', kind: 'file', path: belfry.home }])
   const server = await belfry.serve()
   const page = await openDashboard()
@@ -25,15 +25,4 @@ test('says when the hub is frozen or the page is signed out', { tag: '@linux' },
   }
   await expect(state).toContainText('All is well')
   await expect(page.getByRole('alert')).toBeHidden()
-
-  await page.reload()
-  await expect(page.getByText('belfry open')).toBeVisible()
-  await expectAccessible(page, 'the signed-out screen')
-
-  await page.goto(`${await belfry.signInUrl()}&page=settings`)
-  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Settings')
-
-  await server.stop()
-  await belfry.serve({ port: Number(new URL(server.url).port) })
-  await expect(page.getByRole('heading', { level: 1 })).toHaveText('This page is signed out')
 })

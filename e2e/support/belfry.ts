@@ -3,7 +3,8 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { cliPath } from '../../scripts/support/paths'
 import { postToHub } from '../../src-main/hub/client'
-import { type Exit, type ProcessOptions, runProcess, type Running, startProcess } from './process'
+import { withUserProof } from '../../src-main/hub/user-proof'
+import { type Exit, type ProcessOptions, type Running, startProcess } from './process'
 import type { Scratch } from './scratch'
 import { waitFor } from './wait'
 
@@ -43,7 +44,7 @@ export interface Belfry {
   /** Runs `belfry status --json`. */
   status(): Promise<Status>
   hub(): Promise<{ url: string; token: string; publicKey: string }>
-  /** A URL that signs one browser in. */
+  /** A URL that signs one browser in, without the wait that `belfry open --print` would bring. */
   signInUrl(): Promise<string>
   dashboardToken(): Promise<string>
   /** Calls the hub with the dashboard's token, or with the link's, and gives the result. A refusal throws. */
@@ -88,7 +89,12 @@ export function createBelfry(scratch: Scratch, program = cliPath, node = [progra
       return JSON.parse(stdout)
     },
     hub: async () => JSON.parse(await readFile(hubFile, 'utf8')),
-    signInUrl: async () => (await runProcess(scratch, process.execPath, [...node, 'open', '--print'])).trim(),
+    async signInUrl() {
+      const { url } = await belfry.hub()
+      const ask = (secret: string): Promise<any> =>
+        postToHub(url, 'app.signInUrl', { guard: 'none' }, `Proof ${secret}`)
+      return (await withUserProof(belfry.home, ask)).url
+    },
     async dashboardToken() {
       const { url, publicKey } = await belfry.hub()
       if (!tokenByHubKey.has(publicKey)) {

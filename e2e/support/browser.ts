@@ -24,7 +24,7 @@ export async function launchBrowser(scratch: Scratch): Promise<Browser> {
   return browser
 }
 
-/** Signs a new browser page in to the running app. What the page logs or throws joins the scratch's logs. */
+/** Signs a new browser page in to the running app, on the Sandbox page. What the page logs or throws joins the scratch's logs. */
 export async function openDashboard(
   scratch: Scratch,
   browser: Browser,
@@ -38,6 +38,6 @@ export async function openDashboard(
   page.on('console', (message) => lines.push(message.text()))
   page.on('pageerror', (error) => lines.push(error.stack ?? error.message))
   scratch.logs.push({ name: 'dashboard', read: () => lines.join('\n') })
-  await page.goto(await belfry.signInUrl())
+  await page.goto(`${await belfry.signInUrl()}&page=sandbox`)
   return page
 }

@@ -1,13 +1,15 @@
 import { hostname } from 'node:os'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { appApi } from '#shared/api/app'
+import type { appApi, SignInLink } from '#shared/api/app'
 import type { Handlers } from '#shared/api/method'
 import type { settingsApi } from '#shared/api/settings'
 import { birthOf } from '#shared/node/spool-owner'
 import { VERSION } from '#shared/version'
 import type { CoreContext } from '../kernel/context'
 import { editPrice } from './edit-price'
+import { openLastPlace } from './last-place'
 import type { Services } from './services'
+import type { LinkWish } from './sign-in-links'
 import { reportStatus, summarize } from './status'
 import type { Viewers } from '../kernel/viewers'
 
@@ -17,12 +19,13 @@ const MAX_WAIT_FOR_SPOOLS_MS = 3000
 interface AppControls {
   demo: boolean
   viewers: Viewers
-  signInUrl(): string
+  signInLink(wish: LinkWish): Promise<SignInLink>
   quit(): void
 }
 
 export function appHandlers(context: CoreContext, services: Services, app: AppControls): Handlers<typeof appApi> {
   const { paths, settings, desktop } = context
+  const lastPlace = openLastPlace(context)
   const startedAt = Date.now()
   const caughtUp = Promise.race([services.link.drained, delay(MAX_WAIT_FOR_SPOOLS_MS, undefined, { ref: false })])
   return {
@@ -35,6 +38,7 @@ export function appHandlers(context: CoreContext, services: Services, app: AppCo
       demo: app.demo,
       language: settings.language,
       theme: settings.current.theme,
+      lastPlace: lastPlace.get(),
     }),
     'app.summary': () => summarize(context, services),
     'app.errors': () => caughtUp.then(() => ({ app: context.log.caughtCount(), plugin: services.pluginErrors() })),
@@ -45,7 +49,8 @@ export function appHandlers(context: CoreContext, services: Services, app: AppCo
       desktop?.showWindow(page)
       return { shown: desktop !== undefined }
     },
-    'app.signInUrl': () => ({ url: app.signInUrl() }),
+    'app.rememberPlace': ({ place }) => lastPlace.set(place),
+    'app.signInUrl': app.signInLink,
     'app.quit'() {
       // After the reply has left.
       setImmediate(app.quit)

@@ -1,4 +1,4 @@
-import type { Summary } from '#shared/api/app'
+import type { SignInGuard, SignInLink, Summary } from '#shared/api/app'
 import type { MethodName, Topic } from '#shared/api/methods'
 import { messageOf } from '#shared/errors'
 import type { Language } from '#shared/messages/define'
@@ -12,6 +12,7 @@ import { lazyRoute } from '../hub/http-route'
 import { lockHome } from '../hub/lock'
 import { publishHub } from '../hub/publish'
 import { startHubServer } from '../hub/server'
+import { createSignIns } from '../hub/sign-in'
 import { setupHandlers } from '../setup'
 import { appHandlers, settingsHandlers } from './app-handlers'
 import { createChangeFeed } from '../kernel/change-feed'
@@ -19,6 +20,8 @@ import type { CoreContext, Desktop } from '../kernel/context'
 import { startServices } from './services'
 import type { Services } from './services'
 import { openSettings } from '../kernel/settings-store'
+import { linkFor, signInLink, tellCodeCameTwice } from './sign-in-links'
+import type { LinkWish } from './sign-in-links'
 import { summarize } from './status'
 import { createViewers } from '../kernel/viewers'
 import { ensureWritableHome } from '../kernel/writable-home'
@@ -44,7 +47,7 @@ export interface Core {
   onChanges: Subscribe<Topic[]>
   summary(): Summary
   /** The dashboard's address with a new single-use code. */
-  signInUrl(): string
+  signInLink(guard: SignInGuard): SignInLink
   callAsUser(method: MethodName, params: unknown): Promise<unknown>
   close(): Promise<void>
 }
@@ -95,9 +98,10 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
 
   const services = await startServices(context)
   const credentials = createCredentials(home, readHubFile(paths.hub)?.token)
-  const signInUrl = (): string => `${hub.url}/#code=${credentials.newSignInCode()}`
+  const signIns = createSignIns({ credentials, onCameTwice: () => tellCodeCameTwice(context) })
+  const wishedLink = (wish: LinkWish): Promise<SignInLink> => linkFor(signIns, hub, wish)
   const handlers = {
-    ...appHandlers(context, services, { demo, viewers, signInUrl, quit }),
+    ...appHandlers(context, services, { demo, viewers, signInLink: wishedLink, quit }),
     ...settingsHandlers(context),
     ...setupHandlers(context, () => services.activity.sessions().map(({ cwd }) => cwd)),
     ...services.activity.handlers,
@@ -119,7 +123,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     clock.close()
     await services.close()
   }
-  const offered = { credentials, dispatch, routes, onChanges, link }
+  const offered = { credentials, signIns, dispatch, routes, onChanges, link }
   const hub = await startHubServer(port ?? settings.current.port, offered).catch(async (error: unknown) => {
     await stopParts()
     throw error
@@ -148,7 +152,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     services,
     onChanges,
     summary: () => summarize(context, services),
-    signInUrl,
+    signInLink: (guard) => signInLink(signIns, hub.url, guard),
     callAsUser: (method, params) => dispatch(method, params, { access: 'user', signal: new AbortController().signal }),
     close,
   }

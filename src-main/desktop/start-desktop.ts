@@ -29,7 +29,7 @@ function closeBeforeQuitting(core: Core) {
 export async function startDesktop(home: string): Promise<void> {
   const isFirstRun = !existsSync(homePaths(home).hub)
   const tray = new Tray(trayIconPath('unknown'))
-  const showWindow = createMainWindow(() => core.signInUrl())
+  const showWindow = createMainWindow(() => core.signInLink('none').url)
   const toast = createToaster(tray, showWindow)
   const core: Core = await startCore({
     home,

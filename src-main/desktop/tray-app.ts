@@ -41,7 +41,7 @@ export function runTrayApp(): void {
 
   // Electron's default is a dialog, which would stop all monitoring until someone clicked it.
   process.on('uncaughtException', (error) => console.error(error))
-  // The default menu has Reload, which would sign the window out.
+  // The default menu has Reload, which would sign the app's window out.
   Menu.setApplicationMenu(null)
   app.on('window-all-closed', () => {})
 

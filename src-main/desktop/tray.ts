@@ -18,7 +18,7 @@ export const trayIconPath = (overall: Overall): string => iconPath(`tray-${overa
 /** Keeps the icon, tooltip and menu true, and opens the popup on a click. */
 export function driveTray(tray: Tray, core: Core, onFailure: (error: unknown) => void): void {
   const { settings } = core.context
-  const popup = createPopup(core.signInUrl)
+  const popup = createPopup(() => core.signInLink('none').url)
   let shown: { overall: Overall; headline: string; entries: MenuEntry[] } | undefined
   let menu: Menu | undefined
   let refreshing: NodeJS.Timeout | undefined

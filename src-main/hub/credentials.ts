@@ -1,31 +1,35 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto'
 import type { Access } from '#shared/api/method'
+import { createSignal } from '#shared/signal'
+import type { Subscribe } from '#shared/signal'
+import type { Pass } from '#shared/wire/dashboard'
+import { isSame, newSecret } from './secret'
 import { redeemUserProof } from './user-proof'
 
-const CODE_LIFETIME_MS = 10 * 60_000
 const MIN_TOKEN_CHARS = 32
+/** The one that was used longest ago goes first. Its page stays connected. */
+const MAX_TOKENS = 256
 
 export interface Credentials {
   linkToken: string
   /** What an `Authorization` header entitles its sender to. */
   accessOf(authorization: string | undefined): Access | undefined
-  isDashboardToken(token: string): boolean
-  newSignInCode(): string
-  /** The dashboard token, for a code that is still unused. */
-  redeem(code: string): string | undefined
+  /** Each sign-in has its own token, so that one can be taken back alone. */
+  newPass(): Pass
+  passOf(token: string): Pass | undefined
+  revoke(token: string): void
+  onRevoked: Subscribe<string>
 }
 
-const newSecret = () => randomBytes(32).toString('base64url')
-
-function isSame(given: string, secret: string): boolean {
-  const [a, b] = [Buffer.from(given), Buffer.from(secret)]
-  return a.length === b.length && timingSafeEqual(a, b)
-}
-
-export function createCredentials(home: string, storedLinkToken = '', now = () => performance.now()): Credentials {
+export function createCredentials(home: string, storedLinkToken = ''): Credentials {
   const linkToken = storedLinkToken.length >= MIN_TOKEN_CHARS ? storedLinkToken : newSecret()
-  const dashboardToken = newSecret()
-  const codeExpiries = new Map<string, number>()
+  const passes = new Set<Pass>()
+  const revoked = createSignal<string>()
+
+  function passOf(token: string) {
+    const pass = [...passes].find((known) => isSame(token, known.token))
+    if (pass && passes.delete(pass)) passes.add(pass)
+    return pass
+  }
 
   return {
     linkToken,
@@ -33,19 +37,20 @@ export function createCredentials(home: string, storedLinkToken = '', now = () =
       const [scheme, secret = ''] = authorization?.split(' ') ?? []
       if (scheme === 'Proof') return redeemUserProof(home, secret) ? 'user' : undefined
       if (scheme?.toLowerCase() !== 'bearer') return undefined
-      return isSame(secret, dashboardToken) ? 'user' : isSame(secret, linkToken) ? 'link' : undefined
+      return isSame(secret, linkToken) ? 'link' : passOf(secret) && 'user'
     },
-    isDashboardToken: (token) => isSame(token, dashboardToken),
-    newSignInCode() {
-      for (const [code, expiry] of codeExpiries) if (expiry < now()) codeExpiries.delete(code)
-      const code = newSecret()
-      codeExpiries.set(code, now() + CODE_LIFETIME_MS)
-      return code
+    newPass() {
+      const pass = { token: newSecret(), countersign: newSecret() }
+      for (const oldest of passes) if (passes.size >= MAX_TOKENS) passes.delete(oldest)
+      passes.add(pass)
+      return pass
     },
-    redeem(code) {
-      const expiry = codeExpiries.get(code)
-      codeExpiries.delete(code)
-      return expiry !== undefined && expiry >= now() ? dashboardToken : undefined
+    passOf,
+    revoke(token) {
+      const pass = passOf(token)
+      if (pass) passes.delete(pass)
+      revoked.emit(token)
     },
+    onRevoked: revoked.on,
   }
 }

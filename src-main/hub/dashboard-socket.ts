@@ -8,7 +8,7 @@ import { messageOf } from '#shared/errors'
 import type { Subscribe } from '#shared/signal'
 import { VERSION } from '#shared/version'
 import { DASHBOARD_HEARTBEAT_MS, OTHER_VERSION, SIGNED_OUT } from '#shared/wire/dashboard'
-import type { FrameToDashboard } from '#shared/wire/dashboard'
+import type { FrameToDashboard, Pass } from '#shared/wire/dashboard'
 import type { Credentials } from './credentials'
 import type { Dispatch } from './dispatch'
 
@@ -38,7 +38,7 @@ function parseFrame(data: RawData) {
   }
 }
 
-function serveSignedIn(socket: WebSocket, { dispatch, onChanges }: DashboardParts) {
+function serveSignedIn(socket: WebSocket, pass: Pass, { credentials, dispatch, onChanges }: DashboardParts) {
   const calls = new Map<number, AbortController>()
   const untold = new Set<Topic>()
 
@@ -69,8 +69,11 @@ function serveSignedIn(socket: WebSocket, { dispatch, onChanges }: DashboardPart
   }
 
   const stopTelling = onChanges(tell)
+  const stopFollowing = credentials.onRevoked((token) => token === pass.token && socket.close(SIGNED_OUT, 'Signed out'))
   const heartbeat = setInterval(tell, DASHBOARD_HEARTBEAT_MS, [])
   socket.on('message', (data) => {
+    // A peer that ignores the close can go on sending.
+    if (socket.readyState !== socket.OPEN) return
     const frame = parseFrame(data)
     if (frame?.type === 'call') void call(frame.id, frame.method, frame.params)
     else if (frame?.type === 'cancel') calls.get(frame.id)?.abort()
@@ -78,10 +81,11 @@ function serveSignedIn(socket: WebSocket, { dispatch, onChanges }: DashboardPart
   })
   socket.once('close', () => {
     stopTelling()
+    stopFollowing()
     clearInterval(heartbeat)
     for (const cancel of calls.values()) cancel.abort()
   })
-  send({ type: 'welcome' })
+  send({ type: 'welcome', countersign: pass.countersign })
 }
 
 /** Returns what takes a dashboard's WebSocket upgrade. */
@@ -94,10 +98,11 @@ export function createDashboardServer(parts: DashboardParts) {
     socket.once('message', (data) => {
       const hello = parseFrame(data)
       if (hello?.type !== 'hello') return socket.close(BAD_FRAME, 'Expected hello')
-      if (!parts.credentials.isDashboardToken(hello.token)) return socket.close(SIGNED_OUT, 'Signed out')
+      const pass = parts.credentials.passOf(hello.token)
+      if (!pass) return socket.close(SIGNED_OUT, 'Signed out')
       if (hello.version !== VERSION) return socket.close(OTHER_VERSION, `Belfry is now version ${VERSION}`)
       clearTimeout(deadline)
-      serveSignedIn(socket, parts)
+      serveSignedIn(socket, pass, parts)
     })
   }
 

@@ -1,6 +1,7 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http'
 import { messageOf } from '#shared/errors'
 import { valueAt } from '#shared/input/json-path'
+import { signInMessages } from '#shared/messages/sign-in'
 import { VERSION } from '#shared/version'
 import type { Credentials } from './credentials'
 import type { Dispatch } from './dispatch'
@@ -8,11 +9,13 @@ import { jsonReply } from './http-route'
 import type { HttpReply, HttpRoute } from './http-route'
 import { Refusal } from './refusal'
 import { isSameOrigin } from './same-origin'
+import type { SignIns } from './sign-in'
 
 const MAX_BODY_BYTES = 2 ** 20
 
 export interface HttpParts {
   credentials: Credentials
+  signIns: SignIns
   dispatch: Dispatch
   /** By the start of their paths. */
   routes: Record<string, HttpRoute>
@@ -39,18 +42,24 @@ function send(response: ServerResponse, { status, contentType, body }: HttpReply
   response.writeHead(status, { 'Content-Type': contentType, 'Cache-Control': 'no-store' }).end(body)
 }
 
-export function createHttpHandler({ credentials, dispatch, routes, sign }: HttpParts): RequestListener {
+export function createHttpHandler({ credentials, signIns, dispatch, routes, sign }: HttpParts): RequestListener {
   function requireAccess(request: IncomingMessage) {
     const access = credentials.accessOf(request.headers.authorization)
     if (!access) throw new Refusal(401, 'Send the token in hub.json as "Authorization: Bearer <token>"')
     return access
   }
 
-  async function signIn(request: IncomingMessage) {
-    const code = valueAt(await readJsonBody(request), ['code'])
-    const token = typeof code === 'string' && credentials.redeem(code)
-    if (!token) throw new Refusal(401, 'This link was used already or has expired. "belfry open" makes a new one')
-    return { token }
+  async function signIn(request: IncomingMessage): Promise<HttpReply> {
+    const body = await readJsonBody(request)
+    const [code, token, ticket, pin] = ['code', 'token', 'ticket', 'pin']
+      .map((name) => valueAt(body, [name]))
+      .map((value) => (typeof value === 'string' ? value : undefined))
+    const result = ticket ? signIns.confirm(ticket, pin ?? '') : await signIns.claim(code ?? '', token)
+    if (!('refused' in result)) return jsonReply(200, { result })
+    const { refused } = result
+    const t = signInMessages.en
+    const error = refused === 'wrongPin' ? t.wrongPin : `${t.refused[refused].title}. "belfry open" makes a new one`
+    return jsonReply(401, { ok: false, refused, error })
   }
 
   async function callMethod(name: string, request: IncomingMessage, response: ServerResponse) {
@@ -73,8 +82,8 @@ export function createHttpHandler({ credentials, dispatch, routes, sign }: HttpP
     if (pathname.startsWith('/api/')) {
       if (method !== 'POST') throw new Refusal(405, 'Methods are called with POST')
       const name = pathname.slice('/api/'.length)
-      const result = name === 'sign-in' ? await signIn(request) : await callMethod(name, request, response)
-      return jsonReply(200, { result: result ?? null })
+      if (name === 'sign-in') return signIn(request)
+      return jsonReply(200, { result: (await callMethod(name, request, response)) ?? null })
     }
     for (const [prefix, route] of Object.entries(routes)) {
       if (pathname !== prefix && !pathname.startsWith(`${prefix}/`)) continue

@@ -18,6 +18,8 @@ const MAX_CONNECTIONS = 1024
 
 export interface HubServer {
   url: string
+  /** The same hub on a port of this run's own, which opens at first use. */
+  ownUrl(): Promise<string>
   publicKey: string
   close(): void
 }
@@ -40,11 +42,8 @@ export async function startHubServer(
   port: number,
   parts: Omit<HttpParts, 'sign'> & DashboardParts & { link: LinkServer },
 ): Promise<HubServer> {
-  const server = createServer()
-  server.maxConnections = MAX_CONNECTIONS
-  const url = `http://127.0.0.1:${await listen(server, port)}`
   const identity = createIdentity()
-  const sign = (challenge: string) => identity.sign(url, challenge)
+  const sign = (challenge: string): string => identity.sign(url, challenge)
   const acceptDashboard = createDashboardServer(parts)
 
   function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer) {
@@ -60,19 +59,30 @@ export async function startHubServer(
     else parts.link.accept(request, socket, head, sign)
   }
 
-  // The server forgets a socket once it is upgraded, so it cannot close those itself.
+  const servers: Server[] = []
+  // A server forgets a socket once it is upgraded, so it cannot close those itself.
   const sockets = new Set<Socket>()
-  server.on('connection', (socket) => {
-    sockets.add(socket)
-    socket.once('close', () => sockets.delete(socket))
-  })
-  server.on('request', createHttpHandler({ ...parts, sign })).on('upgrade', upgrade)
+
+  async function open(wanted: number): Promise<string> {
+    const server = createServer(createHttpHandler({ ...parts, sign })).on('upgrade', upgrade)
+    server.maxConnections = MAX_CONNECTIONS
+    server.on('connection', (socket) => {
+      sockets.add(socket)
+      socket.once('close', () => sockets.delete(socket))
+    })
+    servers.push(server)
+    return `http://127.0.0.1:${await listen(server, wanted)}`
+  }
+
+  const url = await open(port)
+  let ownUrl: Promise<string> | undefined
 
   return {
     url,
+    ownUrl: () => (ownUrl ??= open(0)),
     publicKey: identity.publicKey,
     close() {
-      server.close()
+      for (const server of servers) server.close()
       for (const socket of sockets) socket.destroy()
     },
   }

@@ -5,7 +5,7 @@ import { popupMessages } from '#shared/messages/dashboard-popup'
 import { shellMessages } from '#shared/messages/dashboard-shell'
 import { MINUTE } from '#shared/time'
 import { ComputerStats, hardwareReadings } from '../activity/computer'
-import { LostBanner } from '../shell/connection-notice'
+import { ConnectionBanner } from '../shell/connection-notice'
 import { useAppInfo } from '../store/app-info'
 import { useLive } from '../store/hub'
 import { useMessages } from '../store/language'
@@ -47,7 +47,7 @@ export function Popup() {
           <ArrowUpRight aria-hidden />
         </Button>
       </header>
-      <LostBanner />
+      <ConnectionBanner />
       <main className="popup-body">
         {!!summary?.problems.length && <Notice tone="warning">{summary.problems[0]}</Notice>}
         <Alerts />

@@ -6,7 +6,7 @@ import { useConnectionState } from '../store/hub'
 import { LanguageContext } from '../store/language'
 import { useQuery } from '../store/query'
 import { ToastProvider } from '../ui/toast'
-import { Gate } from './connection-notice'
+import { Gate } from './gate'
 import { useReportWatching } from './watching'
 
 /** What the popup and the window share: language, theme, toasts and the signed-out screen. */

@@ -1,39 +1,26 @@
+import { useStore } from 'zustand'
 import { shellMessages } from '#shared/messages/dashboard-shell'
+import { signInMessages } from '#shared/messages/sign-in'
 import { useConnectionState } from '../store/hub'
 import { useMessages } from '../store/language'
-import { CodeBlock, Loading } from '../ui/feedback'
+import { signInState } from '../store/sign-in'
+import { IN_DESKTOP_WINDOW } from '../store/surface'
 import { useFormat } from '../ui/format'
-import { Logo } from './logo'
 
-export function LostBanner() {
+/** The red bar: the hub is silent, or a link that this signed-in page opened had been used by something else. */
+export function ConnectionBanner() {
   const m = useMessages(shellMessages)
+  const { twice } = useMessages(signInMessages).refused
   const format = useFormat()
   const { status, lostAt } = useConnectionState()
-  if (status !== 'lost') return null
+  const cameTwice = useStore(signInState).refused === 'twice'
+  const isLost = status === 'lost'
+  if (!isLost && !cameTwice) return null
   return (
     <div className="connection-lost" role="alert">
-      <b>{m.lost}</b>
-      <span>{lostAt === null ? m.neverHeard : m.lostSince(format.moment(lostAt))}</span>
+      <b>{isLost ? m.lost : twice.title}</b>
+      <span>{isLost ? (lostAt === null ? m.neverHeard : m.lostSince(format.moment(lostAt))) : twice.help}</span>
+      {isLost && !IN_DESKTOP_WINDOW && <span>{m.afterRestart}</span>}
     </div>
-  )
-}
-
-/** Stands in for the dashboard before its first answer, and when only signing in again can help. */
-export function Gate() {
-  const m = useMessages(shellMessages)
-  const { status } = useConnectionState()
-  if (status === 'connecting' || status === 'live') return <Loading />
-  const [title, help] = {
-    lost: [m.lost, m.neverHeard],
-    signedOut: [m.signedOut, m.signedOutHelp],
-    otherVersion: [m.otherVersion, m.otherVersionHelp],
-  }[status]
-  return (
-    <main className="gate">
-      <Logo size={40} />
-      <h1>{title}</h1>
-      <p>{help}</p>
-      {status !== 'lost' && <CodeBlock>belfry open</CodeBlock>}
-    </main>
   )
 }

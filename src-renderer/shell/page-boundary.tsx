@@ -16,7 +16,7 @@ function Failure({ error, onRetry }: { error: string; onRetry(): void }) {
   )
 }
 
-/** Keeps a fault in one page from blanking the window, which a reload would also sign out. */
+/** Keeps a fault in one page from blanking the window. */
 export class PageBoundary extends Component<{ children: ReactNode }, { error?: string }> {
   override state: { error?: string } = {}
 

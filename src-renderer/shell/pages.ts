@@ -6,8 +6,8 @@ import type { Page } from '#shared/api/app'
 
 /** In the order of the sidebar. */
 export const PAGE_TABLE: Record<Page, { icon: LucideIcon; View: ComponentType }> = {
-  sandbox: { icon: SquareTerminal, View: lazy(() => import('../sandbox/page')) },
   sessions: { icon: MessagesSquare, View: lazy(() => import('../sessions/page')) },
+  sandbox: { icon: SquareTerminal, View: lazy(() => import('../sandbox/page')) },
   timeline: { icon: ChartGantt, View: lazy(() => import('../timeline/page')) },
   checks: { icon: HeartPulse, View: lazy(() => import('../checks/page')) },
   control: { icon: Gauge, View: lazy(() => import('../control/page')) },

@@ -1,34 +1,43 @@
 import { Suspense, useDeferredValue } from 'react'
+import type { Page } from '#shared/api/app'
 import { shellMessages } from '#shared/messages/dashboard-shell'
+import { useLive } from '../store/hub'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
-import { useRouteParam } from '../store/route'
 import { Loading } from '../ui/feedback'
-import { LostBanner } from './connection-notice'
+import { ConnectionBanner } from './connection-notice'
 import { PageBoundary } from './page-boundary'
-import { PAGE_NAMES, PAGE_TABLE } from './pages'
+import { PAGE_TABLE } from './pages'
+import { useCurrentPage } from './place'
 import { SetupNotices } from './setup-notices'
 import { Sidebar } from './sidebar'
 
+const loadedPages = new Set<Page>()
+
+/** No code is fetched while the hub is away, since something else may have its port. */
+function PageView({ page }: { page: Page }) {
+  if (useLive()) loadedPages.add(page)
+  const { View } = PAGE_TABLE[page]
+  return loadedPages.has(page) ? <View /> : <Loading />
+}
+
 export function Window() {
   const m = useMessages(shellMessages)
-  const [named] = useRouteParam('page')
-  const current = PAGE_NAMES.find((name) => name === named) ?? 'sandbox'
+  const current = useCurrentPage()
   // The old page stays until the new one's code has loaded.
   const shown = useDeferredValue(current)
-  const { View } = PAGE_TABLE[shown]
   const summary = useQuery('app.summary', {}).data
   return (
     <div className="window">
       <title>{`${m.pages[current]} · Belfry`}</title>
       <Sidebar current={current} summary={summary} />
       <main className="content">
-        <LostBanner />
+        <ConnectionBanner />
         <Suspense fallback={<Loading />}>
           <div key={shown} className="content-scroll">
             {summary && <SetupNotices summary={summary} />}
             <PageBoundary>
-              <View />
+              <PageView page={shown} />
             </PageBoundary>
           </div>
         </Suspense>

@@ -13,8 +13,8 @@ function connect() {
     return sockets.at(-1)
   })
   const hear = (frame: object) => sockets.at(-1).onmessage({ data: JSON.stringify(frame) })
-  connection.open('token')
-  hear({ type: 'welcome' })
+  connection.open({ token: 'token', countersign: 'sign' })
+  hear({ type: 'welcome', countersign: 'sign' })
   return { connection, sockets, sent, hear }
 }
 
@@ -42,7 +42,7 @@ test('heartbeats keep it live; silence fails what is waiting, and it connects ag
   vi.advanceTimersByTime(9000)
   await expect(waiting).rejects.toBeInstanceOf(NotConnected)
   expect(connection.state.getState()).toEqual({ status: 'lost', lostAt: 15_000 })
-  hear({ type: 'welcome' })
+  hear({ type: 'welcome', countersign: 'sign' })
   expect([sockets.length, connection.state.getState().status]).toEqual([2, 'live'])
 })
 
@@ -51,4 +51,12 @@ test('does not try again with a hub of another version', () => {
   sockets[0].onclose({ code: OTHER_VERSION })
   vi.advanceTimersByTime(60_000)
   expect([sockets.length, connection.state.getState().status]).toEqual([1, 'otherVersion'])
+})
+
+test('does not believe another program that has taken the port', () => {
+  const { connection, sockets, hear } = connect()
+  sockets[0].onclose({ code: 1006 })
+  vi.advanceTimersByTime(1000)
+  hear({ type: 'welcome', countersign: 'a guess' })
+  expect(connection.state.getState().status).toBe('signedOut')
 })

@@ -6,7 +6,7 @@ import { createSignal } from '#shared/signal'
 import type { Subscribe } from '#shared/signal'
 import { VERSION } from '#shared/version'
 import { DASHBOARD_HEARTBEAT_MS, OTHER_VERSION, SIGNED_OUT } from '#shared/wire/dashboard'
-import type { DashboardFrame, FrameToDashboard } from '#shared/wire/dashboard'
+import type { DashboardFrame, FrameToDashboard, Pass } from '#shared/wire/dashboard'
 
 export type ConnectionStatus = 'connecting' | 'live' | 'lost' | 'signedOut' | 'otherVersion'
 
@@ -24,8 +24,8 @@ export type Call = <Name extends MethodName>(
 
 export interface Connection {
   state: StoreApi<ConnectionState>
-  /** Connects with this token, and again whenever the connection is lost. With none, the page is signed out. */
-  open(token: string | undefined): void
+  /** Connects with this pass, and again whenever the connection is lost. With none, the page is signed out. */
+  open(pass: Pass | undefined): void
   call: Call
   onChanged: Subscribe<Topic[]>
 }
@@ -59,24 +59,27 @@ export function createConnection(openSocket: () => WebSocket): Connection {
     pending.failAll(new NotConnected())
   }
 
-  function receive(frame: FrameToDashboard) {
-    if (frame.type === 'welcome') return state.setState({ status: 'live', lostAt: null })
+  function receive(frame: FrameToDashboard, { countersign }: Pass) {
+    if (frame.type === 'welcome') {
+      // Anything can listen on the port once Belfry has quit, and must not get to show this page's user a thing.
+      return frame.countersign === countersign ? state.setState({ status: 'live', lostAt: null }) : close('signedOut')
+    }
     if (frame.type === 'changed') return changed.emit(frame.topics)
     pending.settle(frame.id, frame.result, frame.error)
   }
 
-  function connect(token: string) {
+  function connect(pass: Pass) {
     const retry = () => {
       close('lost')
-      schedule(() => connect(token), RETRY_MS)
+      schedule(() => connect(pass), RETRY_MS)
     }
     socket = openSocket()
     schedule(retry, SILENCE_MS)
-    socket.onopen = () => send({ type: 'hello', version: VERSION, token })
+    socket.onopen = () => send({ type: 'hello', version: VERSION, token: pass.token })
     socket.onmessage = ({ data }: MessageEvent<string>) => {
       heardAt = Date.now()
       schedule(retry, SILENCE_MS)
-      receive(JSON.parse(data) as FrameToDashboard)
+      receive(JSON.parse(data) as FrameToDashboard, pass)
     }
     socket.onclose = ({ code }) => {
       const final = FINAL_CLOSES[code]
@@ -98,9 +101,9 @@ export function createConnection(openSocket: () => WebSocket): Connection {
     state,
     call,
     onChanged: changed.on,
-    open(token) {
-      close(token ? 'connecting' : 'signedOut')
-      if (token) connect(token)
+    open(pass) {
+      close(pass ? 'connecting' : 'signedOut')
+      if (pass) connect(pass)
     },
   }
 }

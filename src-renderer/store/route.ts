@@ -3,7 +3,7 @@ import type { Page } from '#shared/api/app'
 
 export const readFragment = () => new URLSearchParams(location.hash.slice(1))
 
-function onHashChange(listener: () => void) {
+export function onHashChange(listener: () => void): () => void {
   addEventListener('hashchange', listener)
   return () => removeEventListener('hashchange', listener)
 }

@@ -1,37 +1,81 @@
+import { createStore } from 'zustand/vanilla'
+import type { Pass, SignInAnswer, SignInRefusal } from '#shared/wire/dashboard'
 import type { Connection } from './connection'
+import { joinPassKeeper } from './pass-keeper'
 import { readFragment } from './route'
 
-async function exchange(code: string): Promise<string | undefined> {
-  const response = await fetch('/api/sign-in', {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ code }),
-  })
-  return ((await response.json()) as { result?: { token: string } }).result?.token
+interface SignInState {
+  /** Set while the hub waits for the PIN. */
+  sendPin?(pin: string): Promise<void>
+  refused?: SignInRefusal
 }
 
-function takeCode(): string | null {
+export const signInState = createStore<SignInState>(() => ({}))
+
+async function ask(question: object): Promise<SignInAnswer> {
+  try {
+    const headers = { 'content-type': 'application/json' }
+    const response = await fetch('/api/sign-in', { method: 'POST', headers, body: JSON.stringify(question) })
+    const { result, refused = 'used' } = (await response.json()) as { result?: SignInAnswer; refused?: SignInRefusal }
+    return result ?? { refused }
+  } catch {
+    return { refused: 'used' }
+  }
+}
+
+/** A link that names no page leaves the tab `where` it was. */
+function takeCode(where = ''): string | null {
   const fragment = readFragment()
   const code = fragment.get('code')
   fragment.delete('code')
-  if (code !== null) history.replaceState(null, '', `#${fragment}`)
+  if (code !== null) history.replaceState(null, '', fragment.size ? `#${fragment}` : where || '#')
   return code
 }
 
-/** The token stays in memory: browsers write even `sessionStorage` to disk, where the agent could read it. */
-export function signInFromFragment(connection: Connection): void {
-  async function signIn(code: string) {
-    const token = await exchange(code).catch(() => undefined)
-    // A used link must not sign out a page that is already signed in.
-    if (token || connection.state.getState().status === 'connecting') connection.open(token)
+/** Signs in with the code in the address, or with the pass that the browser's other tabs have. */
+export function startSigningIn(connection: Connection): void {
+  let pass: Pass | undefined
+  const isSignedOut = () => connection.state.getState().status === 'signedOut'
+
+  function enter(next: Pass) {
+    signInState.setState({}, true)
+    if (next.token === pass?.token) return
+    pass = next
+    connection.open(next)
   }
 
-  const first = takeCode()
-  if (first) void signIn(first)
-  else connection.open(undefined)
+  // A pass from another tab is news only to a tab whose own has stopped working.
+  const keeper = joinPassKeeper((shared) => connection.state.getState().status === 'live' || enter(shared))
 
-  addEventListener('hashchange', () => {
-    const code = takeCode()
+  function receive(answer: SignInAnswer) {
+    if ('token' in answer) {
+      keeper.tell({ keep: answer })
+      return enter(answer)
+    }
+    if ('ticket' in answer) {
+      const sendPin = async (pin: string) => receive(await ask({ ticket: answer.ticket, pin }))
+      signInState.setState({ sendPin }, true)
+    } else if (answer.refused === 'wrongPin') signInState.setState(answer)
+    else signInState.setState(answer, true)
+    // A used link must not sign out a page that is signed in.
+    if (!pass || 'ticket' in answer) connection.open((pass = undefined))
+  }
+
+  async function signIn(code: string | null) {
+    const kept = await keeper.kept
+    if (kept && !pass && !isSignedOut()) enter(kept)
+    if (code) receive(await ask({ code, token: pass?.token }))
+    else if (!pass) connection.open(undefined)
+  }
+
+  connection.state.subscribe(() => {
+    if (!pass || !isSignedOut()) return
+    keeper.tell({ forget: pass.token })
+    pass = undefined
+  })
+  addEventListener('hashchange', ({ oldURL }) => {
+    const code = takeCode(new URL(oldURL).hash)
     if (code) void signIn(code)
   })
+  void signIn(takeCode())
 }

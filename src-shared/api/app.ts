@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import type { CheckStatus } from '../checks/status'
 import type { Language } from '../messages/define'
+import { MAX_PLACE_CHARS } from '../wire/dashboard'
 import type { ActivityTotals, SessionView } from './activity'
 import type { AlertView } from './alerts'
 import { method } from './method'
@@ -23,6 +24,20 @@ export interface AppInfo {
   /** The language of alerts and notifications, which the dashboard follows. */
   language: Language
   theme: 'system' | 'light' | 'dark'
+  /** The fragment of the page last used, or ''. */
+  lastPlace: string
+}
+
+/**
+ * What stands between a sign-in code and the token. `pin`: the person types a number that was on no command line.
+ * `hold`: a moment's wait, and the code is void if it comes twice. `none`: for a code that never leaves memory.
+ */
+const SIGN_IN_GUARDS = ['pin', 'hold', 'none'] as const
+export type SignInGuard = (typeof SIGN_IN_GUARDS)[number]
+
+export interface SignInLink {
+  url: string
+  pin?: string
 }
 
 export interface Summary {
@@ -57,7 +72,12 @@ export const appApi = {
   'app.watching': method()('user', nothing),
   /** Shows the desktop window. False under `belfry serve`. */
   'app.showWindow': method<{ shown: boolean }>()('user', z.object({ page: z.optional(z.enum(PAGES)) })),
-  'app.signInUrl': method<{ url: string }>()('user', nothing),
+  'app.rememberPlace': method()('user', z.object({ place: z.string().check(z.maxLength(MAX_PLACE_CHARS)) })),
+  /** `ownPort` is one that only this run has used, so that nothing else can have left code in the browser for it. */
+  'app.signInUrl': method<SignInLink>()(
+    'user',
+    z.object({ guard: z._default(z.enum(SIGN_IN_GUARDS), 'hold'), ownPort: z.optional(z.boolean()) }),
+  ),
   /** Answers before it ends, with the process to wait for. Version 0.1.0 names none. */
   'app.quit': method<{ pid: number; birth?: string } | null>()('user', nothing),
 }

@@ -16,7 +16,9 @@ export async function serve({ paths, language }: CliContext, { port }: { port?: 
     if (wanted !== 0 && !core.url.endsWith(`:${wanted}`)) printError(t.portTaken(wanted))
     for (const problem of core.summary().problems) printError(problem)
     // A code is as good as the dashboard token, so it must not end up in a log that the agent can read.
-    printLines(process.stdout.isTTY ? [`Dashboard: ${core.signInUrl()}`] : [`Dashboard: ${core.url}/`, t.signInHint])
+    printLines(
+      process.stdout.isTTY ? [`Dashboard: ${core.signInLink('hold').url}`] : [`Dashboard: ${core.url}/`, t.signInHint],
+    )
     return ended
   }).catch((error: unknown) => {
     if (!(error instanceof HubRunningError)) throw error
