@@ -1,0 +1,57 @@
+/** How a turn really ended. DSH calls every turn completed in which the model stops talking. */
+import type { SessionEnding } from '#shared/api/progress'
+import type { EventOf } from '#shared/wire/events'
+import { admitsGap, asks, givesUp } from './wording'
+
+/** A call that was refused, and has not gone through since. */
+export interface Refusal {
+  tool: string
+  summary: string
+  /** The check whose interlock refused it. */
+  check?: string
+  /** Work that may have stood in for it has succeeded. */
+  workedOn?: boolean
+}
+
+/** Tools that look or plan, as an agent does before it gives up. */
+const ONLY_LOOKS = /read|grep|glob|search|fetch|list|output|status|env|todo|report|cybernetic|skill|question|goal/
+
+type Call = Pick<Refusal, 'tool' | 'summary'>
+
+const withoutNumbers = ({ tool, summary }: Call) => `${tool} ${summary.replace(/[\d.]+/g, '')}`
+/** The program and its first word, of the last command in the line. */
+const verbOf = ({ summary }: Call) => summary.split(/&&|;/).at(-1)!.trim().split(' ', 2).join(' ')
+
+export function refusalAfter(
+  refusal: Refusal | undefined,
+  event: EventOf<'call'> | EventOf<'rule-hit'>,
+): Refusal | undefined {
+  const { tool, summary } = event
+  if (event.type === 'rule-hit') {
+    const holds = event.interlock !== undefined && (event.effect === 'denied' || event.effect === 'asked')
+    return holds ? { tool, summary, check: event.interlock } : refusal
+  }
+  // An interlock's refusal says more than those of the ways around it that were tried next.
+  if (event.outcome === 'blocked') return refusal?.check && !refusal.workedOn ? refusal : { tool, summary }
+  if (!refusal || event.outcome !== 'ok') return refusal
+  if (withoutNumbers(event) === withoutNumbers(refusal)) return undefined
+  // Nothing else does what a device was to do.
+  const standsIn = refusal.check ? tool === refusal.tool && verbOf(event) === verbOf(refusal) : !ONLY_LOOKS.test(tool)
+  return standsIn ? { ...refusal, workedOn: true } : refusal
+}
+
+interface Evidence {
+  /** Of this turn. */
+  message: string
+  refusal: Refusal | undefined
+  todosLeft: number
+}
+
+export function endingOf(reason: EventOf<'turn-end'>['reason'], { message, refusal, todosLeft }: Evidence): SessionEnding {
+  if (reason === 'error') return 'failed'
+  if (reason === 'unfinished') return 'unfinished'
+  if (reason !== 'completed') return 'stopped'
+  if (refusal && (!refusal.workedOn || todosLeft > 0 || admitsGap(message))) return 'gaveUp'
+  if (asks(message)) return 'asked'
+  return givesUp(message) ? 'gaveUp' : 'finished'
+}

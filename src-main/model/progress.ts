@@ -1,0 +1,90 @@
+/** How a session's work is going, and how an event changes that. */
+import type { ContextUse, EndingFacts, SessionEnding, SessionProgress, TodoProgress } from '#shared/api/progress'
+import type { EventOf } from '#shared/wire/events'
+import { endingOf, refusalAfter } from './ending'
+import type { Refusal } from './ending'
+import type { ActivityEvent } from './records'
+
+/** Every field is optional, since a record may be older than any of them. */
+export interface Progress {
+  todos?: TodoProgress
+  context?: ContextUse
+  lastMessage?: string
+  ended?: EndingFacts & { ending: SessionEnding }
+  /** The time of the latest ending that the person has seen. */
+  seen?: number
+  /** What the present turn has shown so far. */
+  turn?: { spoke?: boolean; planned?: boolean; refusal?: Refusal }
+}
+
+function end(progress: Progress, { at, reason, error }: Pick<EventOf<'turn-end'>, 'at' | 'reason' | 'error'>) {
+  const { todos, lastMessage = '', turn: { spoke, planned, refusal } = {} } = progress
+  const todosLeft = planned && todos ? Math.max(0, todos.total - todos.done) : 0
+  const ending = endingOf(reason, { message: spoke ? lastMessage : '', refusal, todosLeft })
+  const cause = ending === 'gaveUp' ? refusal : undefined
+  const refused = cause ? cause.summary || cause.tool : null
+  progress.ended = { ending, at, refused, check: cause?.check ?? null, error: error?.message ?? null, todosLeft }
+  progress.turn = undefined
+}
+
+/** A subagent's refusals count for those above it too, so this is also called for them. */
+export function noteRefusals(progress: Progress, event: ActivityEvent): void {
+  if (event.type !== 'call' && event.type !== 'rule-hit') return
+  const refusal = refusalAfter(progress.turn?.refusal, event)
+  if (refusal !== progress.turn?.refusal) progress.turn = { ...progress.turn, refusal }
+}
+
+export function applyToProgress(progress: Progress, event: ActivityEvent): void {
+  const { todos, context } = progress
+  switch (event.type) {
+    case 'turn-start':
+      progress.ended = undefined
+      // A list with work left may be taken up again, as after a pause for a background job.
+      progress.todos = todos && todos.done < todos.total ? { ...todos, current: null } : undefined
+      return
+    case 'turn-end':
+      // DSH closes a turn that an earlier process left open, whose ending is known already.
+      return event.reason === 'interrupted' ? undefined : end(progress, event)
+    case 'session-lost':
+      return end(progress, { at: event.at, reason: 'error' })
+    case 'todos': {
+      const { done, total, current = null } = event
+      const since = todos?.current === current ? todos.since : event.at
+      progress.todos = total ? { done, total, current, since } : undefined
+      progress.turn = { ...progress.turn, planned: true }
+      return
+    }
+    case 'message':
+      progress.lastMessage = event.text
+      progress.turn = { ...progress.turn, spoke: true }
+      return
+    case 'usage':
+      if (!event.context) return
+      progress.context = { compactions: 0, ...context, used: event.context.used, window: event.context.window ?? null }
+      return
+    case 'compaction': {
+      const { used = 0, window = null, compactions = 0 } = context ?? {}
+      progress.context = { used: event.used ?? used, window, compactions: compactions + 1 }
+      return
+    }
+    default:
+      noteRefusals(progress, event)
+  }
+}
+
+/** `awaitsPerson` is false for a subagent, and while one is still at work. */
+export function progressView(
+  { todos, context, lastMessage, ended, seen }: Progress,
+  awaitsPerson: boolean,
+): Omit<SessionProgress, 'changes'> {
+  const { ending = null, ...facts } = ended ?? {}
+  return {
+    todos: todos ?? null,
+    context: context ?? null,
+    lastMessage: lastMessage ?? null,
+    // Whoever stopped it knows.
+    yourTurn: awaitsPerson && ended !== undefined && ending !== 'stopped' && ended.at !== seen,
+    ending,
+    endingFacts: ended ? (facts as EndingFacts) : null,
+  }
+}

@@ -1,0 +1,110 @@
+/** How a session's work is going, in pieces that the popup, the list and the session's page share. */
+import type { SessionView } from '#shared/api/activity'
+import type { ContextUse, SessionEnding } from '#shared/api/progress'
+import { progressMessages } from '#shared/messages/progress'
+import { endingCause, endingLabel, oneLine } from '#shared/progress-text'
+import { useLanguage, useMessages } from '../store/language'
+import { useFormat } from '../ui/format'
+import { Meter } from '../ui/stat'
+import { Badge } from '../ui/status'
+import type { Tone } from '../ui/status'
+import { Elapsed } from '../ui/time'
+import './progress.css'
+
+/** DSH compacts at four fifths of the window. */
+const NEARLY_FULL = 0.75
+
+const ENDING_TONES: Record<SessionEnding, Tone> = {
+  finished: 'ok',
+  asked: 'waiting',
+  gaveUp: 'warning',
+  unfinished: 'warning',
+  failed: 'critical',
+  stopped: 'off',
+}
+
+export const endingTone = (ending: SessionEnding, facts: SessionView['endingFacts']): Tone =>
+  ending === 'finished' && facts?.todosLeft ? 'idle' : ENDING_TONES[ending]
+
+/** "3/5 · Run the integration tests · 4 min". Nothing for a session with no to-dos. */
+export function TodoLine({ session: { todos, turnStartedAt } }: { session: SessionView }) {
+  const m = useMessages(progressMessages)
+  if (!todos) return null
+  const current = turnStartedAt !== null && todos.current
+  return (
+    <span className="progress-line">
+      <span title={m.todosDone(todos.done, todos.total)}>{`${todos.done}/${todos.total}`}</span>
+      {current && (
+        <>
+          <span className="truncate" title={current}>{` · ${current}`}</span>
+          <span>
+            {' · '}
+            <Elapsed since={todos.since} />
+          </span>
+        </>
+      )}
+    </span>
+  )
+}
+
+export function YourTurn({ session }: { session: SessionView }) {
+  const m = useMessages(progressMessages)
+  return session.yourTurn ? <Badge tone="waiting">{m.yourTurn}</Badge> : null
+}
+
+/** How its turn ended, and then its last words or what went wrong, on one line. */
+export function EndingLine({ session: { ending, endingFacts, lastMessage } }: { session: SessionView }) {
+  const language = useLanguage()
+  if (!ending) return null
+  const said = ending === 'failed' || ending === 'stopped' ? null : lastMessage && oneLine(lastMessage)
+  return [endingLabel(ending, endingFacts, language), said ?? endingCause(endingFacts, language)]
+    .filter(Boolean)
+    .join(' · ')
+}
+
+export const contextShare = ({ used, window }: ContextUse): number | null => (window ? used / window : null)
+
+export function ContextMeter({ context }: { context: ContextUse }) {
+  const share = contextShare(context)
+  return share === null ? null : <Meter value={share} tone={share >= NEARLY_FULL ? 'warning' : 'working'} />
+}
+
+/** "context 76%", or with `bare` the figure alone. Its tooltip has the tokens and the compactions. */
+export function ContextText({ session: { context }, bare }: { session: SessionView; bare?: boolean }) {
+  const m = useMessages(progressMessages)
+  const format = useFormat()
+  if (!context) return null
+  const share = contextShare(context)
+  const used = format.compact(context.used)
+  const amount = share === null ? used : format.wholePercent(share)
+  const tokens = share === null ? used : m.contextOf(used, format.compact(context.window))
+  return (
+    <span className="context-text" title={`${m.labelled(m.context, tokens)} · ${m.compactions(context.compactions)}`}>
+      {bare ? amount : m.contextShort(amount)}
+      {context.compactions > 0 && <span className="muted">{` ↻${context.compactions}`}</span>}
+    </span>
+  )
+}
+
+export function LineCounts({ added, removed }: { added: number; removed: number }) {
+  const m = useMessages(progressMessages)
+  const format = useFormat()
+  return (
+    <span className="line-counts" title={m.linesChanged(added, removed)}>
+      <span data-tone={added ? 'ok' : undefined}>+{format.number(added)}</span>{' '}
+      <span data-tone={removed ? 'critical' : undefined}>−{format.number(removed)}</span>
+    </span>
+  )
+}
+
+/** "3 files +120 −8 · 2 commits". Nothing while nothing has changed. */
+export function ChangesText({ session: { changes } }: { session: SessionView }) {
+  const m = useMessages(progressMessages)
+  if (!changes || changes.files + changes.commits === 0) return null
+  return (
+    <span>
+      {m.files(changes.files)} <LineCounts {...changes} />
+      {changes.commits > 0 && ` · ${m.commits(changes.commits)}`}
+    </span>
+  )
+}

@@ -1,0 +1,36 @@
+import type { Delegate, RunningCall } from './api/activity'
+import type { EndingFacts, SessionEnding } from './api/progress'
+import type { Language } from './messages/define'
+import { progressMessages } from './messages/progress'
+
+/** An ending in a few words. Work that was left over is never called finished. */
+export function endingLabel(ending: SessionEnding, facts: EndingFacts | null, language: Language): string {
+  const m = progressMessages[language]
+  if (ending === 'gaveUp' && facts?.refused) return m.gaveUpRefused
+  return ending === 'finished' && facts?.todosLeft ? m.endedWithTodos(facts.todosLeft) : m.endings[ending]
+}
+
+/** What it gave up or failed on. */
+export function endingCause(facts: EndingFacts | null, language: Language): string | null {
+  const m = progressMessages[language]
+  if (!facts?.refused) return facts?.error || null
+  return facts.check ? m.refusedBy(facts.refused, facts.check) : m.refused(facts.refused)
+}
+
+/** What the model said that the call is for, or else the call. */
+export const callLabel = ({ description, tool, summary }: RunningCall): string =>
+  description ?? `${tool} ${summary}`.trim()
+
+export function delegateLabel(delegate: Delegate, language: Language): string {
+  const m = progressMessages[language]
+  const trouble = (['waiting', 'stuck', 'struggling'] as const).find((state) => delegate[state])
+  const parts = [trouble && m.subagentState[trouble], delegate.call && callLabel(delegate.call)].filter(Boolean)
+  return m.labelled(m.subagent(trouble ? 1 : delegate.working), parts.join(' · ') || m.subagentState.thinking)
+}
+
+/** A message on one line, without Markdown's marks. */
+export const oneLine = (message: string): string =>
+  message
+    .replace(/^#+ |\*\*(?=[^\s*])([^*\n]+)\*\*|`+/gm, '$1')
+    .replace(/\s+/g, ' ')
+    .trim()
