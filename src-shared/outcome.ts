@@ -7,6 +7,12 @@ export const UNREAD_RESULT = 'unread-result'
 
 export const noOutcomes = (): OutcomeCounts => ({ ok: 0, failed: 0, blocked: 0, cancelled: 0, timedOut: 0 })
 
+export function sumOfOutcomes(all: OutcomeCounts[]): OutcomeCounts {
+  const sum = noOutcomes()
+  for (const counts of all) for (const outcome of OUTCOMES) sum[outcome] += counts[outcome]
+  return sum
+}
+
 export const lostCalls = (counts: OutcomeCounts): number => counts.blocked + counts.cancelled + counts.timedOut
 export const finishedCalls = (counts: OutcomeCounts): number => counts.ok + counts.failed + lostCalls(counts)
 

@@ -1,4 +1,4 @@
-import type { Delegate, RunningCall } from './api/activity'
+import type { Delegate, RunningCall, SessionView } from './api/activity'
 import type { EndingFacts, SessionEnding } from './api/progress'
 import type { Language } from './messages/define'
 import { progressMessages } from './messages/progress'
@@ -26,6 +26,28 @@ export function delegateLabel(delegate: Delegate, language: Language): string {
   const trouble = (['waiting', 'stuck', 'struggling'] as const).find((state) => delegate[state])
   const parts = [trouble && m.subagentState[trouble], delegate.call && callLabel(delegate.call)].filter(Boolean)
   return m.labelled(m.subagent(trouble ? 1 : delegate.working), parts.join(' · ') || m.subagentState.thinking)
+}
+
+/** "3/5 · Run the integration tests", and since when. With no to-do in progress, the call's description stands in. */
+export function todoLine({
+  todos,
+  turnStartedAt,
+  inFlight,
+}: SessionView): { text: string; since?: number } | undefined {
+  if (!todos) return undefined
+  const count = `${todos.done}/${todos.total}`
+  if (turnStartedAt !== null && todos.current) return { text: `${count} · ${todos.current}`, since: todos.since }
+  const call = inFlight.find(({ description, job }) => description && !job)
+  return call ? { text: `${count} · ${call.description}`, since: call.startedAt } : { text: count }
+}
+
+/** What to read after an ending: the error of a turn that failed, or else the model's last words. */
+export function closingWords({ ending, endingFacts, lastMessage }: SessionView, language: Language): string | null {
+  if (ending === 'failed' || !lastMessage) return endingCause(endingFacts, language)
+  // A question comes last.
+  return oneLine(
+    ending === 'asked' ? (lastMessage.split('\n').findLast((line) => /[?？]/.test(line)) ?? lastMessage) : lastMessage,
+  )
 }
 
 /** A message on one line, without Markdown's marks. */

@@ -6,10 +6,12 @@ import type { CoreContext } from '../kernel/context'
 import type { History } from '../history'
 import type { RangeQuery } from '../history/queries/range-stats'
 import { boardOf, processLoad } from './board'
+import { KnownFolders } from './folders'
 import { Journal } from './journal'
 import { LiveState } from '../model/live-state'
 import { priceList } from '../model/pricing'
 import { outcomesOf, tokensOf } from '../model/tally'
+import { workView } from '../model/work'
 
 export type Activity = Awaited<ReturnType<typeof startActivity>>
 
@@ -20,6 +22,10 @@ export async function startActivity(context: CoreContext, history: History) {
   // The history says why it could not be read, and monitoring starts from nothing.
   const stored = await history.storage.ask('restore', undefined).catch(() => undefined)
   if (stored) state.restore(stored)
+  const folders = new KnownFolders(stored?.folders ?? [])
+  journal.events.on((events) => {
+    for (const event of events) if (event.type === 'session') folders.add(event.cwd)
+  })
 
   const close = settings.onChange(() => {
     state.prices = priceList(settings.current.prices)
@@ -58,6 +64,8 @@ export async function startActivity(context: CoreContext, history: History) {
     /** Live and recent ones, latest first. */
     sessions,
     session,
+    /** A short name that tells the folder from the others. */
+    projectName: (folder: string) => folders.nameOf(folder),
     totals,
     /** Since local midnight. A reset does not touch it. */
     today,
@@ -76,6 +84,12 @@ export async function startActivity(context: CoreContext, history: History) {
     close,
     handlers: {
       'activity.sessions': sessions,
+      'activity.work'({ session: id }) {
+        const held = state.sessions.get(id)
+        return held ? workView(held.work) : history.storage.ask('work', id)
+      },
+      'activity.seen': ({ sessions: ids }) => journal.markSeen(ids),
+      'activity.folders': () => folders.list(),
       'activity.totals': () => ({ ...totals(), resetAt: state.resetAt, today: today() }),
       'activity.board': ({ range = { spanMs: settings.current.board.windowSec * 1000 }, ...rest }) =>
         board({ range, ...rest }),

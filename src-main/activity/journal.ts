@@ -84,6 +84,18 @@ export class Journal {
     return resetAt
   }
 
+  /** Resolves even if it has to wait to be stored. */
+  markSeen(ids: string[]): Promise<void> {
+    return this.commit(async () => {
+      const absent = ids.filter((id) => !this.state.sessions.get(id))
+      if (absent.length) await this.recall({ ids: absent })
+      const change = this.state.markSeen(ids)
+      if (!change) return
+      this.storage.add(change)
+      this.announce([])
+    }).catch(ignore)
+  }
+
   /** The next step does not wait for this one's commit. */
   private async commit<T>(step: () => Promise<T>): Promise<T> {
     const turn = this.queue.then(step)

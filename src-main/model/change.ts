@@ -1,3 +1,4 @@
+import type { EndingMoment } from '#shared/api/progress'
 import type { EventOf, PluginEvent } from '#shared/wire/events'
 import { entryOf } from './bounded-names'
 import type { Usage } from './pricing'
@@ -23,12 +24,14 @@ export interface Fold {
   /** The events that are kept one by one. */
   calls: EventOf<'call'>[]
   control: EventOf<'control'>[]
-  moments: ActivityEvent[]
+  moments: (ActivityEvent | EndingMoment)[]
+  /** These change a session's long lists. */
+  work: EventOf<'todos' | 'changes'>[]
 }
 
 type Second = Share & { at: number; tally: Tally }
 
-export type Change = Fold | { resetAt: number }
+export type Change = Fold | { resetAt: number } | { seen: { id: string; at: number }[] }
 
 const MOMENTS = new Set([
   'gear',
@@ -41,6 +44,7 @@ const MOMENTS = new Set([
   'stop',
   'check-wait-end',
   'woken',
+  'compaction',
   'session-lost',
 ])
 const isMoment = (event: ActivityEvent) =>
@@ -52,11 +56,17 @@ export class FoldBuilder {
   readonly usage: Fold['usage'] = []
   private readonly seconds = new Map<string, Second>()
   private last?: Second
-  private readonly kept: Pick<Fold, 'calls' | 'control' | 'moments'> = { calls: [], control: [], moments: [] }
+  private readonly kept: Pick<Fold, 'calls' | 'control' | 'moments' | 'work'> = {
+    calls: [],
+    control: [],
+    moments: [],
+    work: [],
+  }
 
   add(event: ActivityEvent, { session, counted }: Share): void {
     if (event.type === 'call') this.kept.calls.push(event)
     else if (event.type === 'control') this.kept.control.push(event)
+    else if (event.type === 'todos' || event.type === 'changes') this.kept.work.push(event)
     else if (isMoment(event)) this.kept.moments.push(event)
     if (!isTallied(event)) return
     const at = event.at - (event.at % 1000)
@@ -66,6 +76,10 @@ export class FoldBuilder {
       this.last = entryOf(this.seconds, key, () => ({ session, counted, at, tally: emptyTally() }))
     }
     addEvent(this.last.tally, event as PluginEvent)
+  }
+
+  addEnding({ id: session, progress }: SessionRecord, at: number): void {
+    if (progress?.ended?.at === at) this.kept.moments.push({ type: 'ending', session, ...progress.ended })
   }
 
   finish(instance: InstanceRecord): Fold {

@@ -47,7 +47,10 @@ interface Evidence {
   todosLeft: number
 }
 
-export function endingOf(reason: EventOf<'turn-end'>['reason'], { message, refusal, todosLeft }: Evidence): SessionEnding {
+export function endingOf(
+  reason: EventOf<'turn-end'>['reason'],
+  { message, refusal, todosLeft }: Evidence,
+): SessionEnding {
   if (reason === 'error') return 'failed'
   if (reason === 'unfinished') return 'unfinished'
   if (reason !== 'completed') return 'stopped'

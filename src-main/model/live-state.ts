@@ -3,8 +3,10 @@ import type { InstanceInfo } from '#shared/wire/events'
 import { entryOf } from './bounded-names'
 import { FoldBuilder } from './change'
 import type { Change, Fold } from './change'
+import { delegateAmong } from './delegate'
 import { Ledger, usageOf } from './ledger'
 import type { PriceList, Usage } from './pricing'
+import { noteRefusals } from './progress'
 import {
   applyToInstance,
   applyToSession,
@@ -19,6 +21,7 @@ import { SessionTable } from './session-table'
 import type { HeldSession, StoredSession } from './session-table'
 import { emptyTally, mergeTally } from './tally'
 import type { PackedTally } from './tally'
+import { changeTotals, workAfter } from './work'
 
 const MAX_INSTANCES = 200
 /** How long a DSH process's sample of its own load counts for. */
@@ -32,6 +35,8 @@ export interface Restored {
   recentUsage: Usage[]
   instances: InstanceRecord[]
   sessions: StoredSession[]
+  /** Those that sessions have worked in, oldest first. */
+  folders: string[]
 }
 
 /** The present, in memory. It needs no storage, and goes on when nothing can be stored. */
@@ -48,7 +53,7 @@ export class LiveState {
     prices: PriceList
     views: Map<HeldSession, SessionView>
     inFlight: Map<string | null, RunningCall[]>
-    withBusySubagents?: Set<string>
+    busySubagents?: Map<string, SessionRecord[]>
   }
 
   constructor(public prices: PriceList) {}
@@ -81,12 +86,14 @@ export class LiveState {
     this.shown = undefined
     for (const event of events) {
       const id = sessionIdOf(event)
-      const session = id === undefined ? undefined : this.sessions.ensure(id, instance.info.id, event.at).record
+      const held = id === undefined ? undefined : this.sessions.ensure(id, instance.info.id, event.at)
+      const session = held?.record
       const share = { session: id, counted: countsAfterReset(event.at, this.resetAt, now) }
       applyToInstance(instance, event)
       if (session) {
         applyToSession(session, instance.info.id, event)
         built.sessions.add(session)
+        this.applyToFamily(held, event, built)
       }
       // Charts show the load of all processes together.
       built.add(event.type === 'process' ? { ...event, ...this.load(event.at) } : event, share)
@@ -103,6 +110,28 @@ export class LiveState {
       if (counted) mergeTally(this.sinceReset, ...tally)
     }
     return fold
+  }
+
+  private applyToFamily(held: HeldSession, event: ActivityEvent, built: FoldBuilder) {
+    const { record } = held
+    held.work = workAfter(held.work, event)
+    if (event.type === 'turn-end' && !record.subagent) built.addEnding(record, event.at)
+    if (event.type !== 'call' && event.type !== 'rule-hit') return
+    for (const member of record.subagent ? this.sessions.lineage(record.id) : [held]) {
+      if (event.type === 'call') member.outcomes[event.outcome]++
+      if (member !== held) noteRefusals((member.record.progress ??= {}), event)
+    }
+  }
+
+  /** The person has seen how these sessions' latest turns ended. Undefined if that is no news. */
+  markSeen(ids: string[]): Change | undefined {
+    const seen = ids.flatMap((id) => {
+      const progress = this.sessions.get(id)?.record.progress
+      if (!progress?.ended || progress.seen === progress.ended.at) return []
+      return { id, at: (progress.seen = progress.ended.at) }
+    })
+    this.shown = undefined
+    return seen.length > 0 ? { seen } : undefined
   }
 
   /** Its process has ended: calls in flight are cancelled, and running sessions are lost. */
@@ -166,12 +195,16 @@ export class LiveState {
       for (const { session, ...call } of this.openCalls()) entryOf(this.shown.inFlight, session, () => []).push(call)
     }
     const { views, inFlight } = this.shown
-    const { record, ledger } = session
-    const hasBusySubagent =
-      record.turnStartedAt === null &&
-      (this.shown.withBusySubagents ??= this.sessions.withBusySubagents()).has(record.id)
+    const busy = (this.shown.busySubagents ??= this.sessions.busySubagents())
+    const callsOf = (id: string) => inFlight.get(id) ?? []
+    const { record, ledger, outcomes, work } = session
     return entryOf(views, session, () =>
-      viewOf(record, ledger.spending(this.prices), inFlight.get(record.id) ?? [], hasBusySubagent),
+      viewOf(record, ledger.spending(this.prices), {
+        inFlight: callsOf(record.id),
+        delegate: delegateAmong(busy.get(record.id) ?? [], callsOf),
+        outcomes: { ...outcomes },
+        changes: changeTotals(work),
+      }),
     )
   }
 }

@@ -72,7 +72,7 @@ export function applyToProgress(progress: Progress, event: ActivityEvent): void 
   }
 }
 
-/** `awaitsPerson` is false for a subagent, and while one is still at work. */
+/** `awaitsPerson` is false for a subagent, and for a session that will go on by itself. */
 export function progressView(
   { todos, context, lastMessage, ended, seen }: Progress,
   awaitsPerson: boolean,

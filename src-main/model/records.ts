@@ -1,9 +1,12 @@
 /** What is known of each DSH process and session, and how an event changes it. */
 import type { RunningCall, SessionStatus, SessionView, Spending } from '#shared/api/activity'
+import type { SessionProgress } from '#shared/api/progress'
 import { noOutcomes } from '#shared/outcome'
 import type { EventOf, InstanceInfo, PluginEvent } from '#shared/wire/events'
 import { applyToHolds, checkWaitOf, NO_HOLDS } from './holds'
 import type { HoldRecord } from './holds'
+import { applyToProgress, progressView } from './progress'
+import type { Progress } from './progress'
 
 const MAX_OPEN_CALLS = 1000
 const MAX_WAITS = 50
@@ -30,10 +33,19 @@ export type PackedInstance = Omit<InstanceRecord, 'calls'> & { calls: [number, O
 
 export const packInstance = (instance: InstanceRecord): PackedInstance => ({ ...instance, calls: [...instance.calls] })
 
+/** What a view needs beside the session's own record. */
+type Surroundings = Pick<SessionView, 'inFlight' | 'delegate' | 'outcomes' | 'changes'>
+
 export interface SessionRecord
   extends
     HoldRecord,
-    Omit<SessionView, 'status' | 'waiting' | 'waitingFor' | 'stopped' | 'inFlight' | 'tokens' | 'cost'> {
+    Omit<
+      SessionView,
+      keyof SessionProgress | keyof Surroundings | 'status' | 'waiting' | 'waitingFor' | 'stopped' | 'tokens' | 'cost'
+    > {
+  /** Its own, without its subagents'. */
+  outcomes: SessionView['outcomes']
+  progress?: Progress
   /** The instance that runs it, or last ran it. */
   instance: string
   closed: 'ended' | 'lost' | null
@@ -77,8 +89,8 @@ export function applyToInstance(instance: InstanceRecord, event: ActivityEvent):
   else if (event.type === 'process') instance.load = event
   else if (event.type === 'problems') problems[event.source] = event.messages
   else if (event.type === 'call-start' && calls.size < MAX_OPEN_CALLS) {
-    const { session = null, tool, summary, at, deadlineMs, job } = event
-    calls.set(event.call, { session, tool, summary, startedAt: at, deadlineMs, job })
+    const { session = null, tool, summary, at, deadlineMs, job, description } = event
+    calls.set(event.call, { session, tool, summary, startedAt: at, deadlineMs, job, description })
   }
 }
 
@@ -88,6 +100,7 @@ function close(session: SessionRecord, closed: SessionRecord['closed']) {
 
 function applyFromOwner(session: SessionRecord, event: ActivityEvent) {
   applyToHolds(session, event)
+  applyToProgress((session.progress ??= {}), event)
   switch (event.type) {
     case 'session':
       session.cwd = event.cwd
@@ -172,10 +185,11 @@ export function statusOf(session: SessionRecord, hasBusySubagent = false): Sessi
 export function viewOf(
   session: SessionRecord,
   { tokens, cost }: Spending,
-  inFlight: RunningCall[],
-  hasBusySubagent = false,
+  { inFlight, delegate, outcomes, changes }: Surroundings,
 ): SessionView {
   const [wait] = session.waits
+  const status = statusOf(session, delegate !== null)
+  const waitingFor = session.closed ? null : checkWaitOf(session)
   return {
     id: session.id,
     title: session.title,
@@ -184,17 +198,20 @@ export function viewOf(
     sandboxMode: session.sandboxMode,
     parent: session.parent,
     subagent: session.subagent,
-    status: statusOf(session, hasBusySubagent),
+    status,
     startedAt: session.startedAt,
     lastActiveAt: session.lastActiveAt,
     turnStartedAt: session.turnStartedAt,
     waiting: wait ? { kind: wait.kind, tool: wait.tool, summary: wait.summary, since: wait.since } : null,
-    waitingFor: session.closed ? null : checkWaitOf(session),
+    waitingFor,
     stopped: session.stopped === true,
     inFlight,
-    outcomes: { ...session.outcomes },
+    delegate,
+    outcomes,
     tokens,
     cost,
     control: session.control,
+    ...progressView(session.progress ?? {}, !session.subagent && !delegate && !waitingFor),
+    changes,
   }
 }

@@ -1,9 +1,12 @@
+import { noOutcomes } from '#shared/outcome'
+import type { OutcomeCounts } from '#shared/outcome'
 import { entryOf } from './bounded-names'
 import { Ledger } from './ledger'
 import type { Usage } from './pricing'
 import { newSession, statusOf } from './records'
 import type { SessionRecord } from './records'
 import { lineage } from './tree'
+import type { Work } from './work'
 
 const MAX_HELD = 1000
 const MAX_LISTED = 200
@@ -12,12 +15,13 @@ const RECENT_MS = 86_400_000
 
 export interface StoredSession {
   record: SessionRecord
-  /** With that of its subagents. */
+  /** Usage and outcomes are with those of its subagents. */
   usage: Usage[]
+  outcomes: OutcomeCounts
+  work: Work
 }
 
-export interface HeldSession {
-  record: SessionRecord
+export interface HeldSession extends Omit<StoredSession, 'usage'> {
   ledger: Ledger
 }
 
@@ -33,12 +37,17 @@ export class SessionTable {
   }
 
   ensure(id: string, instance: string, at: number): HeldSession {
-    return entryOf(this.held, id, () => ({ record: newSession(id, instance, at), ledger: new Ledger() }))
+    return entryOf(this.held, id, () => ({
+      record: newSession(id, instance, at),
+      ledger: new Ledger(),
+      outcomes: noOutcomes(),
+      work: {},
+    }))
   }
 
   restore(sessions: StoredSession[]): void {
-    for (const { record, usage } of sessions)
-      entryOf(this.held, record.id, () => ({ record, ledger: new Ledger(usage) }))
+    for (const { usage, ...stored } of sessions)
+      entryOf(this.held, stored.record.id, () => ({ ...stored, ledger: new Ledger(usage) }))
   }
 
   records(): SessionRecord[] {
@@ -52,12 +61,12 @@ export class SessionTable {
     return record ? lineage(record, find).map((member) => this.held.get(member.id)!) : []
   }
 
-  /** The ids of the sessions that have a subagent in a turn, at any depth. */
-  withBusySubagents(): Set<string> {
-    const owners = new Set<string>()
+  /** The subagents that are in a turn, by the id of each session above them. */
+  busySubagents(): Map<string, SessionRecord[]> {
+    const owners = new Map<string, SessionRecord[]>()
     for (const { record } of this.held.values()) {
       if (!record.subagent || record.turnStartedAt === null) continue
-      for (const owner of this.lineage(record.id).slice(1)) owners.add(owner.record.id)
+      for (const owner of this.lineage(record.id).slice(1)) entryOf(owners, owner.record.id, () => []).push(record)
     }
     return owners
   }

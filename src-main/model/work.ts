@@ -10,7 +10,6 @@ export interface Work {
   stretches?: Stretches
 }
 
-/** Gives the same object if the event is not about them. */
 export function workAfter(work: Work, event: ActivityEvent): Work {
   if (event.type === 'todos') return { ...work, todos: event.items }
   return event.type === 'changes' ? { ...work, stretches: withReport(work.stretches, event) } : work
@@ -21,7 +20,14 @@ export const workView = ({ todos = [], stretches }: Work): SessionWork => ({
   changes: stretches ? changesOf(stretches) : null,
 })
 
-export function changeTotals(work: Work): SessionProgress['changes'] {
-  const { changes } = workView(work)
-  return changes && { ...changes.totals, commits: changes.commits.length }
+/** Every view has these, and views are made again after each batch. */
+const knownTotals = new WeakMap<Stretches, SessionProgress['changes']>()
+
+export function changeTotals({ stretches }: Work): SessionProgress['changes'] {
+  if (!stretches) return null
+  if (!knownTotals.has(stretches)) {
+    const { totals, commits } = changesOf(stretches)
+    knownTotals.set(stretches, { ...totals, commits: commits.length })
+  }
+  return knownTotals.get(stretches)!
 }

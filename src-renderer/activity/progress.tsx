@@ -2,8 +2,8 @@
 import type { SessionView } from '#shared/api/activity'
 import type { ContextUse, SessionEnding } from '#shared/api/progress'
 import { progressMessages } from '#shared/messages/progress'
-import { endingCause, endingLabel, oneLine } from '#shared/progress-text'
-import { useLanguage, useMessages } from '../store/language'
+import { todoLine } from '#shared/progress-text'
+import { useMessages } from '../store/language'
 import { useFormat } from '../ui/format'
 import { Meter } from '../ui/stat'
 import { Badge } from '../ui/status'
@@ -26,40 +26,34 @@ const ENDING_TONES: Record<SessionEnding, Tone> = {
 export const endingTone = (ending: SessionEnding, facts: SessionView['endingFacts']): Tone =>
   ending === 'finished' && facts?.todosLeft ? 'idle' : ENDING_TONES[ending]
 
-/** "3/5 · Run the integration tests · 4 min". Nothing for a session with no to-dos. */
-export function TodoLine({ session: { todos, turnStartedAt } }: { session: SessionView }) {
-  const m = useMessages(progressMessages)
-  if (!todos) return null
-  const current = turnStartedAt !== null && todos.current
+/** Some words, and how long they have been true. */
+export function Timed({ text, since, title = text }: { text: string; since?: number; title?: string }) {
   return (
     <span className="progress-line">
-      <span title={m.todosDone(todos.done, todos.total)}>{`${todos.done}/${todos.total}`}</span>
-      {current && (
-        <>
-          <span className="truncate" title={current}>{` · ${current}`}</span>
-          <span>
-            {' · '}
-            <Elapsed since={todos.since} />
-          </span>
-        </>
+      <span className="truncate" title={title}>
+        {text}
+      </span>
+      {since !== undefined && (
+        <span>
+          {' · '}
+          <Elapsed since={since} />
+        </span>
       )}
     </span>
   )
 }
 
+/** "3/5 · Run the integration tests · 4 min". Nothing for a session with no to-dos. */
+export function TodoLine({ session }: { session: SessionView }) {
+  const m = useMessages(progressMessages)
+  const line = todoLine(session)
+  if (!line || !session.todos) return null
+  return <Timed {...line} title={`${m.todosDone(session.todos.done, session.todos.total)}\n${line.text}`} />
+}
+
 export function YourTurn({ session }: { session: SessionView }) {
   const m = useMessages(progressMessages)
   return session.yourTurn ? <Badge tone="waiting">{m.yourTurn}</Badge> : null
-}
-
-/** How its turn ended, and then its last words or what went wrong, on one line. */
-export function EndingLine({ session: { ending, endingFacts, lastMessage } }: { session: SessionView }) {
-  const language = useLanguage()
-  if (!ending) return null
-  const said = ending === 'failed' || ending === 'stopped' ? null : lastMessage && oneLine(lastMessage)
-  return [endingLabel(ending, endingFacts, language), said ?? endingCause(endingFacts, language)]
-    .filter(Boolean)
-    .join(' · ')
 }
 
 export const contextShare = ({ used, window }: ContextUse): number | null => (window ? used / window : null)

@@ -2,46 +2,69 @@ import type { Cost, SessionView } from '#shared/api/activity'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { describeState } from '#shared/messages/session-state'
+import { closingWords, delegateLabel, endingLabel } from '#shared/progress-text'
 import { isActive } from '#shared/session-state'
 import { useLanguage, useMessages } from '../store/language'
-import { folderName, useFormat } from '../ui/format'
+import { useFormat } from '../ui/format'
 import { Badge, SESSION_TONES, StatusMark } from '../ui/status'
+import type { Tone } from '../ui/status'
 import { Age } from '../ui/time'
+import { endingTone, Timed } from './progress'
+import { useProjectName } from './project-name'
 
 export { isActive }
 
 export function useSessionTitle() {
   const m = useMessages(activityMessages)
-  return ({ title, cwd }: Pick<SessionView, 'title' | 'cwd'>) => title || m.untitled(folderName(cwd))
+  const projectName = useProjectName()
+  return ({ title, cwd }: Pick<SessionView, 'title' | 'cwd'>) => title || m.untitled(projectName(cwd))
 }
 
-export function SessionMark({ session: { status } }: { session: SessionView }) {
-  return <StatusMark tone={SESSION_TONES[status]} label={useMessages(kitMessages).sessionStatus[status]} />
+/** Its status or, once it is at rest, how its turn ended. */
+export function useSessionState(session: SessionView): { tone: Tone; label: string; past: boolean } {
+  const language = useLanguage()
+  const { status, ending, endingFacts } = session
+  if (ending && status !== 'lost' && !isActive(session))
+    return { tone: endingTone(ending, endingFacts), label: endingLabel(ending, endingFacts, language), past: true }
+  return { tone: SESSION_TONES[status], label: kitMessages[language].sessionStatus[status], past: false }
 }
 
-/** What a session is doing, on one line. */
+export function SessionMark({ session }: { session: SessionView }) {
+  return <StatusMark {...useSessionState(session)} />
+}
+
+/** What a session is doing, on one line. At rest: how its turn ended, and its last words. */
 export function SessionNow({ session }: { session: SessionView }) {
   const m = useMessages(activityMessages)
-  const kit = useMessages(kitMessages)
-  const { status, waiting, inFlight } = session
-  const state = describeState(session, useLanguage())
+  const language = useLanguage()
+  const { label, past } = useSessionState(session)
+  const { status, waiting, inFlight, delegate, endingFacts } = session
+  const state = describeState(session, language)
   const call = inFlight.find(({ job }) => !job)
   if (waiting) return m.waitingFor[waiting.kind] + (waiting.summary || waiting.tool)
-  const doing = call ? `${call.tool} ${call.summary}` : m.thinking
-  if (status === 'running') return state ?? doing
-  if (status === 'pausing' && call) return `${kit.sessionStatus.pausing} · ${doing}`
+  if (status === 'running' && delegate && (!call || delegate.stuck || delegate.waiting))
+    return <Timed text={delegateLabel(delegate, language)} since={delegate.call?.startedAt} />
+  if (status === 'running' && !call) return state ?? m.thinking
+  if (call && (status === 'running' || status === 'pausing')) {
+    const parts = [status === 'pausing' && label, call.description, `${call.tool} ${call.summary}`]
+    return <Timed text={parts.filter(Boolean).join(' · ')} since={call.startedAt} />
+  }
+  const words = past && closingWords(session, language)
   return (
     <>
-      {state ?? kit.sessionStatus[status]} · <Age at={session.waitingFor?.since ?? session.lastActiveAt} />
+      {state ?? label} · <Age at={session.waitingFor?.since ?? (past ? endingFacts?.at : session.lastActiveAt)} />
+      {words && ` · ${words}`}
     </>
   )
 }
 
+/** It, or a subagent of it, is in trouble. */
 export function Verdict({ session }: { session: SessionView }) {
   const m = useMessages(activityMessages)
+  const { control, delegate } = session
   if (!isActive(session)) return null
-  if (session.control?.stuck) return <Badge tone="critical">{m.stuck}</Badge>
-  return session.control?.struggling ? <Badge tone="warning">{m.struggling}</Badge> : null
+  if (control?.stuck || delegate?.stuck) return <Badge tone="critical">{m.stuck}</Badge>
+  return control?.struggling || delegate?.struggling ? <Badge tone="warning">{m.struggling}</Badge> : null
 }
 
 export function CostText({ cost }: { cost: Cost }) {

@@ -7,6 +7,7 @@ import type { ControlState } from '../wire/control-events'
 import type { SandboxMode } from '../wire/events'
 import { name } from '../wire/fields'
 import { method } from './method'
+import type { SessionProgress, SessionWork } from './progress'
 
 export interface Tokens {
   input: number
@@ -42,9 +43,23 @@ export interface RunningCall {
   deadlineMs?: number
   /** It goes on in the background. */
   job?: boolean
+  /** What the model said that it is for. */
+  description?: string
 }
 
-export interface SessionView {
+/** The subagent at work, at any depth, that a person most needs to know of. */
+export interface Delegate {
+  id: string
+  title: string | null
+  waiting: boolean
+  stuck: boolean
+  struggling: boolean
+  call: RunningCall | null
+  /** How many subagents are at work. */
+  working: number
+}
+
+export interface SessionView extends SessionProgress {
   id: string
   title: string | null
   cwd: string
@@ -61,8 +76,9 @@ export interface SessionView {
   /** A person has stopped it, and not prompted it since. */
   stopped: boolean
   inFlight: RunningCall[]
+  delegate: Delegate | null
+  /** Outcomes, tokens and cost include its subagents'. */
   outcomes: OutcomeCounts
-  /** Tokens and cost include its subagents'. */
   tokens: Tokens
   cost: Cost
   control: ControlState | null
@@ -132,6 +148,9 @@ export interface CallView {
   /** When it ended. */
   at: number
   session: string | null
+  sessionTitle: string | null
+  /** Its session's folder. */
+  cwd: string | null
   tool: string
   summary: string
   outcome: Outcome
@@ -220,6 +239,12 @@ const between = (min: number, max: number) => z.optional(z.int().check(z.gte(min
 export const activityApi = {
   /** Live and recent ones, latest first. `history.sessions` has them all. */
   'activity.sessions': method<SessionView[]>()('link', nothing),
+  /** Of any session that is kept. */
+  'activity.work': method<SessionWork>()('user', z.object({ session: name })),
+  /** The person has seen how these sessions' turns ended, so it is no longer "Your turn". */
+  'activity.seen': method()('user', z.object({ sessions: z.array(name).check(z.maxLength(500)) })),
+  /** The latest 1,000 that sessions have worked in. */
+  'activity.folders': method<string[]>()('user', nothing),
   'activity.totals': method<ActivityTotals & { resetAt: number | null; today: Spending }>()('link', nothing),
   'activity.board': method<Board>()(
     'link',

@@ -9,6 +9,7 @@ import { timeRange } from './activity'
 import type { CallView, Frame, Series, SessionView, Spending } from './activity'
 import type { AlertView } from './alerts'
 import { method } from './method'
+import type { EndingMoment } from './progress'
 
 /** Pass `next` as the `cursor` of the same request for more. It is null on the last page. */
 export interface Paged<Item> {
@@ -38,13 +39,16 @@ const MOMENT_TYPES = [
   'check-wait-end',
   'woken',
   'turn-end',
+  'ending',
+  'compaction',
   'session-lost',
 ] as const
 export type MomentType = (typeof MOMENT_TYPES)[number]
 
-/** Something that happened to a session, as the plugin reported it. Only turns that ended in an error are kept. */
+/** Something that happened to a session, as the plugin reported it. A `turn-end` is kept only for an error. */
 export type Moment = (
-  | EventOf<Exclude<MomentType, 'session-lost'>>
+  | EventOf<Exclude<MomentType, 'session-lost' | 'ending'>>
+  | EndingMoment
   | { type: 'session-lost'; at: number; session: string }
 ) & { id: number; sessionTitle: string | null }
 

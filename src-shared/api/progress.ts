@@ -15,6 +15,9 @@ export interface EndingFacts {
   todosLeft: number
 }
 
+/** The history has one for each turn of a session that a person started. */
+export type EndingMoment = EndingFacts & { type: 'ending'; session: string; ending: SessionEnding }
+
 export interface TodoProgress {
   done: number
   total: number

@@ -3,6 +3,7 @@ import { OUTCOMES } from '../outcome'
 import { controlEvents } from './control-events'
 import { amount, event, name, path, text } from './fields'
 import { holdEvents } from './hold-events'
+import { progressEvents } from './progress-events'
 
 /** `call` numbers a call within its plugin instance. A call with no agent has no session. */
 const callIdentity = { session: z.optional(name), call: amount, tool: name, summary: text }
@@ -41,7 +42,12 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
     error: z.optional(failure),
   }),
   /** Sent only for a call that is still running when its batch leaves, and again if it goes on as a background `job`. */
-  event('call-start', { ...callIdentity, deadlineMs: z.optional(amount), job: z.optional(z.boolean()) }),
+  event('call-start', {
+    ...callIdentity,
+    deadlineMs: z.optional(amount),
+    job: z.optional(z.boolean()),
+    description: z.optional(text),
+  }),
   /** A started call is no longer in flight: the calls that it made count instead. */
   event('call-delegated', { session: z.optional(name), call: amount }),
   event('call', {
@@ -66,6 +72,8 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
     cacheRead: amount,
     cacheWrite: amount,
     output: amount,
+    /** The size of the conversation after this request. A summary's request has none. */
+    context: z.optional(z.object({ used: amount, window: z.optional(amount) })),
   }),
   event('retry', { session: name, attempt: amount, error: failure }),
   event('agent-error', { session: name, error: failure }),
@@ -78,6 +86,7 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
   event('problems', { source: z.enum(['settings', 'rules']), messages: z.array(text).check(z.maxLength(50)) }),
   ...controlEvents,
   ...holdEvents,
+  ...progressEvents,
 ])
 
 export type PluginEvent = z.output<typeof pluginEventSchema>

@@ -22,7 +22,8 @@ export interface CallQuery {
 type Row = [
   at: number,
   id: number,
-  session: string | null,
+  /** The id, title and folder of its session, as JSON. */
+  about: string | null,
   tool: string,
   summary: string,
   outcome: Outcome,
@@ -34,21 +35,11 @@ type Row = [
   bytesOut: number,
 ]
 
-function toCall([
-  at,
-  id,
-  session,
-  tool,
-  summary,
-  outcome,
-  code,
-  error,
-  inferred,
-  latencyMs,
-  bytesIn,
-  bytesOut,
-]: Row): CallView {
-  return { id, at, session, tool, summary, outcome, code, error, inferred: !!inferred, latencyMs, bytesIn, bytesOut }
+function toCall(row: Row): CallView {
+  const [at, id, about, tool, summary, outcome, code, error, inferred, latencyMs, bytesIn, bytesOut] = row
+  const [session = null, sessionTitle = null, cwd = null] = JSON.parse(about ?? '[]') as (string | null)[]
+  const result = { outcome, code, error, inferred: !!inferred, latencyMs, bytesIn, bytesOut }
+  return { id, at, session, sessionTitle, cwd, tool, summary, ...result }
 }
 
 /** A page may be short, or empty, and still have a `next`. */
@@ -74,7 +65,7 @@ export function calls({ db, now }: Source, query: CallQuery): Paged<CallView> {
   where.search(`concat_ws(' ', tool, summary, code, error)`, search)
 
   const rows = db.all<Row>(
-    `SELECT t, id, (SELECT s.id FROM sessions s WHERE s.n = scope), tool, summary, outcome, code, error, inferred,
+    `SELECT t, id, (SELECT json_array(s.id, s.title, s.cwd) FROM sessions s WHERE s.n = scope), tool, summary, outcome, code, error, inferred,
        latency, bytes_in, bytes_out FROM ${table} WHERE ${where} ORDER BY t DESC, id DESC LIMIT ?`,
     ...where.values,
     limit + 1,

@@ -7,7 +7,7 @@ import { cost } from './cost'
 import { alerts, control, moments } from './logs'
 import { rangeStats } from './range-stats'
 import type { RangeQuery } from './range-stats'
-import { recall, restore, session, sessions } from './sessions'
+import { recall, restore, session, sessions, work } from './sessions'
 import type { Source } from './source'
 import { timeline } from './timeline'
 
@@ -25,6 +25,7 @@ const queries = {
   session,
   sessions,
   timeline,
+  work,
   instance: ({ db }: Source, id: string) => loadInstance(db, id),
   info: ({ db }: Source) => ({
     bytes: db.usedBytes(),

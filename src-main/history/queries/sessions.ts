@@ -1,6 +1,9 @@
 import type { SessionView, TimeRange } from '#shared/api/activity'
 import type { Paged } from '#shared/api/history'
+import type { SessionWork } from '#shared/api/progress'
 import type { Prices } from '#shared/config/prices'
+import { sumOfOutcomes } from '#shared/outcome'
+import type { OutcomeCounts } from '#shared/outcome'
 import { DAY } from '#shared/time'
 import type { Restored } from '../../model/live-state'
 import { Bill, priceList } from '../../model/pricing'
@@ -10,10 +13,12 @@ import type { SessionRecord } from '../../model/records'
 import type { StoredSession } from '../../model/session-table'
 import { packTally } from '../../model/tally'
 import { lineage } from '../../model/tree'
+import { changeTotals, workView } from '../../model/work'
 import { parseStored } from '../store/database'
 import type { Database } from '../store/database'
-import { ALL, familyOf, loadInstance, loadSession, loadUsage } from '../store/records'
+import { ALL, familyOf, LIST, loadInstance, loadSession, loadUsage } from '../store/records'
 import { readSpecial, SINCE_RESET, sumOf } from '../store/tallies'
+import { loadWork } from '../store/work'
 import { boundsOf } from '../time'
 import { pageOf, positionOf, Where } from './source'
 import type { Source } from './source'
@@ -21,13 +26,21 @@ import type { Source } from './source'
 const RESTORED_OPEN = 500
 const RESTORED_CLOSED = 20
 const RESTORED_INSTANCES = 200
+const RESTORED_FOLDERS = 1000
+
+function withFamily(db: Database, record: SessionRecord, family = familyOf(db, record.id)): StoredSession {
+  const sql = `SELECT record -> 'outcomes' FROM sessions WHERE n IN ${LIST}`
+  const counts = family.length > 1 ? db.all<[string]>(sql, JSON.stringify(family)) : undefined
+  const outcomes = sumOfOutcomes(counts?.map(([text]) => parseStored<OutcomeCounts>(text)) ?? [record.outcomes])
+  return { record, usage: loadUsage(db, family), outcomes, work: loadWork(db, record.id) }
+}
 
 /** The stored sessions among these, and those that they are subagents of. */
 function withOwners(db: Database, ids: string[]): StoredSession[] {
   const find = (id: string) => loadSession(db, id)?.record
   const lines = ids.map(find).flatMap((record) => (record ? lineage(record, find) : []))
   const records = new Map(lines.map((record) => [record.id, record]))
-  return Array.from(records, ([id, record]) => ({ record, usage: loadUsage(db, familyOf(db, id)) }))
+  return Array.from(records.values(), (record) => withFamily(db, record))
 }
 
 export function restore({ db, now }: Source): Restored {
@@ -49,6 +62,10 @@ export function restore({ db, now }: Source): Restored {
     recentUsage: loadUsage(db, column<number>('SELECT n FROM sessions WHERE t >= ?', lately), lately),
     instances: instances.map((id) => loadInstance(db, id)!),
     sessions: withOwners(db, sessions),
+    folders: column<string>(
+      'SELECT cwd FROM sessions GROUP BY cwd ORDER BY max(t) DESC LIMIT ?',
+      RESTORED_FOLDERS,
+    ).reverse(),
   }
 }
 
@@ -60,9 +77,13 @@ export function recall({ db }: Source, wanted: { ids: string[] } | { openIn: str
 function storedView(db: Database, record: SessionRecord, prices: PriceList): SessionView & { subagents: number } {
   const family = familyOf(db, record.id)
   const bill = new Bill(prices)
-  for (const usage of loadUsage(db, family)) bill.add(usage)
-  return { ...viewOf(record, bill.spending(), []), subagents: family.length - 1 }
+  const stored = withFamily(db, record, family)
+  for (const usage of stored.usage) bill.add(usage)
+  const surroundings = { inFlight: [], delegate: null, outcomes: stored.outcomes, changes: changeTotals(stored.work) }
+  return { ...viewOf(record, bill.spending(), surroundings), subagents: family.length - 1 }
 }
+
+export const work = ({ db }: Source, id: string): SessionWork => workView(loadWork(db, id))
 
 export function session({ db }: Source, { id, prices }: { id: string; prices: Prices }): SessionView | null {
   const stored = loadSession(db, id)

@@ -5,13 +5,14 @@ import { boundedName, entryOf } from '../../model/bounded-names'
 import type { Change, Fold } from '../../model/change'
 import { Ledger } from '../../model/ledger'
 import { MAX_MODELS } from '../../model/pricing'
-import { sessionIdOf } from '../../model/records'
 import type { SessionRecord } from '../../model/records'
+import { workAfter } from '../../model/work'
 import { ceilTo, floorTo, SECONDS_KEPT_MS } from '../time'
 import type { Database } from './database'
 import { addUsage, ALL, loadInstance, loadSession, saveInstance, saveSession } from './records'
 import { RESET_MINUTE, SINCE_RESET, TallyWriter, TIERS } from './tallies'
 import type { UnprovenQuota } from './unproven-quota'
+import { loadWork, saveWork } from './work'
 
 /** A session that could not be read back was folded from nothing, which must not wipe what is stored of it. */
 function overStored(stored: SessionRecord, folded: SessionRecord, calls: EventOf<'call'>[]): SessionRecord {
@@ -20,7 +21,9 @@ function overStored(stored: SessionRecord, folded: SessionRecord, calls: EventOf
   for (const { session, outcome } of calls) if (session === folded.id) outcomes[outcome]++
   const control = folded.control ?? stored.control
   const startedAt = Math.min(stored.startedAt, folded.startedAt)
-  return { ...folded, cwd, title, model, sandboxMode, parent, subagent, outcomes, startedAt, control }
+  const { lastMessage, context } = stored.progress ?? {}
+  const progress = { lastMessage, context, ...folded.progress }
+  return { ...folded, cwd, title, model, sandboxMode, parent, subagent, outcomes, startedAt, control, progress }
 }
 
 /** Writes the changes of one transaction. It holds nothing past `finish`, so a rollback leaves nothing behind. */
@@ -42,6 +45,7 @@ export class ChangeWriter {
   /** A change that is stored already is skipped, since a thread can die between its commit and its answer. */
   write(change: Change): void {
     if ('resetAt' in change) return this.reset(change.resetAt)
+    if ('seen' in change) return change.seen.forEach(({ id, at }) => this.markSeen(id, at))
     const { info, through, gone } = change.instance
     const sql = 'SELECT 1 FROM instances WHERE id = ? AND (through, gone) >= (?, ?)'
     if (this.db.value(sql, info.id, through, Number(gone))) return
@@ -74,7 +78,12 @@ export class ChangeWriter {
     this.db.setMeta('resetAt', (this.resetAt = at))
   }
 
-  private writeFold({ instance, sessions, tallies, usage, calls, control, moments }: Fold) {
+  private markSeen(id: string, seen: number) {
+    const stored = loadSession(this.db, id)?.record
+    if (stored) saveSession(this.db, { ...stored, progress: { ...stored.progress, seen } })
+  }
+
+  private writeFold({ instance, sessions, tallies, usage, calls, control, moments, work }: Fold) {
     const { db, resetAt } = this
     saveInstance(db, instance, this.now)
     const scopes = new Map<string | undefined, number>([[undefined, ALL]])
@@ -84,9 +93,16 @@ export class ChangeWriter {
     }
 
     for (const call of calls) this.writeCall(scopes.get(call.session)!, call)
+    for (const event of work) saveWork(db, scopes.get(event.session)!, workAfter(loadWork(db, event.session), event))
     for (const event of moments) {
       const sql = 'INSERT INTO moments (t, scope, type, event) VALUES (?, ?, ?, ?)'
-      db.run(sql, event.at, scopes.get(sessionIdOf(event))!, event.type, JSON.stringify(event))
+      db.run(
+        sql,
+        event.at,
+        scopes.get('session' in event ? event.session : undefined)!,
+        event.type,
+        JSON.stringify(event),
+      )
     }
     for (const { session, at, state } of control)
       for (const step of this.tiersAt(at)) {

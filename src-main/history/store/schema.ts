@@ -54,6 +54,10 @@ export const MIGRATIONS = [
   CREATE INDEX check_runs_by_time ON check_runs (t, n);
   CREATE TABLE check_summaries (step INTEGER NOT NULL, t INTEGER NOT NULL, n INTEGER NOT NULL, summary TEXT NOT NULL, PRIMARY KEY (step, t, n)) WITHOUT ROWID;
   `,
+  `
+  CREATE TABLE session_work (scope INTEGER PRIMARY KEY, work TEXT NOT NULL);
+  CREATE TRIGGER work_goes_with_session AFTER DELETE ON sessions BEGIN DELETE FROM session_work WHERE scope = old.n; END;
+  `,
 ]
 
 export const SCHEMA_VERSION = MIGRATIONS.length
