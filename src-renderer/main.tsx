@@ -11,7 +11,12 @@ import { HubContext } from './store/hub'
 import { readFragment } from './store/route'
 import { startSigningIn } from './store/sign-in'
 
-const connection = createConnection(() => new WebSocket(location.origin.replace('http', 'ws') + DASHBOARD_SOCKET_PATH))
+// The app's own windows speak the language of its tray and toasts.
+const locale = navigator.userAgent.includes('Electron/') ? undefined : navigator.language
+const connection = createConnection(
+  () => new WebSocket(location.origin.replace('http', 'ws') + DASHBOARD_SOCKET_PATH),
+  locale,
+)
 const cache = createCache(connection)
 startSigningIn(connection)
 

@@ -21,8 +21,7 @@ test('a failing check reaches a webhook once, through an outage and restarts', a
   await hook.start()
   await expect.poll(channel).toMatchObject({ health: 'ok' })
   const [{ alert }] = hook.bodies()
-  expect(alert).toMatchObject({ severity: 'critical', title: 'robot is failing', checks: ['robot'] })
-  expect(alert.lines[0]).toContain('12')
+  expect(alert).toMatchObject({ severity: 'critical', title: 'robot: battery 12 is below 20', checks: ['robot'] })
 
   await belfry.restart('SIGKILL')
   expect((await belfry.status()).alerts).toMatchObject([{ id: alert.id }])
@@ -58,7 +57,7 @@ test(
     await session.send()
     const approval = await session.approval()
     await expect.poll(hook.heard).toEqual(['raised waiting'])
-    expect(latest().lines).toContain('Call: bash: echo flash')
+    expect(latest().lines).toContain('It tried to use bash: echo flash')
     await belfry.restart()
     await approval.reject()
     await session.turnEnd()

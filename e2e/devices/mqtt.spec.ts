@@ -39,7 +39,7 @@ test('reads the latest message, and knows when its age is not known', linux, asy
   expect(await fresh.read()).toMatchObject({ faults: [], data: { _ageSeconds: expect.any(Number) } })
   expect((await fresh.read()).unavailable).toBeUndefined()
   const strict = open('arm/battery', { maxAgeSeconds: 0.2 })
-  await expect.poll(() => strict.reasons()).toMatch(/the latest message is [\d.]+ s old > 0.2/)
+  await expect.poll(() => strict.reasons()).toMatch(/the latest message is [\d.]+ s old, and the limit is 0.2 s/)
 
   await test.step('an overlapping subscription does not bring the retained message back', async () => {
     expect((await open('+/battery').read()).data._topic).toBe('arm/battery')

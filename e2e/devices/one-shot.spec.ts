@@ -33,8 +33,8 @@ test(
     const results = Object.fromEntries(JSON.parse(stdout).checks.map((check: any) => [check.id, check]))
     expect(results).toMatchObject({
       host: { state: 'ok', data: { disk: [{ path: '/' }] } },
-      ros: { state: 'failing', reasons: ['percentage 0.1 < 0.2'] },
-      retained: { state: 'failing', reasons: ['volts 21 < 22'] },
+      ros: { state: 'failing', reasons: ['percentage 0.1 is below 0.2'] },
+      retained: { state: 'failing', reasons: ['volts 21 is below 22'] },
       live: { state: 'ok', data: { payload: 'tick' } },
       present: { state: 'ok' },
       absent: {

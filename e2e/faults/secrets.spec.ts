@@ -22,7 +22,7 @@ const CONTROL_CHARACTER = /.{0,40}(?![\t\r\n])\p{Cc}.{0,20}/gu
 const FORGED_LINE = /^\W*Check door.*/gm
 
 const FROM_CHECKS = ['near-reply', 'near-log', 'near-stderr']
-const FROM_REPLY = ['near-pair *** *** site=${env:ROBOT_SITE}', 'time_to_first_token 0.21 > 0.1']
+const FROM_REPLY = ['near-pair *** *** site=${env:ROBOT_SITE}', 'time_to_first_token 0.21 is above 0.1']
 const FROM_CALLS = ['near-command', 'near-error', 'near-rule', 'near-approval']
 
 const matchesOf = (text: string, pattern: RegExp) => [...new Set(text.match(pattern))]

@@ -80,6 +80,6 @@ export async function doMainJob(app: ElectronApplication, { belfry, dsh, desktop
 
   const opened = app.waitForEvent('window')
   await desktop.clickNotification()
-  await expect((await opened).getByRole('main')).toContainText('battery 12 < 20')
+  await expect((await opened).getByRole('main')).toContainText('battery 12 is below 20')
   expect(desktop.notifications()).toHaveLength(1)
 }

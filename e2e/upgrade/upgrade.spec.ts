@@ -61,7 +61,9 @@ test('a home that the last release wrote opens whole', { tag: '@linux' }, async 
       if (restart) await belfry.restart()
       await settle()
       const byId = (alerts: any[]) => alerts.toSorted((a, b) => a.id.localeCompare(b.id))
-      expect(byId(await belfry.api('alerts.open'))).toMatchObject(byId([camera, died, error, battery]))
+      // They are worded anew from their facts.
+      const facts = [camera, died, error, battery].map(({ title: _title, lines: _lines, ...rest }) => rest)
+      expect(byId(await belfry.api('alerts.open'))).toMatchObject(byId(facts))
       expect(hook.heard()).toEqual([])
       // A message about an agent may list failing checks too, so each is known by what only it says.
       expect([told('exit code 2'), told('sleep 20'), told('key expired'), chat().length]).toEqual([1, 1, 0, 2])

@@ -23,7 +23,7 @@ test(
     const cases: [check: object, reason?: RegExp][] = [
       ...Object.entries(sources).flatMap(([id, check]): typeof cases => [
         [{ id, ...check, expect: { volts: { min: 20 } } }],
-        [{ id: `${id}-low`, ...check, expect: { volts: { min: 22 } } }, /^volts 21 < 22$/],
+        [{ id: `${id}-low`, ...check, expect: { volts: { min: 22 } } }, /^volts 21 is below 22$/],
       ]),
       [{ kind: 'tcp', host: '127.0.0.1', port: robot.port }],
       [{ kind: 'tcp', host: '127.0.0.1', port: await freePort() }, /refused/],

@@ -4,14 +4,14 @@ import type { AlertKind } from '#shared/config/alerts'
 import { formatElapsed, formatMoney } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
-import { byUrgency, membersOf } from './alert'
-import type { Alert, Member } from './alert'
-import { agentOf, checkOf } from './fault'
-import type { CheckFacts, Facts, Fault, Trouble } from './fault'
+import { checkHeadline } from '#shared/wording/check-headline'
+import { reword } from '#shared/wording/reword'
+import { accountOf, MAX_LISTED } from './account'
+import type { Account } from './account'
+import type { Alert } from './alert'
+import type { CheckFacts, Facts, Trouble } from './fault'
 import { isThisComputer } from './hosts'
-import { OVERFLOW } from './pipeline/group'
 
-const MAX_LISTED = 50
 /** Their call is only the latest that was made, and may have gone well. */
 const AFTER_A_CALL = new Set<AlertKind>(['finished', 'error', 'died', 'stalled'])
 
@@ -22,22 +22,12 @@ export function listed(lines: string[], language: Language): string[] {
 
 const baseName = (path: string) => win32.basename(path) || path
 
-/** One entry for each check, with the reasons of all its faults. */
-function checksOf(faults: Fault[]): CheckFacts[] {
-  const byKey = new Map<string, CheckFacts>()
-  for (const check of faults.flatMap((fault) => checkOf(fault) ?? [])) {
-    const reasons = new Set([...(byKey.get(check.key)?.reasons ?? []), ...check.reasons])
-    byKey.set(check.key, { ...check, reasons: [...reasons] })
-  }
-  return [...byKey.values()]
-}
-
 /** One line for all the checks that give the same reason. */
 function sharedReasons(checks: CheckFacts[], language: Language): string[] {
   const t = alertMessages[language]
   const idsByReason = new Map<string, string[]>()
   for (const { id, reasons } of checks) {
-    const reason = reasons.join(t.semicolon)
+    const reason = reasons.map((text) => reword(text, language)).join(t.semicolon)
     const ids = idsByReason.get(reason) ?? []
     idsByReason.set(reason, ids)
     ids.push(id)
@@ -56,13 +46,19 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
   const { titles } = t
   const project = 'agent' in facts ? baseName(facts.agent.cwd) : ''
   const several = checks.length > 1
-  const reasons = several ? sharedReasons(checks, language) : (checks[0]?.reasons ?? [])
+  const say = (text: string) => reword(text, language)
+  const reasons = several ? sharedReasons(checks, language) : (checks[0]?.reasons.map(say) ?? [])
   switch (facts.kind) {
     case 'check': {
       const { id, host } = facts.check
       if (facts.symptom === 'offline') return [titles.offline, ...sharedReasons(checks, language)]
-      const title = facts.symptom === 'lost' ? titles.lost(id) : titles.failing(id)
-      if (!several) return [title, ...reasons, host && !isThisComputer(host) ? t.host(host) : '']
+      if (!several) {
+        const { symptom } = facts
+        const title =
+          symptom === 'lost' || symptom === 'silent' ? titles[symptom](id) : checkHeadline(id, reasons[0], language)
+        const unsaid = reasons.filter((reason) => !title.endsWith(reason))
+        return [title, ...unsaid, host && !isThisComputer(host) ? t.host(host) : '']
+      }
       const oneHost = host !== undefined && checks.every((check) => check.host === host)
       if (oneHost) return [titles.hostFailing(host, checks.length), ...reasons]
       const hosts = [...new Set(checks.flatMap((check) => check.host ?? []))]
@@ -79,9 +75,9 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
     case 'trust':
       return [titles.trust(facts.check.id, checks.length), ...reasons, t.project(facts.check.workspace ?? '')]
     case 'file':
-      return [facts.file === null ? titles.rules : titles.file(baseName(facts.file)), ...facts.messages]
+      return [facts.file === null ? titles.rules : titles.file(baseName(facts.file)), ...facts.messages.map(say)]
     case 'channel':
-      return [titles.channel(facts.channel), facts.error]
+      return [titles.channel(facts.channel), say(facts.error)]
     case 'waiting':
       return [titles[facts.wants](project)]
     case 'finished': {
@@ -111,72 +107,84 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
       return [title, t.spent(show(used), show(limit))]
     }
     case 'interlock': {
-      const held = t.interlocked[facts.effect === 'recorded' ? 'advised' : facts.effect]
-      return [titles.interlock(project, facts.rule), held(facts.interlock), facts.reason ?? '']
+      const title = titles.interlock[facts.effect === 'recorded' ? 'advised' : facts.effect]
+      return [title(project, facts.interlock), say(facts.reason ?? ''), t.interlock(facts.rule)]
     }
   }
 }
 
-function troubleText({ what }: Trouble, language: Language): string {
+function troubleText({ what }: Pick<Trouble, 'what'>, language: Language): string {
   const t = alertMessages[language]
   if ('kind' in what) return headline(what, [], language)[0]
-  if (what.type === 'failed') return t.labelled(what.id, what.reason)
+  if (what.type === 'failed') return checkHeadline(what.id, what.reason, language)
   return what.type === 'retry' ? t.retried(what.error) : t.slept
 }
 
-function adviceFor(fault: Fault, language: Language): string {
+function adviceFor(facts: Facts, language: Language): string {
   const { advice } = alertMessages[language]
-  const { facts } = fault
   return facts.kind === 'check' ? advice.check[facts.symptom] : advice[facts.kind]
 }
 
-/** `told` is the edition that the reader has had. What has come and gone since then is named too. */
-export function describe(alert: Alert, language: Language, computer: string, told = Infinity): AlertView {
+function callLine(facts: Facts, language: Language): string {
+  const { calls } = alertMessages[language]
+  const [, tool, given = ''] = /^([^]+?)(?::(?: ([^]*))?)?$/.exec(('agent' in facts && facts.agent.call) || '') ?? []
+  if (!tool) return ''
+  if (facts.kind === 'waiting' && facts.wants === 'question') return given.trim() && calls.question(given)
+  const made = facts.kind === 'waiting' ? calls.wanted : AFTER_A_CALL.has(facts.kind) ? calls.last : calls.tried
+  return made(tool, given.trim())
+}
+
+/** The words of an alert, from its facts. Advice is for one that is open. */
+export function word(
+  account: Account,
+  isOpen: boolean,
+  language: Language,
+): Pick<AlertView, 'title' | 'lines' | 'related'> {
   const t = alertMessages[language]
-  const { count, resolved } = alert
-  const all = membersOf(alert).sort((a, b) => Number(Boolean(a.ending)) - Number(Boolean(b.ending)) || byUrgency(a, b))
-  const shown = resolved ? all.sort(byUrgency) : all.filter(({ ending, edition }) => !ending || edition > told)
-  const faults = shown.map(({ fault }) => fault)
-  // The latest news leads among faults of one urgency, so that a second agent's alert is about that agent.
-  const lead = (shown[0] as Member).fault
-  const checks = checksOf(faults)
-  const failing = new Set(shown.flatMap(({ fault, ending }) => (ending ? [] : checkOf(fault)?.key)))
-  const idsOf = (members: Member[]) =>
-    listed(
-      checksOf(members.map(({ fault }) => fault)).map(({ id }) => id),
-      language,
-    ).join(t.comma)
-  const recovered = all.filter(
-    ({ ending, fault }) => ending === 'recovered' && checkOf(fault) && !failing.has(checkOf(fault)?.key),
-  )
-  const isUntold = ({ edition, backIn }: Member) => edition > told || (!resolved && backIn === alert.news.edition)
-  // Its last runs were failures all the same, of another kind.
-  const otherwise = recovered.filter(({ fault }) => fault.runs?.overall.failed)
-  const passing = recovered.filter((member) => isUntold(member) && !member.fault.runs?.overall.failed)
-  const agent = agentOf(lead)
-  const { kind } = lead.facts
-  const pause = faults.find((fault) => fault.pause)?.pause
-  const titleOf = (fault: Fault) => headline(fault.facts, checksOf([fault]), language)[0]
-  const [title, ...details] = alert.id.endsWith(OVERFLOW)
-    ? [t.titles.overflow(faults.length), ...faults.slice(0, MAX_LISTED).map(titleOf)]
-    : headline(lead.facts, checks, language)
+  const { lead, checks, overflow, passing, otherwise, count, pause, related } = account
+  const titleOf = (facts: Facts) => headline(facts, 'check' in facts ? [facts.check] : [], language)[0]
+  const names = (ids: string[]) => listed(ids, language).join(t.comma)
+  const [title, ...details] = overflow
+    ? [t.titles.overflow(overflow.count), ...overflow.first.map(titleOf)]
+    : headline(lead, checks, language)
   const lines = [
     ...details,
-    passing.length > 0 && t.passingAgain(idsOf(passing)),
-    resolved && otherwise.length > 0 && t.failingOtherwise(idsOf(otherwise)),
-    agent?.call && (AFTER_A_CALL.has(kind) ? t.lastCall : t.call)(agent.call),
+    passing.length > 0 && t.passingAgain(names(passing)),
+    !isOpen && otherwise.length > 0 && t.failingOtherwise(names(otherwise)),
+    callLine(lead, language),
     count > 1 && t.times(count),
-    pause && !resolved && (pause.state === 'failed' ? t.pause.failed(pause.error) : t.pause[pause.state]),
-    !resolved && adviceFor(lead, language),
+    pause &&
+      isOpen &&
+      (pause.state === 'failed' ? t.pause.failed(reword(pause.error, language)) : t.pause[pause.state]),
+    isOpen && adviceFor(lead, language),
   ]
   return {
-    id: alert.id,
-    kind,
-    severity: alert.severity,
     title,
     lines: lines.filter((line): line is string => Boolean(line)),
+    related: related.map((trouble) => ({ at: trouble.at, text: troubleText(trouble, language) })),
+  }
+}
+
+/** An alert as the history keeps it. The records of version 0.1.0 have only their text. */
+export type AlertRecord = AlertView & { account?: Account }
+
+export function retell({ account, ...view }: AlertRecord, language: Language): AlertView {
+  const isKnown = account && Object.hasOwn(alertMessages[language].advice, account.lead.kind)
+  return isKnown ? { ...view, ...word(account, view.resolvedAt === null, language) } : view
+}
+
+/** `told` is the edition that the reader has had. */
+export function describe(alert: Alert, language: Language, computer: string, told = Infinity): AlertView {
+  const { count, resolved } = alert
+  const account = accountOf(alert, told)
+  const { lead, checks } = account
+  const agent = 'agent' in lead ? lead.agent : undefined
+  return {
+    id: alert.id,
+    kind: lead.kind,
+    severity: alert.severity,
+    ...word(account, !resolved, language),
     place: agent && { session: agent.title ?? agent.session, project: agent.cwd, computer },
-    related: alert.related.map((trouble) => ({ at: trouble.at, text: troubleText(trouble, language) })),
     waitingOnPerson: alert.waitingOnPerson,
     raisedAt: alert.raisedAt,
     resolvedAt: resolved && Math.max(resolved.at, alert.raisedAt),

@@ -2,6 +2,7 @@ import type { alertsApi, AlertView, ChannelTest, ChannelView } from '#shared/api
 import type { Handlers } from '#shared/api/method'
 import type { ChannelConfig } from '#shared/config/channels'
 import { alertMessages } from '#shared/messages/alerts'
+import type { Language } from '#shared/messages/define'
 import type { Channels } from '../channels'
 import { readDraft, removeChannel, saveChannel, savedChannel, withoutSecrets } from '../channels/editor'
 import { testChannels } from '../channels/problems'
@@ -19,7 +20,7 @@ interface Parts {
   runner: Runner
   channels: Channels
   computer: string
-  open(): AlertView[]
+  open(language: Language): AlertView[]
 }
 
 export function alertHandlers(context: CoreContext, parts: Parts): Handlers<typeof alertsApi> {
@@ -64,15 +65,15 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
   }
 
   return {
-    'alerts.open': parts.open,
+    'alerts.open': (_params, { language }) => parts.open(language),
     'alerts.acknowledge': ({ id }) => choose({ type: 'acknowledge' }, id),
     'alerts.snooze': ({ id, minutes }) => choose({ type: 'snooze', minutes }, id),
     'alerts.mute': ({ id }) => choose({ type: 'mute' }, id),
     'alerts.unmute': ({ id }) => choose({ type: 'unmute' }, id),
-    'alerts.away'() {
+    'alerts.away'(_params, { language }) {
       // With no desktop, opening the page is the only sign of a return.
       if (!context.desktop) engine.endAbsence()
-      return awaySummary(engine.state, settings.language, computer)
+      return awaySummary(engine.state, language, computer)
     },
     'alerts.dismissAway'() {
       engine.state.away = null

@@ -3,13 +3,16 @@ import { join } from 'node:path'
 import type { alertsApi, AlertView } from '#shared/api/alerts'
 import type { Handlers } from '#shared/api/method'
 import { messageOf } from '#shared/errors'
+import type { Language } from '#shared/messages/define'
 import type { Attempt } from '../channels'
 import { savedChannel } from '../channels/editor'
 import type { CoreContext } from '../kernel/context'
+import { accountOf } from './account'
 import { openAlerts } from './alert'
 import type { Alert } from './alert'
 import { compose, signed, toastText } from './compose'
 import { describe } from './describe'
+import type { AlertRecord } from './describe'
 import { Engine } from './engine'
 import { alertHandlers } from './handlers'
 import type { Send } from './pipeline/deliver'
@@ -22,7 +25,7 @@ const TOAST_LINES = 4
 
 export interface Alerts {
   /** Most urgent first. */
-  open(): AlertView[]
+  open(language?: Language): AlertView[]
   problems(): string[]
   handlers: Handlers<typeof alertsApi>
   close(): Promise<void>
@@ -48,8 +51,12 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
     }
     return { world, settings: world.settings(), now: clock.now(), steady: steadyAtStart + clock.awake() }
   })
-  const view = (alert: Alert) => describe(alert, settings.language, computer)
-  const open = () => openAlerts(engine.state.alerts).map(view)
+  const recordOf = (alert: Alert): AlertRecord => ({
+    ...describe(alert, settings.language, computer),
+    account: accountOf(alert),
+  })
+  const open = (language = settings.language) =>
+    openAlerts(engine.state.alerts).map((alert) => describe(alert, language, computer))
 
   async function toast({ notices }: Send): Promise<Attempt> {
     const message = toastText(engine.state, notices, settings.language, computer)
@@ -74,7 +81,7 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
       )
     },
     pause: (session) => link.command('pause', session),
-    record: (alert) => history.recordAlert(view(alert)),
+    record: (alert) => history.recordAlert(recordOf(alert)),
     titleOf: (alert) => describe(alert, 'en', computer).title,
   })
 

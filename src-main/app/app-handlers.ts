@@ -29,18 +29,18 @@ export function appHandlers(context: CoreContext, services: Services, app: AppCo
   const startedAt = Date.now()
   const caughtUp = Promise.race([services.link.drained, delay(MAX_WAIT_FOR_SPOOLS_MS, undefined, { ref: false })])
   return {
-    'app.info': () => ({
+    'app.info': (_params, { language }) => ({
       version: VERSION,
       computer: hostname(),
       home: paths.home,
       startedAt,
       desktop: desktop !== undefined,
       demo: app.demo,
-      language: settings.language,
+      language,
       theme: settings.current.theme,
       lastPlace: lastPlace.get(),
     }),
-    'app.summary': () => summarize(context, services),
+    'app.summary': (_params, { language }) => summarize(context, services, language),
     'app.errors': () => caughtUp.then(() => ({ app: context.log.caughtCount(), plugin: services.pluginErrors() })),
     'app.unreadResults': () => caughtUp.then(() => ({ count: services.unreadResults() })),
     'app.status': () => caughtUp.then(() => reportStatus(context, services)),

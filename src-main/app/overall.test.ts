@@ -32,12 +32,12 @@ test.each([
   [
     {
       checks: [
-        { id: 'a', state: 'failing' },
-        { id: 'b', state: 'failing' },
+        { id: 'a', state: 'failing', reasons: ['a 12% is below 20%'] },
+        { id: 'b', state: 'failing', reasons: [] },
       ],
     },
     'warning',
-    'a is failing (and 1 more)',
+    'a 12% is below 20% (and 1 more)',
   ],
   [{ problems: ['config.json:1: …'] }, 'warning', 'Belfry’s set-up needs attention'],
   [{ sessions: [{ status: 'waiting' }], alerts: [alert('warning')] }, 'waiting', 'An agent is waiting for you'],

@@ -4,9 +4,10 @@ import type { Overall, Summary } from '#shared/api/app'
 import type { CheckStatus } from '#shared/checks/status'
 import type { Language } from '#shared/messages/define'
 import { summaryMessages } from '#shared/messages/summary'
+import { checkHeadline } from '#shared/wording/check-headline'
 
 export interface Situation {
-  checks: Pick<CheckStatus, 'id' | 'state' | 'cause'>[]
+  checks: Pick<CheckStatus, 'id' | 'state' | 'cause' | 'reasons'>[]
   sessions: Pick<SessionView, 'status' | 'subagent'>[]
   alerts: Pick<AlertView, 'severity' | 'title' | 'waitingOnPerson' | 'acknowledgedAt'>[]
   problems: string[]
@@ -30,7 +31,12 @@ export function judgeOverall(
     ['waiting', titles((alert) => alert.waitingOnPerson)],
     ['waiting', waiting ? [t.waiting(waiting)] : []],
     ['warning', titles((alert) => alert.severity === 'warning')],
-    ['warning', checks.filter((check) => check.state === 'failing').map((check) => t.failing(check.id))],
+    [
+      'warning',
+      checks
+        .filter((check) => check.state === 'failing')
+        .map(({ id, reasons }) => checkHeadline(id, reasons[0], language)),
+    ],
     ['warning', problems.length ? [t.setUpProblem] : []],
     [
       'unknown',

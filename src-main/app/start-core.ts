@@ -15,6 +15,7 @@ import { startHubServer } from '../hub/server'
 import { createSignIns } from '../hub/sign-in'
 import { setupHandlers } from '../setup'
 import { appHandlers, settingsHandlers } from './app-handlers'
+import { inCallersLanguage } from './in-language'
 import { createChangeFeed } from '../kernel/change-feed'
 import type { CoreContext, Desktop } from '../kernel/context'
 import { startServices } from './services'
@@ -116,7 +117,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     ),
     '/metrics': lazyRoute(async () => (await import('../metrics')).metricsRoute(context, services)),
   }
-  const dispatch = createDispatch(handlers, context)
+  const dispatch = createDispatch(inCallersLanguage(handlers), context)
   const { link } = services
   async function stopParts() {
     settings.close()

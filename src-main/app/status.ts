@@ -4,14 +4,14 @@ import { cautionsAbout } from './cautions'
 import { judgeOverall } from './overall'
 import type { Services } from './services'
 
-export function summarize({ settings, paths }: CoreContext, services: Services): Summary {
+export function summarize({ settings, paths }: CoreContext, services: Services, language = settings.language): Summary {
   const sessions = services.activity.sessions()
   const problems = services.problems()
-  const situation = { checks: services.checks.statuses(), alerts: services.alerts.open(), sessions, problems }
+  const situation = { checks: services.checks.statuses(), alerts: services.alerts.open(language), sessions, problems }
   return {
-    ...judgeOverall(situation, settings.language),
+    ...judgeOverall(situation, language),
     problems,
-    cautions: cautionsAbout(sessions, paths.home, services.checks.ownPrograms(), settings.language),
+    cautions: cautionsAbout(sessions, paths.home, services.checks.ownPrograms(), language),
   }
 }
 

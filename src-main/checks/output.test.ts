@@ -34,7 +34,7 @@ const ARM = JSON.stringify({
 describe('paths', () => {
   it.each<[string, object, string]>([
     ['joints[*].heat', { max: 100 }, ''],
-    ['joints[*].heat', { max: 80 }, 'joints[1].heat 90 > 80 (and 1 more)'],
+    ['joints[*].heat', { max: 80 }, 'joints[1].heat 90 is above 80 (and 1 more)'],
     ['joints[*].alarm', absent, 'joints[1].alarm should be absent, but is "hot"'],
     ['joints[].error', absent, ''],
     ['joints[*].alarm', { excludes: 'x' }, 'joints[2].alarm is missing'],
@@ -45,7 +45,7 @@ describe('paths', () => {
     ['joints', { excludes: { name: 'claw' } }, ''],
     ['none', { excludes: 'wrist' }, ''],
     ['joints[*].codes', { excludes: 7 }, 'joints[1].codes contains 7'],
-    ['joints[*].codes[*]', { max: 5 }, 'joints[1].codes[0] 7 > 5'],
+    ['joints[*].codes[*]', { max: 5 }, 'joints[1].codes[0] 7 is above 5'],
     ['$.joints[-1].name', { equals: 'wrist' }, ''],
     ['joints[-4]', {}, 'is missing'],
     ['faults.motor.left', absent, 'but is "stalled"'],
@@ -127,7 +127,7 @@ it.each<[string, object, string, object?]>([
   ['{"a": -Infinity}', { a: { max: 1 } }, 'not a number'],
   ['{"a": null}', { a: { contains: 'null' } }, 'does not contain'],
   ['{"a": "\\n"}', { a: { max: 80 } }, 'not a number'],
-  ['level: "\\x02"', { level: { max: 1 } }, 'level 2 > 1', yaml],
+  ['level: "\\x02"', { level: { max: 1 } }, 'level 2 is above 1', yaml],
   ["a: [1, '...']", { a: { excludes: 2 } }, 'only a part', yaml],
   ['{"a": 1}', { payload: {} }, 'payload is missing'],
   ['{"payload": "x", "b": "ready"}', { payload: { contains: 'ready' } }, 'does not contain'],
@@ -214,8 +214,8 @@ it.each(['/arm/error', 'arm?.error', 'arm."e.r"', 'arm.e\\.r', '{.error}', '@.er
 )
 
 it.each([
-  [` 10%|█ | 1/10 [00:01<00:09]{'loss': 9}`, 'loss 9 > 1'],
-  ['[rank 0] {"loss": 9}', 'loss 9 > 1'],
+  [` 10%|█ | 1/10 [00:01<00:09]{'loss': 9}`, 'loss 9 is above 1'],
+  ['[rank 0] {"loss": 9}', 'loss 9 is above 1'],
   ['step 3: {"loss": 9', 'not JSON'],
   ['sent {"loss": 9} to the board', ''],
   ['saved {"path": "a"}', ''],

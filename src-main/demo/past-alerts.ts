@@ -1,11 +1,16 @@
 import type { AlertView } from '#shared/api/alerts'
+import { formatDuration } from '#shared/format'
 import type { Language } from '#shared/messages/define'
 import { demoMessages } from '#shared/messages/demo'
-import { HOUR, MINUTE } from '#shared/time'
+import { networkMessages } from '#shared/messages/network'
+import { HOUR, MINUTE, SECOND } from '#shared/time'
+import type { Account } from '../alerts/account'
+import { word } from '../alerts/describe'
+import type { AlertRecord } from '../alerts/describe'
+import type { CheckFacts, Facts } from '../alerts/fault'
 import type { Story } from './story'
 
 const PLAIN = {
-  related: [],
   waitingOnPerson: false,
   acknowledgedAt: null,
   snoozedUntil: null,
@@ -15,19 +20,27 @@ const PLAIN = {
   checks: [],
 } satisfies Partial<AlertView>
 
+function told(lead: Facts, checks: CheckFacts[], language: Language) {
+  const account: Account = { lead, checks, passing: [], otherwise: [], count: 1, related: [] }
+  return { kind: lead.kind, account, ...word(account, false, language) }
+}
+
 /** Alerts that were over before the demo began. The open ones are raised by the real alert code. */
-export function pastAlerts({ start, outage }: Story, language: Language): AlertView[] {
+export function pastAlerts({ start, outage }: Story, language: Language): AlertRecord[] {
   const t = demoMessages[language]
   const checks = ['rover-link', 'rover-battery', 'rover-motors']
+  const reasons = [networkMessages[language].timedOutAfter(formatDuration(2 * SECOND, language))]
+  const silent = checks.map((id) => ({ key: id, id, host: '127.0.0.1', reasons }))
+  const agent = { session: 'earlier-0', title: t.titles.earlier[0] ?? null, cwd: '/demo/rover' }
+  const cost = { amount: null, currency: 'CNY' as const, unpricedModels: [] }
+  const finished = { kind: 'finished', agent, completed: true, durationMs: 6 * MINUTE, tokens: 412_000, cost } as const
   const finishedAt = start - 3 * HOUR + 6 * MINUTE
   return [
     {
       ...PLAIN,
       id: 'demo-finished',
-      kind: 'finished',
       severity: 'info',
-      title: t.finished(t.titles.earlier[0] ?? ''),
-      lines: [],
+      ...told(finished, [], language),
       raisedAt: finishedAt,
       resolvedAt: finishedAt + 20 * MINUTE,
       session: 'earlier-0',
@@ -35,10 +48,8 @@ export function pastAlerts({ start, outage }: Story, language: Language): AlertV
     {
       ...PLAIN,
       id: 'demo-outage',
-      kind: 'check',
       severity: 'critical',
-      title: t.linkDown,
-      lines: checks.map((id) => `${id}: ${t.unreachable}`),
+      ...told({ kind: 'check', check: silent[0]!, symptom: 'silent' }, silent, language),
       raisedAt: outage.from + 15_000,
       resolvedAt: outage.to + 10_000,
       checks,

@@ -19,7 +19,7 @@ const HELLO_DEADLINE_MS = 10_000
 const BAD_FRAME = 1008
 
 const frameSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('hello'), version: z.string(), token: z.string() }),
+  z.object({ type: z.literal('hello'), version: z.string(), token: z.string(), locale: z.optional(z.string()) }),
   z.object({ type: z.literal('call'), id: z.number(), method: z.string(), params: z.optional(z.unknown()) }),
   z.object({ type: z.literal('cancel'), id: z.number() }),
 ])
@@ -38,7 +38,12 @@ function parseFrame(data: RawData) {
   }
 }
 
-function serveSignedIn(socket: WebSocket, pass: Pass, { credentials, dispatch, onChanges }: DashboardParts) {
+function serveSignedIn(
+  socket: WebSocket,
+  pass: Pass,
+  { credentials, dispatch, onChanges }: DashboardParts,
+  locale?: string,
+) {
   const calls = new Map<number, AbortController>()
   const untold = new Set<Topic>()
 
@@ -60,7 +65,11 @@ function serveSignedIn(socket: WebSocket, pass: Pass, { credentials, dispatch, o
     const cancel = new AbortController()
     calls.set(id, cancel)
     try {
-      send({ type: 'reply', id, result: await dispatch(method, params, { access: 'user', signal: cancel.signal }) })
+      send({
+        type: 'reply',
+        id,
+        result: await dispatch(method, params, { access: 'user', locale, signal: cancel.signal }),
+      })
     } catch (error) {
       send({ type: 'reply', id, error: messageOf(error) })
     } finally {
@@ -102,7 +111,7 @@ export function createDashboardServer(parts: DashboardParts) {
       if (!pass) return socket.close(SIGNED_OUT, 'Signed out')
       if (hello.version !== VERSION) return socket.close(OTHER_VERSION, `Belfry is now version ${VERSION}`)
       clearTimeout(deadline)
-      serveSignedIn(socket, pass, parts)
+      serveSignedIn(socket, pass, parts, hello.locale)
     })
   }
 

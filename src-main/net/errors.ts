@@ -1,4 +1,5 @@
 import { codeOf } from '#shared/errors'
+import { formatDuration } from '#shared/format'
 import type { Language } from '#shared/messages/define'
 import { networkMessages } from '#shared/messages/network'
 import { mayLackPermission } from './local-network'
@@ -14,7 +15,7 @@ export type HttpFailure =
   | 'aborted'
 
 type Messages = (typeof networkMessages)[Language]
-type Say = (t: Messages) => string
+type Say = (t: Messages, language: Language) => string
 type Phrase = { [Key in keyof Messages]: Messages[Key] extends string ? Key : never }[keyof Messages]
 
 /** A request that got no complete answer. Its text is fit to show: it never quotes a URL or a header's value. */
@@ -24,13 +25,13 @@ export class HttpError extends Error {
   readonly say: Say
 
   constructor(failure: HttpFailure, say: Say) {
-    super(say(networkMessages.en))
+    super(say(networkMessages.en, 'en'))
     this.failure = failure
     this.say = say
   }
 
   describe(language: Language): string {
-    return this.say(networkMessages[language])
+    return this.say(networkMessages[language], language)
   }
 }
 
@@ -93,7 +94,8 @@ export function toHttpError(error: unknown): HttpError {
   return new HttpError('network', (t) => t.failed(code))
 }
 
-export const timedOut = (ms: number) => new HttpError('timeout', (t) => t.timedOutAfter(ms))
+export const timedOut = (ms: number) =>
+  new HttpError('timeout', (t, language) => t.timedOutAfter(formatDuration(ms, language)))
 
 export function tooLarge(bytes: number): HttpError {
   const size = bytes % 2 ** 20 === 0 ? `${bytes / 2 ** 20} MiB` : `${bytes} bytes`

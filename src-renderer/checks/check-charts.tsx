@@ -4,12 +4,13 @@ import type { CheckDetail } from '#shared/api/checks'
 import type { CheckHistory } from '#shared/api/history'
 import { splitPath } from '#shared/checks/data-path'
 import { valueAtSteps } from '#shared/checks/look-up'
+import { isPercent } from '#shared/checks/units'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
 import { TimeChart } from '../ui/chart'
 import { useFormat } from '../ui/format'
-import { coversPath, isPercent, numberFormatFor } from './values'
+import { coversPath, numberFormatFor } from './values'
 
 const FIRST_CHARTS = 6
 const PERCENT_SCALE = { max: 100, ticks: [0, 50, 100] }

@@ -2,6 +2,7 @@ import { SearchX } from 'lucide-react'
 import { useState } from 'react'
 import type { CheckDetail } from '#shared/api/checks'
 import type { CheckState } from '#shared/checks/status'
+import { shortName } from '#shared/checks/units'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { useMessages } from '../store/language'
@@ -18,7 +19,7 @@ import { type Open, useCheckActions } from './actions'
 import { byUrgency, STATES } from './order'
 import type { PastDay } from './past-day'
 import { RecentBar } from './state-bar'
-import { headlinesOf, shortName, showRule, showValue } from './values'
+import { headlinesOf, showRule, showValue } from './values'
 
 const byName = new Intl.Collator(undefined, { numeric: true }).compare
 

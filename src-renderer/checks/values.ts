@@ -1,6 +1,7 @@
 import type { CheckDetail } from '#shared/api/checks'
 import { EVERY, pathTo, splitPath } from '#shared/checks/data-path'
 import type { Rule } from '#shared/checks/fields'
+import { isPercent } from '#shared/checks/units'
 import type { ChecksPageMessages } from '#shared/messages/checks-page'
 import { isRecord } from '#shared/records'
 import { SECOND } from '#shared/time'
@@ -24,8 +25,6 @@ export function coversPath(rulePath: string, path: string): boolean {
   const [wanted, steps] = [stepsOf(rulePath), stepsOf(path)]
   return wanted.length === steps.length && wanted.every((step, index) => step === EVERY || step === steps[index])
 }
-
-export const isPercent = (path: string): boolean => /(Percent|^battery\.percent)$/.test(path)
 
 /** Units come only from the names that Belfry's own readings use. A device's `percentage` may run from 0 to 1. */
 export function numberFormatFor(path: string, format: Format): (value: number) => string {
@@ -77,12 +76,3 @@ export function headlinesOf({
   const others = (telling.length + ruled.length > 0 ? telling : leaves).map(([path, value]) => ({ path, value }))
   return [...ruled, ...others].slice(0, MAX_HEADLINES)
 }
-
-/** `memory.usedPercent` is `memory`: the unit says the rest. */
-export const shortName = (path: string): string =>
-  path
-    .replace(
-      /\.(usagePercent|usedPercent|utilizationPercent|percent)$|BytesPerSecond$|(?<=temperature)C$|(?<=age|uptime)Seconds$/,
-      '',
-    )
-    .replace(/^_/, '')

@@ -36,7 +36,7 @@ const SILENCE_MS = DASHBOARD_HEARTBEAT_MS * 2.5
 const RETRY_MS = 1000
 const FINAL_CLOSES: Record<number, ConnectionStatus> = { [SIGNED_OUT]: 'signedOut', [OTHER_VERSION]: 'otherVersion' }
 
-export function createConnection(openSocket: () => WebSocket): Connection {
+export function createConnection(openSocket: () => WebSocket, locale?: string): Connection {
   const state = createStore<ConnectionState>(() => ({ status: 'connecting', lostAt: null }))
   const changed = createSignal<Topic[]>()
   const pending = new PendingRequests<unknown>()
@@ -75,7 +75,7 @@ export function createConnection(openSocket: () => WebSocket): Connection {
     }
     socket = openSocket()
     schedule(retry, SILENCE_MS)
-    socket.onopen = () => send({ type: 'hello', version: VERSION, token: pass.token })
+    socket.onopen = () => send({ type: 'hello', version: VERSION, token: pass.token, locale })
     socket.onmessage = ({ data }: MessageEvent<string>) => {
       heardAt = Date.now()
       schedule(retry, SILENCE_MS)

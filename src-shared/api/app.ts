@@ -21,7 +21,7 @@ export interface AppInfo {
   desktop: boolean
   /** The input is simulated. */
   demo: boolean
-  /** The language of alerts and notifications, which the dashboard follows. */
+  /** The chosen language, or with "system" that of the browser that asks. */
   language: Language
   theme: 'system' | 'light' | 'dark'
   /** The fragment of the page last used, or ''. */

@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini'
+import type { Language } from '../messages/define'
 
 /** `link`: anyone with the token on disk, so the agent too. `user`: the dashboard, or a proof of being the user. */
 export type Access = 'link' | 'user'
@@ -19,6 +20,8 @@ export type ResultOf<M> = M extends Method<z.ZodMiniType, infer Result> ? Result
 
 export interface Caller {
   access: Access
+  /** The one to answer in: the chosen language, or with "system" that of the caller's browser. */
+  language: Language
   /** Aborts when the caller cancels or goes away. */
   signal: AbortSignal
 }

@@ -16,9 +16,7 @@ export const demoMessages = defineMessages(
         'Write the calibration guide',
       ],
     },
-    linkDown: '127.0.0.1: 3 checks are failing',
     unreachable: 'timed out after 2 s',
-    finished: (title: string) => `Finished: ${title}`,
   },
   {
     banner: '这是演示：其中的智能体、设备和读数都是模拟的。按 Ctrl+C 结束并删除其文件夹。',
@@ -34,8 +32,6 @@ export const demoMessages = defineMessages(
         '编写标定指南',
       ],
     },
-    linkDown: '127.0.0.1：3 项检查异常',
     unreachable: '2 秒后超时',
-    finished: (title) => `已完成：${title}`,
   },
 )

@@ -1,5 +1,3 @@
-import { formatDuration } from '../format'
-import { SECOND } from '../time'
 import { defineMessages } from './define'
 
 const keyFileKind = (type: string) => /ed25519|ecdsa/.exec(type)?.[0] ?? 'rsa'
@@ -72,10 +70,10 @@ export const deviceMessages = defineMessages(
     topicInvalid: 'in a topic, + must fill a whole level and # must be the last level',
     brokerRefusedLogin: (target: string) => `${target} refused the user name or password`,
     brokerRefusedTopic: (topic: string) => `the broker refused the subscription to ${topic}`,
-    noMessage: (topic: string, seconds: number) =>
-      `no message on ${topic} in ${formatDuration(seconds * SECOND, 'en')} of listening`,
+    noMessage: (topic: string, time: string) => `no message on ${topic} in ${time} of listening`,
     ageUnknown: (topic: string) => `the message on ${topic} was kept by the broker, so its age is not known`,
-    messageOld: (seconds: number, limit: number) => `the latest message is ${seconds} s old > ${limit}`,
+    messageOld: (seconds: number, limit: number) =>
+      `the latest message is ${seconds} s old, and the limit is ${limit} s`,
     messageTooLarge: (mebibytes: number) => `the latest message is larger than ${mebibytes} MiB`,
   },
   {
@@ -141,9 +139,9 @@ export const deviceMessages = defineMessages(
     topicInvalid: '主题中的 + 必须独占一级，# 只能是最后一级',
     brokerRefusedLogin: (target) => `${target} 拒绝了该用户名或密码`,
     brokerRefusedTopic: (topic) => `服务器拒绝订阅 ${topic}`,
-    noMessage: (topic, seconds) => `已监听 ${formatDuration(seconds * SECOND, 'zh-CN')}，${topic} 上没有消息`,
+    noMessage: (topic, time) => `已监听 ${time}，${topic} 上没有消息`,
     ageUnknown: (topic) => `${topic} 上的是服务器保留的消息，无法得知其发布时间`,
-    messageOld: (seconds, limit) => `最新消息已是 ${seconds} 秒前 > ${limit}`,
+    messageOld: (seconds, limit) => `最新消息已是 ${seconds} 秒前，上限为 ${limit} 秒`,
     messageTooLarge: (mebibytes) => `最新消息超过了 ${mebibytes} MiB`,
   },
 )

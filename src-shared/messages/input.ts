@@ -20,6 +20,8 @@ const TYPE_NAMES_ZH: Record<string, string> = {
   record: '用 { } 括起的对象',
 }
 
+export const typeNames = defineMessages(TYPE_NAMES_EN, TYPE_NAMES_ZH)
+
 const MAX_NAMES = 5
 const firstOf = (names: string[], comma: string) =>
   names.slice(0, MAX_NAMES).join(comma) + (names.length > MAX_NAMES ? '…' : '')

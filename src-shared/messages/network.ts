@@ -1,4 +1,3 @@
-import { formatDuration } from '../format'
 import { defineMessages } from './define'
 
 /** Why a connection or a request failed. */
@@ -36,7 +35,7 @@ export const networkMessages = defineMessages(
     badRedirect: 'redirected to something that is not an http or https URL',
     timedOut: 'timed out',
     cancelled: 'cancelled',
-    timedOutAfter: (ms: number) => `timed out after ${formatDuration(ms, 'en')}`,
+    timedOutAfter: (time: string) => `timed out after ${time}`,
     failed: (code: string) => `connection failed${code && ` (${code})`}`,
     certificateRefused: (code: string) => `certificate was refused (${code})`,
     handshakeFailed: (code: string) => `TLS handshake failed (${code})`,
@@ -80,7 +79,7 @@ export const networkMessages = defineMessages(
     badRedirect: '重定向的目标不是 http 或 https 地址',
     timedOut: '超时',
     cancelled: '已取消',
-    timedOutAfter: (ms) => `${formatDuration(ms, 'zh-CN')}后超时`,
+    timedOutAfter: (time) => `${time}后超时`,
     failed: (code) => `连接失败${code && `（${code}）`}`,
     certificateRefused: (code) => `证书未通过验证（${code}）`,
     handshakeFailed: (code) => `TLS 握手失败（${code}）`,

@@ -6,7 +6,6 @@ export const summaryMessages = defineMessages(
     working: (agents: number) => (agents === 1 ? 'An agent is working' : `${agents} agents are working`),
     waiting: (agents: number) =>
       agents === 1 ? 'An agent is waiting for you' : `${agents} agents are waiting for you`,
-    failing: (id: string) => `${id} is failing`,
     noReading: (id: string) => `${id} has no current reading`,
     needsTrust: (id: string) => `${id} is waiting for your trust`,
     setUpProblem: 'Belfry’s set-up needs attention',
@@ -22,7 +21,6 @@ export const summaryMessages = defineMessages(
     allWell: '一切正常',
     working: (agents) => `${agents} 个智能体正在工作`,
     waiting: (agents) => `${agents} 个智能体在等你处理`,
-    failing: (id) => `${id} 检查异常`,
     noReading: (id) => `${id} 没有最新读数`,
     needsTrust: (id) => `${id} 正等待你的信任`,
     setUpProblem: 'Belfry 的配置需要处理',

@@ -21,7 +21,7 @@ export type SignInAnswer = Pass | { ticket: string } | { refused: SignInRefusal 
 
 /** `hello` comes first: a browser cannot set headers on a WebSocket, and a token in the URL could be logged. */
 export type DashboardFrame =
-  | { type: 'hello'; version: string; token: string }
+  | { type: 'hello'; version: string; token: string; locale?: string }
   | { type: 'call'; id: number; method: MethodName; params: unknown }
   | { type: 'cancel'; id: number }
 

@@ -118,7 +118,7 @@ export async function openRig(home = temporaryHome(), startThread = sameThread) 
       params: Params<Name>,
       signal = new AbortController().signal,
     ): Promise<Result<Name>> {
-      return handlers[name](z.parse(methods[name].params, params), { access: 'user', signal })
+      return handlers[name](z.parse(methods[name].params, params), { access: 'user', language: 'en', signal })
     },
   }
 }

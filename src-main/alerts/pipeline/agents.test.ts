@@ -25,7 +25,7 @@ describe('waits', () => {
     sim.events(wait())
     sim.pass(5 * SECOND)
     expect(sim.delivered[0]?.lines).toEqual([
-      'Call: bash: make flash',
+      'It wants to use bash: make flash',
       'Answer in DSH. The agent cannot go on until you do.',
       'Session: Calibrate',
       'Project: /work/arm',
@@ -143,7 +143,7 @@ describe('the end of a turn', () => {
     sim.killDsh()
     sim.pass(HOUR)
     expect(sim.heard()).toEqual(['arm: DSH died during a turn'])
-    expect(sim.open()[0]?.lines[0]).toBe('Last call: bash: make flash')
+    expect(sim.open()[0]?.lines[0]).toBe('It last used bash: make flash')
   })
 
   it('raises nothing from a backlog about what is over, though it comes in several batches', () => {
@@ -224,11 +224,8 @@ describe('trouble during a turn', () => {
     const hit = { type: 'rule-hit', session: 's1', rule: 'no-motion', effect: 'denied', ...call } as const
     sim.run('power', 'b')
     sim.events(hit, { ...hit, interlock: 'power' }, { ...hit, interlock: 'power', reason: 'for the model' })
-    expect(sim.open()).toMatchObject([{ title: 'arm: interlock no-motion fired', count: 2 }])
-    expect(sim.open()[0]?.lines.slice(0, 2)).toEqual([
-      'The call was refused, because the check power is not ok.',
-      'battery is 12, below 20',
-    ])
+    expect(sim.open()).toMatchObject([{ title: 'arm: a call was refused because power is not ok', count: 2 }])
+    expect(sim.open()[0]?.lines.slice(0, 2)).toEqual(['battery is 12, below 20', 'Interlock: no-motion'])
   })
 
   it('pauses once for a budget, so that a resume holds, and closes when the budget is raised', () => {

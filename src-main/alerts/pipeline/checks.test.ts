@@ -5,8 +5,9 @@ import { MAX_CLOSED } from '.'
 import { MAX_OPEN } from './group'
 
 const quiet = () => new Script({ reminders: 0 })
-const FAILED = 'robot is failing'
-const OVER = 'Resolved: robot is failing'
+const FAILED = 'robot is not answering'
+const LOW = 'robot: battery is 12, below 20'
+const OVER = 'Resolved: robot is not answering'
 
 describe('one check', () => {
   it.each([
@@ -15,7 +16,7 @@ describe('one check', () => {
     ['.xxx.x.x', {}, [FAILED]],
     ['.xxx..', {}, [FAILED, OVER]],
     ['.xbx..', {}, [FAILED, OVER]],
-    ['.bbxbbbb', {}, [FAILED]],
+    ['.bbxbbbb', {}, [LOW]],
     ['.x.', { raiseAfter: 1, clearAfter: 1 }, [FAILED, OVER]],
     ['.xxxxx', { enabled: false }, []],
     ['.xxxxx', { onlyWhileAgentRuns: true }, []],
@@ -28,9 +29,9 @@ describe('one check', () => {
   it('tells of a second fault behind the first, and of a host that dies with its battery low', () => {
     const sim = quiet()
     sim.runs('robot', `.bbbbBBB`)
-    expect(sim.delivered.at(-1)?.lines).toContain('heat is 91, above 80')
+    expect(sim.delivered.at(-1)?.lines).toContain('battery is 12, below 20')
     sim.runs('robot', 'xxx')
-    expect(sim.heard()).toEqual([FAILED, FAILED, FAILED])
+    expect(sim.heard()).toEqual([LOW, 'robot: heat is 91, above 80', FAILED])
     sim.runs('robot', '..')
     expect(sim.open()).toEqual([])
   })
@@ -43,7 +44,7 @@ describe('one check', () => {
     sim.runs('robot', 'x', { alert })
     sim.endTurn('s1', { durationMs: 1 })
     sim.runs('robot', 'x'.repeat(40), { alert })
-    expect(sim.heard()).toEqual([FAILED, 'No longer watched: robot is failing'])
+    expect(sim.heard()).toEqual([FAILED, 'No longer watched: robot is not answering'])
   })
 
   it.each([undefined, 'localhost', 'robot'])('keeps its alert through a new name, with the host %s', (host) => {
@@ -54,9 +55,9 @@ describe('one check', () => {
     sim.feed({ type: 'removed', key: 'robot' })
     sim.result(checkView('$& arm', { state: 'unknown', cause: 'pending' }), 'change')
     sim.runs('$& arm', 'xxxx', { host })
-    expect(sim.open()).toMatchObject([{ id, title: '$& arm is failing' }])
+    expect(sim.open()).toMatchObject([{ id, title: '$& arm is not answering' }])
     sim.runs('$& arm', '.'.repeat(30), { host })
-    expect(sim.heard()).toEqual([FAILED, 'Resolved: $& arm is failing'])
+    expect(sim.heard()).toEqual([FAILED, 'Resolved: $& arm is not answering'])
   })
 
   it('closes when the check is disabled or removed', () => {
@@ -65,7 +66,10 @@ describe('one check', () => {
     sim.runs('lidar', 'xxx')
     sim.result(checkView('robot', { state: 'disabled' }), 'change')
     sim.feed({ type: 'removed', key: 'lidar' })
-    expect(sim.heard().slice(2)).toEqual(['No longer watched: robot is failing', 'No longer watched: lidar is failing'])
+    expect(sim.heard().slice(2)).toEqual([
+      'No longer watched: robot is not answering',
+      'No longer watched: lidar is not answering',
+    ])
   })
 
   it('gives one alert for an hour of fail, fail, ok, and still hears a real outage after it', () => {
@@ -138,8 +142,8 @@ describe('many checks', () => {
 
   it.each([
     ['127.0.0.1', '.xxxxx', ['2 checks on 127.0.0.1 are failing']],
-    ['127.0.0.1', '....xxx', ['db is failing', 'web is failing']],
-    ['jetson', '....xxx', ['db is failing', '2 checks on jetson are failing']],
+    ['127.0.0.1', '....xxx', ['db is not answering', 'web is not answering']],
+    ['jetson', '....xxx', ['db is not answering', '2 checks on jetson are failing']],
   ])('on %s, with db down from the second run and web %s', (name, marks, heard) => {
     const sim = quiet()
     for (const [index, mark] of [...marks].entries()) {
@@ -165,7 +169,7 @@ describe('many checks', () => {
     host(sim, 600, () => 'x')
     host(sim, 600, (index) => (index === 2 || index === 3 ? 'b' : '.'))
     expect(sim.heard()).toEqual([
-      'c2 is failing',
+      'c2: battery is 12, below 20',
       '10 checks on jetson are failing',
       '2 checks on jetson are failing',
       'Resolved: 10 checks on jetson are failing',
@@ -237,7 +241,7 @@ describe('sleep and restart', () => {
     sim.sleep(8 * HOUR)
     sim.result(checkView('robot', { state: 'unknown', cause: 'stale' }), 'change')
     sim.runs('robot', 'xxxx......')
-    expect(sim.heard()).toEqual(['disk is failing'])
+    expect(sim.heard()).toEqual(['disk: battery is 12, below 20'])
   })
 
   it('raises what is still wrong once the grace is over', () => {
@@ -255,7 +259,7 @@ describe('sleep and restart', () => {
     sim.restart()
     sim.pass(10 * MINUTE)
     sim.runs('robot', '.xxxx')
-    expect(sim.heard()).toEqual([FAILED, 'lidar is failing', 'No longer watched: lidar is failing'])
+    expect(sim.heard()).toEqual([FAILED, 'lidar is not answering', 'No longer watched: lidar is not answering'])
   })
 
   it('keeps the alerts of checks that a broken file hides after a restart', () => {

@@ -15,7 +15,7 @@ describe('one host’s trouble hides no other’s', () => {
       a: (second) => downIf(second < 10, { host: 'a' }),
       b: (second) => downIf(second >= from && (second - from) % 55 < 50, { host: 'b' }),
     })
-    expect(sim.heard()).toEqual(['a is failing', 'b is failing', 'Resolved: a is failing'])
+    expect(sim.heard()).toEqual(['a is not answering', 'b is not answering', 'Resolved: a is not answering'])
   })
 
   it('after a blip of a, b with raiseAfter 1 is down for 110 s', () => {
@@ -25,13 +25,13 @@ describe('one host’s trouble hides no other’s', () => {
       a: (second) => downIf(second < 10, { host: 'a' }),
       b: (second) => downIf(second >= 20 && second < 130, { host: 'b', alert: { raiseAfter: 1 } }),
     })
-    expect([sim.heard(), secondsTo(sim, start)]).toEqual([['a is failing', 'b is failing'], 22])
+    expect([sim.heard(), secondsTo(sim, start)]).toEqual([['a is not answering', 'b is not answering'], 22])
   })
 
   it('makes one alert of hosts that drop together, and tells of one that is back while the other is not', () => {
     const sim = quiet()
     sim.watch(1200, { a: (second) => downIf(second < 200, { host: 'a' }), b: () => downIf(true, { host: 'b' }) })
-    expect(sim.heard()).toEqual(['a and 1 other check are failing', 'b is failing'])
+    expect(sim.heard()).toEqual(['a and 1 other check are failing', 'b is not answering'])
     expect(sim.delivered[1]?.lines).toContain('Passing again for now: a')
   })
 
@@ -67,7 +67,10 @@ describe('a fault that joins an alert', () => {
     sim.watch(180, checks(false))
     sim.act(action)
     sim.watch(10, checks(true))
-    expect([sim.heard(), sim.open()]).toMatchObject([['db is failing', '2 checks on nas are failing'], [UNSILENCED]])
+    expect([sim.heard(), sim.open()]).toMatchObject([
+      ['db is not answering', '2 checks on nas are failing'],
+      [UNSILENCED],
+    ])
   })
 
   it('is named even if it is over before its turn comes', () => {
@@ -98,10 +101,10 @@ describe('inhibition ends with its evidence', () => {
     sim.watch(60, checks('e', '.'))
     sim.act({ type: 'acknowledge' })
     sim.watch(600, checks('e', 'x'))
-    expect([sim.heard(), sim.open()[0]?.checks]).toEqual([['gateway is failing'], ['gateway', 'camera']])
+    expect([sim.heard(), sim.open()[0]?.checks]).toEqual([['gateway: HTTP 503'], ['gateway', 'camera']])
     expect(sim.log).toContain('camera: held, as a check that it depends on cannot be read')
     sim.watch(10, checks('.', 'x'))
-    expect([sim.heard(), sim.open()]).toMatchObject([['gateway is failing', 'camera is failing'], [UNSILENCED]])
+    expect([sim.heard(), sim.open()]).toMatchObject([['gateway: HTTP 503', 'camera is not answering'], [UNSILENCED]])
   })
 
   it('is not kept silent by a dependency that raises no alert, nor by a circle', () => {
@@ -126,9 +129,9 @@ describe('inhibition ends with its evidence', () => {
     sim.watch(300, checks(true))
     sim.restart()
     sim.watch(60, checks(true))
-    expect(sim.heard()).toEqual(['ping is failing'])
+    expect(sim.heard()).toEqual(['ping is not answering'])
     sim.watch(90, checks(false))
-    expect(sim.heard()).toEqual(['ping is failing', 'backup is failing'])
+    expect(sim.heard()).toEqual(['ping is not answering', 'backup is not answering'])
   })
 
   it('names a host that stays down when this computer is online again', () => {
@@ -136,7 +139,7 @@ describe('inhibition ends with its evidence', () => {
     sim.runs('robot', 'xxxx', { host: 'robot' })
     sim.online = true
     sim.runs('robot', 'xxxx', { host: 'robot' })
-    expect(sim.heard()).toEqual(['This computer has no network', 'robot is failing'])
+    expect(sim.heard()).toEqual(['This computer has no network', 'robot is not answering'])
   })
 })
 
@@ -155,7 +158,10 @@ describe('when only part of an alert is over', () => {
       sim.watch(50, robot('.', mark))
       expect(sim.heard()).toHaveLength(1)
       sim.watch(1200, robot('.', mark))
-      expect([sim.heard().slice(1), sim.open()]).toMatchObject([['api is failing'], [UNSILENCED]])
+      expect([sim.heard().slice(1), sim.open()]).toMatchObject([
+        [mark === 'e' ? 'api: HTTP 503' : 'api is not answering'],
+        [UNSILENCED],
+      ])
       expect(sim.delivered[1]?.lines).toContain('Passing again for now: ssh')
     },
   )
@@ -165,7 +171,10 @@ describe('when only part of an alert is over', () => {
     sim.watch(14, robot('x', 'x'))
     sim.watch(40, robot('.', '.'))
     sim.watch(30, robot('.', mark))
-    expect(sim.heard()).toEqual(['2 checks on robot are failing', 'api is failing'])
+    expect(sim.heard()).toEqual([
+      '2 checks on robot are failing',
+      mark === 'e' ? 'api: HTTP 503' : 'api is not answering',
+    ])
   })
 
   it('tells of a host that stays down when its gateway, which failed with it, is back', () => {
@@ -176,7 +185,7 @@ describe('when only part of an alert is over', () => {
     })
     sim.watch(20, checks('x'))
     sim.watch(10, checks('.'))
-    expect(sim.heard()).toEqual(['gateway and 1 other check are failing', 'arm is failing'])
+    expect(sim.heard()).toEqual(['gateway and 1 other check are failing', 'arm is not answering'])
     sim.watch(1200, checks('.'))
     expect(sim.heard()).toHaveLength(2)
   })
@@ -200,7 +209,7 @@ describe('when only part of an alert is over', () => {
   it('does not call a check well whose host is back while it still runs hot', () => {
     const sim = quiet()
     sim.runs('arm', `hhh${'x'.repeat(15)}hh`, { host: 'robot' })
-    expect(sim.delivered.at(-1)).toMatchObject({ title: 'Resolved: arm is failing' })
+    expect(sim.delivered.at(-1)).toMatchObject({ title: 'Resolved: arm is not answering' })
     expect(sim.delivered.at(-1)?.lines).toContain('Still failing in another way: arm')
   })
 })
@@ -213,7 +222,7 @@ it('is not put off by one short freeze after another', () => {
   }
   sim.sleep(20 * SECOND)
   sim.watch(1, { temp: () => ['h'] })
-  expect(sim.heard()).toEqual(['temp is failing'])
+  expect(sim.heard()).toEqual(['temp: heat is 91, above 80'])
 })
 
 it('reports a revoked channel through one that has had a short outage before', () => {
@@ -256,7 +265,7 @@ describe('a lost reading', () => {
     sim.checks.set('gpu', checkView('gpu', { state: 'unknown', cause: 'pending' }))
     sim.restart()
     read(sim, 9, { '': false })
-    expect(sim.heard()).toEqual(['gpu is failing'])
+    expect(sim.heard()).toEqual(['gpu: battery is 12, below 20'])
   })
 })
 
@@ -265,7 +274,7 @@ describe('settings', () => {
     const sim = quiet()
     const start = sim.now
     sim.watch(200, { disk: (second) => [second === 50 ? '.' : 'b', { alert: { afterSeconds: 90 } }] })
-    expect([sim.heard(), secondsTo(sim, start)]).toEqual([['disk is failing'], 141])
+    expect([sim.heard(), secondsTo(sim, start)]).toEqual([['disk: battery is 12, below 20'], 141])
   })
 
   it('lets the kinds in quietHours.except through', () => {
@@ -293,7 +302,7 @@ describe('settings', () => {
       sim.pass(MINUTE)
     }
     sim.runs('robot', '..')
-    expect([sim.delivered.length, sim.heard('pager')]).toEqual([3, ['Resolved: robot is failing']])
+    expect([sim.delivered.length, sim.heard('pager')]).toEqual([3, ['Resolved: robot is not answering']])
   })
 })
 
@@ -358,7 +367,7 @@ describe('what is said', () => {
       sim.events({ ...hit, interlock })
       sim.pass(SECOND)
     }
-    expect(sim.open().map(({ lines }) => lines[1])).toEqual([
+    expect(sim.open().map(({ lines }) => lines[0])).toEqual([
       'heat is 91, above 80',
       'connection refused',
       'battery is 12, below 20',

@@ -3,7 +3,7 @@ import { atDesk, HOUR, MINUTE, Script, SECOND } from '../testing/script'
 import { channel } from '../testing/simulation'
 import { quietUntil } from './quiet-hours'
 
-const FAILED = 'robot is failing'
+const FAILED = 'robot is not answering'
 const AGAIN = `Reminder: ${FAILED}`
 const OVER = `Resolved: ${FAILED}`
 const warning = { alert: { severity: 'warning' } }
@@ -45,7 +45,7 @@ describe('who hears', () => {
     expect(sim.heard('toast')).toEqual([])
     Object.assign(sim, { watching: true, desktop: { leftAt: sim.now - HOUR } })
     sim.runs('lidar', 'xxx')
-    expect(sim.heard('toast')).toEqual(['lidar is failing'])
+    expect(sim.heard('toast')).toEqual(['lidar is not answering'])
   })
 
   it.each([
@@ -56,10 +56,10 @@ describe('who hears', () => {
     sim.begin()
     sim.runs('robot', 'xxx', warning)
     sim.runs('lidar', 'xxx')
-    expect(sim.heard('toast')).toEqual(['lidar is failing'])
+    expect(sim.heard('toast')).toEqual(['lidar is not answering'])
     change(sim)
     sim.pass(MINUTE)
-    expect(sim.heard('toast')).toEqual(['lidar is failing', FAILED])
+    expect(sim.heard('toast')).toEqual(['lidar is not answering', FAILED])
   })
 
   it('gives one summary on return', () => {
@@ -80,7 +80,7 @@ describe('who hears', () => {
     sim.pass(18 * HOUR)
     expect(sim.heard()).toEqual([FAILED])
     sim.pass(HOUR)
-    expect(sim.heard()).toEqual([FAILED, 'disk is failing'])
+    expect(sim.heard()).toEqual([FAILED, 'disk is not answering'])
   })
 
   it.each([

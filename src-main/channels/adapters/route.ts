@@ -60,7 +60,12 @@ export async function overRoute<T>(
       if (!(error instanceof HttpError)) throw error
       const first = proxyFailure
       if (error.failure === 'proxy' && !isLast && !signal.aborted) proxyFailure ??= error
-      else throw first ? new HttpError(error.failure, (t) => t.nextWayFailed(first.say(t), error.say(t))) : error
+      else
+        throw first
+          ? new HttpError(error.failure, (t, language) =>
+              t.nextWayFailed(first.say(t, language), error.say(t, language)),
+            )
+          : error
     }
   }
 }

@@ -42,7 +42,7 @@ describe('command', () => {
       [{ stdout: 'v1' }],
       [{ a: 1 }],
       [{}, 'not JSON: line 1, column 1: a value is expected: oops'],
-      [{ charge: 0.12, volts: 'NaN' }, 'charge 0.12 < 0.2'],
+      [{ charge: 0.12, volts: 'NaN' }, 'charge 0.12 is below 0.2'],
     ])
   })
 

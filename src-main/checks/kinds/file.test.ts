@@ -17,7 +17,10 @@ it('judges presence, size and age', async () => {
   expect((await check(folder, { exists: false })).faults).toEqual(['exists'])
   const { data, reasons } = await check(folder, { minSize: 5, maxAgeSeconds: 60 })
   expect(Object.keys(data)).toEqual(['path', 'exists', 'size', 'mtimeMs', 'ageSeconds'])
-  expect(reasons).toEqual(['size 3 < 5 bytes', expect.stringMatching(/^age 6\d\d > 60 s$/)])
+  expect(reasons).toEqual([
+    'the file has 3 bytes, fewer than 5',
+    expect.stringMatching(/^the file was last written 6\d\d s ago, and the limit is 60 s$/),
+  ])
 })
 
 it('picks fields from the content, also as PowerShell writes it', async () => {

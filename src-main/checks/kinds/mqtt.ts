@@ -1,4 +1,5 @@
 import type { DefinitionOf } from '#shared/checks/definition'
+import { formatDuration } from '#shared/format'
 import type { Language } from '#shared/messages/define'
 import { deviceMessages } from '#shared/messages/devices'
 import { decodeText } from '#shared/node/json-file'
@@ -35,7 +36,7 @@ async function readMessage(heard: Heard, definition: Definition, language: Langu
   const [{ message, listeningSince }, now] = [heard, Date.now()]
   const age = maxAgeSeconds === undefined ? undefined : freshness(heard, maxAgeSeconds * 1000, now)
   const secondsSince = (time: number) => Math.round((now - time) / 100) / 10
-  const silence = say.noMessage(topic, secondsSince(listeningSince))
+  const silence = say.noMessage(topic, formatDuration(secondsSince(listeningSince) * 1000, language))
   if (!message) return age === 'old' ? failure('maxAge', silence) : { unavailable: { '': silence } }
   if (!message.payload) return failure('tooLarge', say.messageTooLarge(MAX_PAYLOAD_MEBIBYTES))
 

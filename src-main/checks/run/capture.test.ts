@@ -72,7 +72,7 @@ it('shows what only sounds like a secret', () => {
   }
   const verdict = judge({ expect: { time_to_first_token: { max: 0.1 }, token: { max: 0.1 } } }, { data })
   expect(verdict.data).toEqual(data)
-  expect(verdict.reasons).toEqual(['time_to_first_token 0.21 > 0.1', 'token 0.5 > 0.1'])
+  expect(verdict.reasons).toEqual(['time_to_first_token 0.21 is above 0.1', 'token 0.5 is above 0.1'])
 })
 
 it("shows a variable's name for its value, in whatever form a device echoes it", () => {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { pathTo } from '#shared/checks/data-path'
 import type { Rule } from '#shared/checks/fields'
 import type { Match } from '#shared/checks/look-up'
+import { shortName, unitOf } from '#shared/checks/units'
 import { checkMessages } from '#shared/messages/checks'
 import type { Language } from '#shared/messages/define'
 import type { Content, Fault } from '../kind'
@@ -81,9 +82,10 @@ function judgeValue(rule: Rule, name: string, value: unknown, show: Show, t: Mes
 
   if (min !== undefined || max !== undefined) {
     const number = asNumber(value) ?? asNumber(whole?.bare)
+    const amount = (figure: number) => show(figure) + unitOf(name)
     if (number === undefined) wrongs.set('number', t.notNumber(name, show(value)))
-    else if (min !== undefined && number < min) wrongs.set('min', `${name} ${show(number)} < ${show(min)}`)
-    else if (max !== undefined && number > max) wrongs.set('max', `${name} ${show(number)} > ${show(max)}`)
+    else if (min !== undefined && number < min) wrongs.set('min', t.below(shortName(name), amount(number), amount(min)))
+    else if (max !== undefined && number > max) wrongs.set('max', t.above(shortName(name), amount(number), amount(max)))
   }
   if (equals !== undefined && !forms.some((form) => equal(form, equals))) {
     wrongs.set('equals', t.notEqual(name, show(value), show(equals)))

@@ -1,6 +1,7 @@
 import type { Expectation } from '#shared/api/checks'
 import type { Definition } from '#shared/checks/definition'
 import { messageOf } from '#shared/errors'
+import { formatDuration } from '#shared/format'
 import type { Language } from '#shared/messages/define'
 import { networkMessages } from '#shared/messages/network'
 import type { Plan } from '../file/plan'
@@ -91,7 +92,8 @@ export function createRunner(plan: Plan, definition: Definition, drivers: Driver
         whenFree = undefined
         controller.abort()
       }
-      const timeOut = () => abort(failure('timeout', networkMessages[language].timedOutAfter(plan.timeoutMs)))
+      const timeOut = () =>
+        abort(failure('timeout', networkMessages[language].timedOutAfter(formatDuration(plan.timeoutMs, language))))
       // After a stall of this process, an answer that is already here gets its turn before the deadline does.
       const deadline = setTimeout(() => setImmediate(timeOut), plan.timeoutMs - lateMs)
       cancel = () => abort()

@@ -17,5 +17,5 @@ export const proxyRefused = (status: number) =>
 
 export function proxyUnreachable(error: unknown): HttpError {
   const cause = toHttpError(error)
-  return cause.failure === 'proxy' ? cause : new HttpError('proxy', (t) => t.viaProxy(cause.say(t)))
+  return cause.failure === 'proxy' ? cause : new HttpError('proxy', (t, language) => t.viaProxy(cause.say(t, language)))
 }

@@ -57,7 +57,7 @@ it('fails for a disk that is gone, and keeps the others in their places', async 
 it('lets a rule count the errors, as files for the earlier plugin do', async () => {
   const rules = { kind: 'hardware', metrics: ['disk'], expect: { 'errors.length': { max: 0 } } }
   expect((await runCheck(rules)).state).toBe('ok')
-  expect((await runCheck({ ...rules, diskPaths: ['no such disk'] })).reasons).toContain('errors.length 1 > 0')
+  expect((await runCheck({ ...rules, diskPaths: ['no such disk'] })).reasons).toContain('errors.length 1 is above 0')
 })
 
 it('says why a sensor is absent, and still gives the rest', async () => {

@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest'
+import { checkMessages } from '../messages/checks'
+import { deviceMessages } from '../messages/devices'
+import { networkMessages } from '../messages/network'
+import { reword } from './reword'
+
+const pairsOf = (en: any, chinese: any): [string, string][] => {
+  if (typeof en === 'object') return Object.keys(en).flatMap((key) => pairsOf(en[key], chinese[key]))
+  const values = Array.from({ length: en.length }, (_, index) => `v${index}`)
+  return [typeof en === 'string' ? [en, chinese] : [en(...values), chinese(...values)]]
+}
+
+test('every reason that a check can give is reworded, in both directions', () => {
+  const pairs = [checkMessages, deviceMessages, networkMessages]
+    .flatMap((catalog) => pairsOf(catalog.en, catalog['zh-CN']))
+    .filter(([, chinese]) => /\p{Script=Han}/u.test(chinese))
+  expect(pairs.length).toBeGreaterThan(100)
+  expect(pairs.map(([en, chinese]) => [reword(chinese, 'en'), reword(en, 'zh-CN')])).toEqual(pairs)
+  expect(pairs.map(([en, chinese]) => [reword(en, 'en'), reword(chinese, 'zh-CN')])).toEqual(pairs)
+})
+
+test.each([
+  ['battery 12% is below 20%', 'battery 为 12%，低于 20%'],
+  ['joints[1].heat 90 is above 80 (and 1 more)', 'joints[1].heat 为 90，高于 80（另有 1 项）'],
+  ['timed out after 1 min 30 s', '1 分钟 30 秒后超时'],
+  ['exit code 3', '退出码 3'],
+  ['exit code 1: connection refused', '退出码 1：connection refused'],
+  ['exit code 1: arm.cfg is missing', '退出码 1：arm.cfg is missing'],
+  ['robot:22: connection refused', 'robot:22: 连接被拒绝'],
+  ['cancelled is missing', 'cancelled 缺失'],
+  [
+    'C:\\my files\\config.json:3: port: must be a number, not "x"',
+    'C:\\my files\\config.json:3: port: 应为数字，而不是 "x"',
+  ],
+  [
+    'dependsOn[0]: there is no check "rbot"; did you mean "robot"?',
+    'dependsOn[0]: 没有名为 "rbot" 的检查；是否想写 "robot"？',
+  ],
+  ['the motor driver said no', 'the motor driver said no'],
+  ['电机过热', '电机过热'],
+])('%s', (en, chinese) => {
+  expect([reword(en, 'zh-CN'), reword(chinese, 'en')]).toEqual([chinese, en])
+})

@@ -1,0 +1,122 @@
+import { alertMessages } from '../messages/alerts'
+import { channelMessages } from '../messages/channels'
+import { checkMessages } from '../messages/checks'
+import { checkFileMessages } from '../messages/checks-file'
+import { ruleMessages } from '../messages/control-rules'
+import type { Catalog, Language } from '../messages/define'
+import { deviceMessages } from '../messages/devices'
+import { editMessages } from '../messages/edit'
+import { historyMessages } from '../messages/history'
+import { inputMessages, typeNames } from '../messages/input'
+import { linkMessages } from '../messages/link'
+import { networkMessages } from '../messages/network'
+import { setupMessages } from '../messages/setup'
+import { timeMessages } from '../messages/time'
+import { templatesOf, valuesIn } from './templates'
+import type { Template } from './templates'
+
+/** Those whose messages the app keeps, passes on or throws. */
+export const CATALOGS: Catalog<unknown>[] = [
+  checkMessages,
+  deviceMessages,
+  networkMessages,
+  checkFileMessages,
+  inputMessages,
+  typeNames,
+  ruleMessages,
+  editMessages,
+  channelMessages,
+  historyMessages,
+  linkMessages,
+  setupMessages,
+  alertMessages,
+]
+
+/** Their values are what a device or a program said, which stays as it was said. */
+const QUOTING = new Set(['exited', 'killed', 'httpStatus', 'gpuFailed', 'asksMore', 'lacks', 'notEqual', 'notNumber'])
+const MAX_CHARS = 2000
+const MAX_DEPTH = 6
+const MAX_REMEMBERED = 4000
+const HAN = /\p{Script=Han}/u
+/** Where one message ends and another, which was added to it, begins. */
+const SEAM = /; |；| \(|（/g
+const UNITS = ['ms', 's', 'm', 'h', 'd'] as const
+
+const otherThan = (language: Language): Language => (language === 'en' ? 'zh-CN' : 'en')
+const hasWords = ({ words }: Template) => /\p{L}/u.test(words.join(''))
+/** A template that begins with its own words is surer than one that begins with a value, and a long one than a short. */
+const certainty = ({ words }: Template) => (words[0] ? 1000 : 0) + words.join('').length
+
+const templates: Partial<Catalog<Template[]>> = {}
+const templatesIn = (language: Language) =>
+  (templates[language] ??= CATALOGS.flatMap((catalog) => templatesOf(catalog, language))
+    .filter(hasWords)
+    .sort((a, b) => certainty(b) - certainty(a)))
+
+function asDuration(text: string, to: Language): string | undefined {
+  const parts = text.split(/ (?=\d)/).map((part) => {
+    const [, amount, word] = /^([\d.]+)(.+)$/.exec(part) ?? []
+    const unit = UNITS.find((name) => timeMessages[otherThan(to)][name] === word)
+    return unit && amount + timeMessages[to][unit]
+  })
+  return parts.every(Boolean) ? parts.join(' ') : undefined
+}
+
+function asOneMessage(text: string, to: Language, depth: number, isAllowed: (template: Template) => unknown) {
+  for (const template of templatesIn(otherThan(to))) {
+    const values = isAllowed(template) ? valuesIn(template, text) : undefined
+    if (!values || template.fill(values, otherThan(to)) !== text) continue
+    // A single English word is more likely a name than a message.
+    const isPhrase = (value: string) => !QUOTING.has(template.name) && (value.includes(' ') || HAN.test(value))
+    return template.fill(
+      values.map((value) => (isPhrase(value) ? (recognise(value, to, depth + 1) ?? value) : value)),
+      to,
+    )
+  }
+  return undefined
+}
+
+/** `place: message`, as a mistake in a file or a host's refusal is given. */
+function asLabelled(text: string, to: Language, depth: number): string | undefined {
+  const [, label, rest] = /^(.+?)(?:: |：)(.+)$/.exec(text) ?? []
+  const isPlace = label !== undefined && (/[\\/]/.test(label) || !/[ \p{Script=Han}]/u.test(label))
+  const message = isPlace && recognise(rest!, to, depth + 1)
+  return message ? `${label}: ${message}` : undefined
+}
+
+function asTwoMessages(text: string, to: Language, depth: number): string | undefined {
+  const seam = [...text.matchAll(SEAM)].at(-1)
+  if (!seam?.index) return undefined
+  const [head, tail] = [text.slice(0, seam.index), text.slice(seam.index)]
+  const addition = asOneMessage(tail, to, depth, ({ words }) => words[0])
+  const first = addition && recognise(head, to, depth + 1)
+  return first ? first + addition : undefined
+}
+
+function recognise(text: string, to: Language, depth = 0): string | undefined {
+  if (depth > MAX_DEPTH) return undefined
+  return (
+    asDuration(text, to) ??
+    asTwoMessages(text, to, depth) ??
+    asOneMessage(text, to, depth, ({ words }) => words[0]) ??
+    asLabelled(text, to, depth) ??
+    asOneMessage(text, to, depth, ({ words }) => !words[0])
+  )
+}
+
+const remembered = new Map<string, string>()
+
+/**
+ * One of Belfry's own messages in `language`, whichever language it was written in. Any other text stays as it is.
+ * Reasons and errors are masked and cut as whole sentences, so their facts are read back from the sentence.
+ */
+export function reword(text: string, language: Language): string {
+  if (text.length > MAX_CHARS || (language === 'en' && !HAN.test(text))) return text
+  const key = language + text
+  if (!remembered.has(key)) {
+    if (remembered.size >= MAX_REMEMBERED) remembered.clear()
+    const lines = text.split('\n').map((line) => recognise(line, language) ?? line)
+    remembered.set(key, lines.join('\n'))
+  }
+  return remembered.get(key)!
+}
