@@ -7,6 +7,7 @@ import { placeOf } from '../checks/workspaces/review'
 import { openHistory } from '../history'
 import { startLinkServer } from '../hub/link'
 import type { CoreContext } from '../kernel/context'
+import { startRequests } from '../requests'
 import { countUnreadResults, logPluginErrors } from './plugin-errors'
 import { recordChecks } from './record-checks'
 
@@ -24,6 +25,7 @@ export async function startServices(context: CoreContext) {
       return placeOf(folder, checksFile).folder
     },
   })
+  const requests = startRequests(context, { activity, link })
   const channels = startChannels(context)
   const alerts = startAlerts(context, { activity, checks, channels, history, link })
 
@@ -37,7 +39,8 @@ export async function startServices(context: CoreContext) {
     history,
     activity,
     checks,
-    link,
+    link: { ...link, handlers: { ...link.handlers, ...requests.handlers } },
+    requests,
     alerts,
     pluginErrors: logPluginErrors(activity, context.log),
     unreadResults: countUnreadResults(activity),
@@ -51,6 +54,7 @@ export async function startServices(context: CoreContext) {
     async close() {
       await alerts.close()
       channels.close()
+      requests.close()
       await Promise.all([link.close(), checks.close()])
       activity.close()
       await history.close()

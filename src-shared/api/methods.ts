@@ -6,6 +6,7 @@ import { appApi } from './app'
 import { checksApi } from './checks'
 import { historyApi } from './history'
 import type { ResultOf } from './method'
+import { requestsApi } from './requests'
 import { settingsApi } from './settings'
 import { setupApi } from './setup'
 
@@ -17,6 +18,7 @@ export const api = {
   ...alertsApi,
   ...checksApi,
   ...historyApi,
+  ...requestsApi,
   ...settingsApi,
   ...setupApi,
 }
@@ -27,4 +29,4 @@ export type Params<Name extends MethodName> = z.input<Api[Name]['params']>
 export type Result<Name extends MethodName> = ResultOf<Api[Name]>
 
 /** The hub says which topics changed, and a dashboard asks again for what it shows of them. */
-export type Topic = 'app' | 'activity' | 'agents' | 'alerts' | 'checks' | 'history' | 'settings' | 'setup'
+export type Topic = 'app' | 'activity' | 'agents' | 'alerts' | 'checks' | 'history' | 'requests' | 'settings' | 'setup'

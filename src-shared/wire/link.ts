@@ -3,6 +3,8 @@ import type { AgentAction } from '../api/agents'
 import type { CheckStatus } from '../checks/status'
 import { amount, name, path } from './fields'
 import { MAX_BATCH_EVENTS, MAX_WATCHED_FOLDERS } from './link-limits'
+import { answerResultSchema, raisedRequestSchema, requestEndSchema, tellResultSchema } from './requests'
+import type { PersonFrame } from './requests'
 
 const count = z.int().check(z.gte(1))
 const version = z.string().check(z.regex(/^[\w.+-]{1,64}$/))
@@ -20,7 +22,13 @@ export const instanceSchema = z.object({
 export const challengeSchema = z.object({ type: z.literal('challenge'), protocol: z.int(), version, challenge: name })
 
 /** The instance's id is the hash of `secret`, which is in no file: the link token is not enough to pose as it. */
-export const helloSchema = z.object({ type: z.literal('hello'), instance: instanceSchema, secret: name })
+export const helloSchema = z.object({
+  type: z.literal('hello'),
+  instance: instanceSchema,
+  secret: name,
+  /** It raises requests once it is asked to, and takes answers and follow-ups. */
+  answers: z.optional(z.boolean()),
+})
 
 /** Each event is checked by itself, so that a bad one costs only that one. */
 export const eventsFrameSchema = z.object({
@@ -43,6 +51,10 @@ export const pluginFrameSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('run-checks'), id: count, folder: path, check: z.optional(path) }),
   /** Answers a `command`. */
   z.object({ type: z.literal('done'), id: count, refusal: z.optional(refusal) }),
+  z.object({ type: z.literal('request'), request: z.catch(z.optional(raisedRequestSchema), undefined) }),
+  requestEndSchema,
+  /** Answers an `answer` or a `tell`. */
+  z.object({ type: z.literal('replied'), id: count, result: z.union([answerResultSchema, tellResultSchema]) }),
 ])
 
 export type PluginFrame = z.output<typeof pluginFrameSchema | typeof challengeSchema | typeof helloSchema>
@@ -66,5 +78,8 @@ export type HubFrame =
       problems?: CheckProblem[]
       folders?: [folder: string, workspace: string][]
     }
+  /** Raise the open requests, and each new one. An older hub would hang up on them, and never sends this. */
+  | { type: 'send-requests' }
+  | (PersonFrame & { id: number })
   | { type: 'checks-ran'; id: number; error?: string }
   | { type: 'command'; id: number; action: AgentAction; session: string }

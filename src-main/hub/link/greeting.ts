@@ -15,7 +15,7 @@ interface Host {
   sign(challenge: string): string
   onOtherVersion(protocol: number, version: string): void
   /** Returns what takes the frames from here on. */
-  admit(instance: InstanceInfo): (text: string) => void
+  admit(instance: InstanceInfo, answers: boolean): (text: string) => void
 }
 
 /** The hub proves itself to a new connection, which then proves which instance it is. */
@@ -38,7 +38,7 @@ export function greet(socket: WebSocket, { sign, onOtherVersion, admit }: Host):
     if (!frame) return socket.close(BAD_FRAME, 'A hello comes second')
     if (instanceIdOf(frame.secret) !== frame.instance.id) return socket.close(NOT_THAT_INSTANCE, 'Wrong secret')
     clearTimeout(deadline)
-    receive = admit(frame.instance)
+    receive = admit(frame.instance, frame.answers === true)
   }
 
   let receive = takeChallenge

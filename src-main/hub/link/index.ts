@@ -5,10 +5,12 @@ import type { WebSocket } from 'ws'
 import type { agentsApi, AgentAction } from '#shared/api/agents'
 import type { Handlers } from '#shared/api/method'
 import { linkMessages } from '#shared/messages/link'
+import { createSignal } from '#shared/signal'
 import { PROTOCOL_VERSION, VERSION } from '#shared/version'
 import type { InstanceInfo } from '#shared/wire/events'
 import { MAX_FRAME_BYTES } from '#shared/wire/link-limits'
 import type { CoreContext } from '../../kernel/context'
+import type { RequestNews } from './asker'
 import { greet } from './greeting'
 import { CONFIRM_SECONDS, servePeer } from './peer'
 import type { Peer } from './peer'
@@ -30,6 +32,7 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
   const roster = startRoster(context, activity)
   const peers = new Map<string, Peer>()
   const mismatches = new Map<'updatePlugin' | 'updateApp', { version: string; expiry: NodeJS.Timeout }>()
+  const requestNews = createSignal<RequestNews>()
   const log = (text: string) => context.log.write('plugin', text)
   const t = () => linkMessages[context.settings.language]
 
@@ -42,9 +45,13 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
     context.changed('app')
   }
 
-  function admit(socket: WebSocket, instance: InstanceInfo) {
+  function onRequestNews(news: RequestNews) {
+    if (news.type !== 'raised' || roster.isProven(news.asker.instance)) requestNews.emit(news)
+  }
+
+  function admit(socket: WebSocket, instance: InstanceInfo, answers: boolean) {
     peers.get(instance.id)?.socket.terminate()
-    const peer = servePeer(socket, instance, roster.join(instance), checks)
+    const peer = servePeer(socket, instance, { take: roster.join(instance), checks, answers, onRequestNews })
     peers.set(instance.id, peer)
     log(`The plugin in process ${instance.pid} has connected, with version ${instance.pluginVersion}`)
     context.changed('agents')
@@ -73,10 +80,12 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
         return void socket.end('HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\n', () => socket.destroy())
       }
       server.handleUpgrade(request, socket, head, (client) =>
-        greet(client, { sign, onOtherVersion, admit: (instance) => admit(client, instance) }),
+        greet(client, { sign, onOtherVersion, admit: (instance, answers) => admit(client, instance, answers) }),
       )
     },
     command,
+    onRequestNews: requestNews.on,
+    askerOf: (session: string) => peers.get(activity.instanceOf(session) ?? '')?.asker,
     drained: roster.drained,
     problems: () => [
       ...new Set([

@@ -5,6 +5,8 @@ import { PendingRequests } from '#shared/pending-requests'
 import type { EventBatch, InstanceInfo } from '#shared/wire/events'
 import { pluginFrameSchema } from '#shared/wire/link'
 import type { CommandRefusal, HubFrame, PluginFrame } from '#shared/wire/link'
+import type { PersonFrame } from '#shared/wire/requests'
+import type { Asker, Receipt, RequestNews } from './asker'
 import { parseBatch, parseFrame } from './frames'
 import { startStatusFeed } from './status-feed'
 import type { CheckSource } from './status-feed'
@@ -23,13 +25,23 @@ const timeout = { ms: CONFIRM_SECONDS * 1000, error: () => new Error('No answer'
 /** Resolves with the number of the instance's last committed event. */
 export type Take = (batch: EventBatch) => Promise<number>
 
+interface Parts {
+  take: Take
+  checks: CheckSource
+  /** Whether the plugin is new enough to take answers. */
+  answers: boolean
+  onRequestNews(news: RequestNews): void
+}
+
 export type Peer = ReturnType<typeof servePeer>
 
 /** One plugin's connection, from its greeting on. */
-export function servePeer(socket: WebSocket, instance: InstanceInfo, take: Take, checks: CheckSource) {
+export function servePeer(socket: WebSocket, instance: InstanceInfo, { take, checks, answers, onRequestNews }: Parts) {
   const throttle = createThrottle(socket)
   const feed = startStatusFeed(checks, send)
   const commands = new PendingRequests<CommandResult, number>()
+  const deliveries = new PendingRequests<Receipt, number>()
+  const asker: Asker = { instance: instance.id, deliver }
   let checkRuns = 0
   let acknowledged = 0
   let resendTimer: NodeJS.Timeout | undefined
@@ -60,7 +72,19 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, take: Take,
     send({ type: 'checks-ran', id, error })
   }
 
+  async function deliver(frame: PersonFrame): Promise<Receipt> {
+    if (!answers) return 'oldPlugin'
+    function ask(id: number) {
+      send({ ...frame, id })
+      return id
+    }
+    return deliveries.start(ask, { timeout }).catch(() => 'notConfirmed')
+  }
+
+  if (answers) send({ type: 'send-requests' })
   socket.on('close', () => {
+    onRequestNews({ asker, type: 'left' })
+    for (const id of deliveries.unanswered()) deliveries.settle(id, 'wentAway')
     feed.close()
     clearTimeout(resendTimer)
     for (const id of commands.unanswered()) commands.settle(id, 'wentAway')
@@ -69,6 +93,7 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, take: Take,
   return {
     instance,
     socket,
+    asker,
     receive(text: string): void {
       throttle.count(text.length)
       const frame = parseFrame(pluginFrameSchema, text)
@@ -83,6 +108,14 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, take: Take,
           return void runChecks(frame)
         case 'done':
           return commands.settle(frame.id, frame.refusal ?? 'done')
+        case 'request':
+          return frame.request && onRequestNews({ asker, type: 'raised', request: frame.request })
+        case 'request-end': {
+          const { request: id, outcome, via, answer } = frame
+          return onRequestNews({ asker, type: 'ended', id, end: { outcome, via, answer } })
+        }
+        case 'replied':
+          return deliveries.settle(frame.id, frame.result)
         case undefined:
           return socket.close(BAD_FRAME, 'Not a valid frame')
       }

@@ -143,6 +143,8 @@ export function startRoster({ paths, settings, clock, log, changed }: CoreContex
       const member = Object.assign(memberOf(info.id), { info, connected: true, absentMs: 0, failure: undefined })
       return (batch) => sink.journal.take(info, batch, member.spool)
     },
+    /** Whether it has a spool file, which nothing inside the sandbox can make. */
+    isProven: (id: string) => members.get(id)?.spool.exists() ?? false,
     leave(id: string) {
       Object.assign(memberOf(id), { connected: false, leftAt: clock.now() })
       if (!closed) void look()

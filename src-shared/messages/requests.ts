@@ -1,0 +1,106 @@
+import { defineMessages } from './define'
+
+/** Approvals, questions and follow-ups. */
+export const requestMessages = defineMessages(
+  {
+    places: {
+      dsh: 'in DSH',
+      dashboard: 'in Belfry',
+      toast: 'from a notification',
+      terminal: 'from a terminal',
+      channel: (id: string) => `from the channel “${id}”`,
+    },
+    endings: {
+      allowed: (place: string) => `Allowed ${place}`,
+      rejected: (place: string) => `Rejected ${place}`,
+      answered: (place: string) => `Answered ${place}`,
+      expired: () => 'Nobody answered in time, so it was refused',
+      cancelled: () => 'Cancelled before anyone answered',
+      gone: () => 'Its DSH is no longer connected',
+    },
+    withAnswer: (ending: string, answer: string) => `${ending}: ${answer}`,
+    cannotAllow: {
+      tooLong: 'It is too long to show whole, so it cannot be allowed through Belfry.',
+      masked: 'Masking a secret hides part of what would run, so it cannot be allowed through Belfry.',
+      unprintable:
+        'It has characters or padding that could disguise what runs, so it cannot be allowed through Belfry.',
+      unknownCall: 'Belfry cannot tell which call this is about, so it cannot be allowed through Belfry.',
+      exposed:
+        'This session can write to Belfry’s folder and could pass for you, so it cannot be allowed through Belfry.',
+    },
+    noSuchRequest: 'That request is gone. Nothing was done.',
+    over: (ending: string) => `That request is over, and nothing was done. ${ending}`,
+    isApproval: 'That request is an approval: allow it or reject it.',
+    isQuestion: 'That request is a question: it needs an answer.',
+    noSuchQuestion: (id: string) => `That request has no question “${id}”, or it is answered twice.`,
+    noSuchOption: (label: string) => `“${label}” is not one of the options.`,
+    onlyOne: 'That question takes one option or your own words, and not more.',
+    emptyAnswer: 'Choose an option or write an answer.',
+    refused: 'DSH did not take it.',
+    updatePlugin: 'The plugin in this DSH is too old for that. Run "belfry plugin install" and restart DSH.',
+    notConfirmed: (seconds: number) =>
+      `DSH did not confirm within ${seconds} s. It may be frozen, and may still take it when it wakes.`,
+    emptyMessage: 'Write a message first.',
+    tooManyMessages: (count: number) => `Not sent: at most ${count} follow-ups can be sent in a minute.`,
+    notTold: {
+      unknownSession: 'Not sent: this session has ended, or its DSH has exited.',
+      subagent: 'Not sent: a subagent takes no follow-up. Tell its parent.',
+      exiting: 'Not sent: this headless run has finished and is exiting.',
+    },
+    told: {
+      newTurn: 'Sent. The agent has started a new turn.',
+      nextStep: 'Sent. The agent reads it at its next step.',
+      afterAnswer: 'Sent. The agent reads it once its open request is answered.',
+      afterResume: 'Sent. The agent is paused, and reads it when you resume it.',
+    },
+  },
+  {
+    places: {
+      dsh: '在 DSH 中',
+      dashboard: '在 Belfry 中',
+      toast: '通过通知',
+      terminal: '在终端中',
+      channel: (id) => `通过渠道“${id}”`,
+    },
+    endings: {
+      allowed: (place) => `已${place}允许`,
+      rejected: (place) => `已${place}拒绝`,
+      answered: (place) => `已${place}回答`,
+      expired: () => '无人及时答复，已拒绝',
+      cancelled: () => '在有人答复之前已取消',
+      gone: () => '它所在的 DSH 已断开',
+    },
+    withAnswer: (ending, answer) => `${ending}：${answer}`,
+    cannotAllow: {
+      tooLong: '内容太长，无法完整显示，因此不能通过 Belfry 允许。',
+      masked: '遮盖密钥会隐藏一部分将要运行的内容，因此不能通过 Belfry 允许。',
+      unprintable: '其中的特殊字符或大段空白可能掩盖实际运行的内容，因此不能通过 Belfry 允许。',
+      unknownCall: 'Belfry 无法确定它针对哪一次调用，因此不能通过 Belfry 允许。',
+      exposed: '此会话可以写入 Belfry 的文件夹，可能冒充你，因此不能通过 Belfry 允许。',
+    },
+    noSuchRequest: '该请求已不存在，未执行任何操作。',
+    over: (ending) => `该请求已结束，未执行任何操作。${ending}`,
+    isApproval: '这是一个审批请求，请允许或拒绝。',
+    isQuestion: '这是一个提问，需要回答。',
+    noSuchQuestion: (id) => `该请求中没有问题“${id}”，或者它被回答了两次。`,
+    noSuchOption: (label) => `“${label}”不在选项之中。`,
+    onlyOne: '这个问题只能选一个选项，或者自己填写。',
+    emptyAnswer: '请选择一个选项或填写回答。',
+    refused: 'DSH 没有接受。',
+    updatePlugin: '此 DSH 中的插件太旧，不支持该操作。请运行 "belfry plugin install"，然后重启 DSH。',
+    notConfirmed: (seconds) => `DSH 未在 ${seconds} 秒内确认。它可能已卡住，恢复后仍可能接受。`,
+    emptyMessage: '请先填写消息。',
+    tooManyMessages: (count) => `未发送：每分钟最多发送 ${count} 条追加消息。`,
+    notTold: {
+      unknownSession: '未发送：此会话已结束，或它的 DSH 已退出。',
+      subagent: '未发送：子代理不接收追加消息，请发给它的父会话。',
+      exiting: '未发送：这次无界面运行已完成，正在退出。',
+    },
+    told: {
+      newTurn: '已发送，智能体已开始新的一轮。',
+      nextStep: '已发送，智能体会在下一步读到。',
+      afterAnswer: '已发送，智能体会在当前请求得到答复后读到。',
+      afterResume: '已发送。智能体已暂停，恢复后会读到。',
+    },
+  },
+)
