@@ -18,7 +18,8 @@ export interface HostMessage {
   id: string
   role: 'user'
   content: HostBlock[]
-  source: object
+  /** `kind` is `user` for a person's. */
+  source: { kind?: string; [detail: string]: unknown }
 }
 
 export interface HostAgent {
@@ -27,7 +28,13 @@ export interface HostAgent {
   ctx: HostContext
   status?: string
   options?: { model?: string }
-  inbox?: { prepend(target: 'next-turn' | 'next-step', message: HostMessage): void }
+  inbox?: {
+    nextTurn?: readonly HostMessage[]
+    nextStep?: readonly HostMessage[]
+    prepend(target: 'next-turn' | 'next-step', message: HostMessage): void
+  }
+  /** Starts a turn, or queues one. */
+  followup?(message: HostMessage): void
   cancel(cause: { kind: 'hook'; reason: string }, options: { keepInbox: boolean }): void
 }
 
@@ -98,6 +105,9 @@ export interface HostJob {
   detail?: string
   /** Newer hosts say what ended it: its `producer`, a `kill` or a `teardown`. */
   cause?: string
+  /** The id of its session, which newer hosts call `owner`. */
+  ownerSession?: string
+  owner?: string
 }
 
 /** The entries of a session's log that the plugin reads. There are many more. */
@@ -113,6 +123,7 @@ export interface LogEntries {
   'llm/retry': { retry: number; failure?: HostFailure }
   'request/context': { model?: string }
   'session/title': { title?: string }
+  'command/run': { name?: string }
   'sandbox/mode': { mode?: string }
   /** Newer hosts only. */
   'job/settled': Omit<HostJob, 'id'> & { jobId: string }
@@ -152,6 +163,7 @@ export interface HostServices {
   /** Newer hosts have `events` in place of `onJobsChanged`, and know an owner by its id. */
   jobs: {
     list(owner?: HostAgent | string): HostJob[]
+    kill(id: string, caller: HostAgent | string | undefined, reason: string): unknown
     onJobsChanged?(listener: () => void): Dispose
     events?: {
       subscribe(filter: { owners: 'all' }, listener: (event: { job?: HostJob; cause?: string }) => void): Dispose
@@ -167,7 +179,7 @@ export interface HostServices {
 export const EVERY_CALL = { prepend: true, global: true }
 
 export interface HostContext {
-  root?: object
+  root?: HostContext
   on<Name extends keyof HostEvents>(
     event: Name,
     listener: HostEvents[Name],

@@ -3,8 +3,9 @@ import type { PluginSettings } from '#shared/config/plugin'
 import type { HomePaths } from '#shared/node/paths'
 import type { PlainCall } from '#shared/plain-call'
 import type { Dispose, Subscribe } from '#shared/signal'
-import type { EventOf, PluginEvent } from '#shared/wire/events'
-import type { HostAgent, HostContext, HostTool } from './host'
+import type { EventOf, PluginEvent, TurnEnding } from '#shared/wire/events'
+import type { CheckWaitEnding } from '#shared/wire/hold-events'
+import type { HostAgent, HostCall, HostContext, HostTool } from './host'
 
 export interface LiveSettings {
   /** `config.json`'s `plugin`, overridden key by key by this profile's row. */
@@ -32,6 +33,8 @@ export interface Link {
   settled(): Promise<void>
   /** The last known readings of the user's checks and this folder's, kept when the app closes. */
   readings(cwd: string): Reading[]
+  /** With the ids of the checks that the app has just sent. */
+  onReadings: Subscribe<string[]>
   /** Mistakes in the checks files that concern this folder. */
   checkProblems(cwd: string): string[]
   /** Has the app run this folder's checks now, or just one. Rejects when the app is closed or does not answer. */
@@ -51,6 +54,8 @@ export interface FinishedCall {
   unknown?: boolean
   /** This is the second time. */
   jobEnded?: boolean
+  /** It waited for checks, which is no evidence about the agent either. */
+  waited?: boolean
   exitCode?: number
   /** The result's text blocks, for fingerprinting. Never to be kept or sent. */
   resultTexts: string[]
@@ -68,6 +73,22 @@ export interface Step {
   turn: number
   step: number
   signal: AbortSignal
+  /** It brings a message from a person. */
+  prompted?: boolean
+}
+
+/** What is needed to wake a session. */
+export interface Steering {
+  /** The agent that a person started, of which this one may be a subagent. */
+  rootOf(agent: HostAgent): HostAgent
+  /** Neither it nor a subagent is in a turn, and it is neither paused nor stopped. */
+  mayWake(agent: HostAgent): boolean
+  /** Starts a turn. It throws while DSH is telling of an event. */
+  wake(agent: HostAgent, message: StepMessage): void
+  onTurnEnd: Subscribe<{ agent: HostAgent; ending: TurnEnding }>
+  onStop: Subscribe<HostAgent>
+  /** A pause may have ended. */
+  onResume: Subscribe
 }
 
 /** DSH's events, with the differences between its versions taken out. A listener that throws is counted, and harms nothing. */
@@ -84,6 +105,9 @@ export interface Observer {
   beforeStep(produce: (step: Step) => StepMessage | undefined | Promise<StepMessage | undefined>): Dispose
   /** Offers a tool to every agent, now and later, until disposed. A name that another plugin holds stops nothing. */
   offerTool(tool: HostTool): Dispose
+  /** Shows a running call as waiting for these checks, and not as slow. Returns the way to end that. */
+  noteCheckWait(call: HostCall, checks: string[], forMs: number): (ending: CheckWaitEnding) => void
+  steering: Steering
   cwdOf(agent: HostAgent): string
   isSubagent(agent: HostAgent): boolean
 }

@@ -86,7 +86,8 @@ test('a paused headless DSH stays up, and still ends on a signal', LINUX, async 
   }
   const running = await dsh.start([pause, bash('echo hi')])
   await expectOutcomes(belfry, { ok: 1 })
-  expect([await statusesOf(belfry), running.child.exitCode]).toEqual([['paused'], null])
+  await poll(() => statusesOf(belfry)).toEqual(['paused'])
+  expect(running.child.exitCode).toBeNull()
   expect((await running.stop()).signal).not.toBe('SIGKILL')
   expect(running.model.steps()).toHaveLength(1)
   await expectFinalOutcomes(belfry, { ok: 1 })

@@ -42,9 +42,18 @@ test('a job that ends after its turn counts then', LINUX, async ({ scratch, dsh,
   const session = await web.createSession()
   const view = () => poll(() => sessionOf(belfry, session.id))
   await session.prompt()
-  await view().toMatchObject({ status: 'idle', inFlight: [], outcomes: { ok: 0 }, control: { observationRate: 0 } })
+  await view().toMatchObject({
+    status: 'idle',
+    inFlight: [{ job: true }],
+    outcomes: { ok: 0 },
+    control: { observationRate: 0 },
+  })
   await scratch.write('workspace/go', '')
-  await view().toMatchObject({ outcomes: { ok: 0, failed: 1 }, control: { observationRate: 1, streak: 1 } })
+  await view().toMatchObject({
+    inFlight: [],
+    outcomes: { ok: 0, failed: 1 },
+    control: { observationRate: 1, streak: 1 },
+  })
 })
 
 test('the minimal preset’s shell is read, and a form that is unknown shows', LINUX, async ({ dsh, belfry }) => {

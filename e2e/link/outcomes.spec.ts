@@ -136,7 +136,7 @@ test('a web session: approvals, a question, cancel, reload, pause, stop', LINUX,
     renameSync(patch, join(scratch.dshHome, 'profiles/web/cordis.patch.yml'))
     await expect.poll(async () => (await belfry.status()).problems.join()).toContain('probeSecnds')
     await belfry.restart('SIGKILL')
-    await shows({ status: 'paused', inFlight: [{ tool: 'bash' }] })
+    await shows({ status: 'pausing', inFlight: [{ tool: 'bash' }] })
 
     const requests = web.model.steps().length
     await scratch.write('workspace/go', '')

@@ -78,7 +78,7 @@ export class SessionLoop {
       this.#finished++
       if (unknown || cancelled) this.#unobserved++
     }
-    if (finished.byPerson || cancelled) return false
+    if (finished.byPerson || finished.waited || cancelled) return false
 
     const failed = !unknown && event.outcome !== 'ok'
     const fault = failed ? faultKindOf(event, finished.exitCode) : undefined

@@ -63,6 +63,7 @@ export function createLink(
   const runs = createCheckRuns((frame) => connection?.send(frame))
   const flushing = createSignal()
   const progress = createSignal()
+  const read = createSignal<string[]>()
   const folders = createFolders()
 
   let state: Link['state'] = 'connecting'
@@ -123,6 +124,7 @@ export function createLink(
       readings.apply(frame, state !== 'open')
       retryMs = RETRY_MS.first
       state = 'open'
+      if (read.isHeard()) read.emit(frame.changed.map(({ id }) => id))
     } else if (frame.type === 'checks-ran') runs.settle(frame.id, frame.error)
     else if (frame.type === 'command') {
       const asker = connection
@@ -198,6 +200,7 @@ export function createLink(
     beforeFlush: flushing.on,
     settled: () => (settling ??= until(isSettled, SETTLE_MS)),
     readings: readings.readings,
+    onReadings: read.on,
     checkProblems: readings.problems,
     runChecks(folder, check, signal) {
       if (state !== 'open') return Promise.reject(new Error('Belfry is not running'))

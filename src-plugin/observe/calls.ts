@@ -40,6 +40,7 @@ interface Flight {
   /** It made calls of its own, which count instead. */
   delegated: boolean
   hasSubagent: boolean
+  awaitedChecks: boolean
 }
 
 interface Needs {
@@ -130,6 +131,7 @@ export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
       announced: false,
       delegated: false,
       hasSubagent: false,
+      awaitedChecks: false,
     }
     flights.set(call.token, flight)
     link.flushSoon()
@@ -158,7 +160,8 @@ export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
     })
     const resultTexts = textsOf(result)
     const number = flight?.number ?? ++count
-    const latencyMs = flight && !flight.question && !verdict.untimed ? latencyOf(flight) : undefined
+    const waited = flight?.awaitedChecks
+    const latencyMs = flight && !flight.question && !waited && !verdict.untimed ? latencyOf(flight) : undefined
     const summary = flight?.summary ?? summaryOf(call)
     const facts = { session: session?.id, call: number, summary, latencyMs, bytesOut: bytesOf(resultTexts) }
 
@@ -167,12 +170,13 @@ export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
       if (!found.job) link.report(event)
       const { byPerson = false, exitCode, unknown } = found
       const plain = plainCall(call, cwdOf)
-      finished.emit({ call: plain, identity: call, event, byPerson, unknown, jobEnded, exitCode, resultTexts })
+      finished.emit({ call: plain, identity: call, event, byPerson, unknown, jobEnded, waited, exitCode, resultTexts })
     }
     publish(verdict)
     if (!verdict.job) return
-    // A server may run for days, so a job is not a call in flight.
-    if (flight && !flight.delegated) withdraw(flight)
+    const at = Math.round(Date.now() - (flight ? now() - flight.startedAt : 0))
+    const tool = nameOf(call.name)
+    link.report({ type: 'call-start', at, session: session?.id, call: number, tool, summary, job: true })
     jobs.follow(call, verdict.job, (end) => publish(end, true))
   }
 
@@ -211,6 +215,17 @@ export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
       if (!spawner) return
       spawner.hasSubagent = true
       spawners.set(child, spawner)
+    },
+    /** All that it has running is calls that wait for subagents. */
+    isDelegating(session: TrackedSession): boolean {
+      const running = flightsOf(session).filter(({ body }) => !body)
+      return running.length > 0 && running.every(({ hasSubagent, delegated }) => hasSubagent || delegated)
+    },
+    /** Gives the call's number. */
+    markAwaitingChecks(call: HostCall): number {
+      const flight = flights.get(call.token)
+      if (flight) flight.awaitedChecks = true
+      return flight?.number ?? ++count
     },
     logOf,
     logResult(session: TrackedSession, entry: LogEntries['tool/result']) {

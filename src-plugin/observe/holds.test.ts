@@ -9,7 +9,8 @@ function family() {
   for (const agent of [parent, child, fork]) agent.startTurn()
   const stepped = []
   const step = (agent, ...rest) => void agent.step(...rest).then(() => stepped.push(agent.id))
-  const holds = () => rig.events('hold').map(({ session, paused }) => `${session} ${paused}`)
+  const holds = () =>
+    rig.events('hold').map(({ session, paused, pending }) => `${session} ${pending ? 'pending' : paused}`)
   return { ...rig, parent, child, fork, step, stepped, holds }
 }
 
@@ -23,14 +24,14 @@ it('holds an agent and its subagents, not its forks, for as long as the app answ
   await watch.command('resume', 'parent')
   await vi.advanceTimersByTimeAsync(0)
   expect(stepped).toEqual(['fork', 'parent', 'child'])
-  expect(holds()).toEqual(['parent true', 'child true', 'parent false', 'child false'])
+  expect(holds()).toEqual(['parent pending', 'child true', 'parent true', 'parent false', 'child false'])
   expect(await watch.command('pause', 'other')).toBe('unknownSession')
 })
 
 it('ends a held turn after 60 s without the app, and puts its input back', async () => {
   const { watch, app, parent, child, step, holds } = family()
   await watch.command('pause', 'parent')
-  step(parent, 1, [{ id: 'steering' }, { id: 'prompt' }])
+  step(parent, 1, [{ id: 'steering' }, { id: 'prompt', source: { kind: 'user' } }])
   app.answers = false
   vi.setSystemTime(Date.now() + 3_600_000)
   await vi.advanceTimersByTimeAsync(59_000)
@@ -41,7 +42,19 @@ it('ends a held turn after 60 s without the app, and puts its input back', async
     ['next-step', 'steering'],
     ['next-turn', 'prompt'],
   ])
-  expect(holds()).toEqual(['parent true', 'parent false'])
+  expect(holds()).toEqual(['parent pending', 'parent false'])
+})
+
+it('is no longer pausing when the agent only waits for a subagent that is held', async () => {
+  const { watch, addAgent, start, step, holds } = family()
+  const boss = addAgent('boss')
+  boss.startTurn()
+  start('subagent', { prompt: 'Look' }, { agent: boss })
+  const helper = addAgent('helper', { origin: 'subagent', parentSession: 'boss' })
+  helper.startTurn()
+  await watch.command('pause', 'boss')
+  step(helper)
+  expect(holds()).toEqual(['boss pending', 'helper true', 'boss true'])
 })
 
 it('lets a running call finish while the app is gone, and lifts the pause of an idle agent', async () => {

@@ -24,8 +24,10 @@ import { trackJobs } from './jobs'
 import { createPulse } from './pulse'
 import { isSubagentSession, trackSessions } from './sessions'
 import type { TrackedSession } from './sessions'
+import { createSteering, killedJobsNotice } from './steering'
 import { createStepMessages } from './steps'
-import { trackWaits } from './waits'
+import { trackStops } from './stops'
+import { noteCheckWait, trackWaits } from './waits'
 
 type LogReaders = { [Type in keyof LogEntries]: (session: TrackedSession, entry: LogEntries[Type]) => void }
 type Agents = ReturnType<typeof trackAgents>
@@ -54,14 +56,17 @@ export function createWatch(
   const waits = trackWaits(link, now)
   const jobs = trackJobs(host)
   const calls = trackCalls({ host, link, sessions, waits, jobs, now })
-  const holds = trackHolds({ link, sessions })
+  const stops = trackStops({ host, link, sessions })
+  const holds = trackHolds({ link, sessions, stops, isDelegating: calls.isDelegating })
   const sessionEnded = createSignal<string>()
   const compacted = createSignal<string>()
   settings.onChange(() => sessions.live.forEach(sessions.refresh))
 
   const readers: LogReaders = {
-    'turn/start': (session, { turn }) => sessions.startTurn(session, turn),
+    // The turns that DSH opens to wake a stopped session come to nothing, and are not reported.
+    'turn/start': (session, { turn }) => void (stops.holds(session) || sessions.startTurn(session, turn)),
     'turn/end'(session, entry) {
+      if (!session.turn && stops.holds(session)) return
       calls.endTurn(session)
       sessions.endTurn(session, entry)
     },
@@ -78,6 +83,8 @@ export function createWatch(
     'llm/retry': sessions.addRetry,
     'request/context': (session, { model }) => sessions.setModel(session, model),
     'session/title': (session, { title }) => sessions.setTitle(session, title),
+    // A goal is the one way for a person to set an agent to work without a prompt.
+    'command/run': (session, { name }) => void (name === 'goal' && stops.lift(session)),
     'sandbox/mode': (session, { mode }) => sessions.setSandboxMode(session, mode),
     'job/settled': (_session, entry) => jobs.note({ ...entry, id: entry.jobId }),
   }
@@ -141,13 +148,17 @@ export function createWatch(
 
     async function beforeStep(step: HostStep, next: () => Promise<StepDecision>) {
       const session = attempt(STEP_HOOK, () => sessions.track(step.agent.session, step.agent))
-      if (session) {
+      if (session && !attempt(STEP_HOOK, () => stops.holds(session, step.messages))) {
+        // The prompt that lifts a stop can come after DSH has opened a turn.
+        if (!session.turn && step.agent.status === 'running') sessions.startTurn(session, step.turn)
         attempt(STEP_HOOK, () => sessions.refresh(session))
         await attempt(STEP_HOOK, () => holds.hold(session, step))?.catch(caughtIn(STEP_HOOK))
       }
       // Compaction runs inside `next`, and decides what the model still has.
       const decision = await next()
-      return (await steps.extend(step, decision).catch(caughtIn(STEP_HOOK))) ?? decision
+      const extended = await steps.extend(step, decision).catch(caughtIn(STEP_HOOK))
+      if (session && step.signal.aborted) stops.keepInput(session, step)
+      return extended ?? decision
     }
 
     return [
@@ -189,6 +200,7 @@ export function createWatch(
     current = context
     const agents = trackAgents()
     const steps = createStepMessages()
+    steps.add(({ agent }) => killedJobsNotice(stops.takeKilled(agent), settings.current))
     // DSH removes the hooks when it disposes the plugin, but not when a second row takes over from this one.
     const subscriptions = new Set(hookInto(context, agents, steps))
     const whileAttached =
@@ -213,6 +225,9 @@ export function createWatch(
         onCompaction: whileAttached(compacted.on),
         beforeStep: steps.add,
         offerTool: agents.offerTool,
+        noteCheckWait: (call, checks, forMs) =>
+          noteCheckWait(link, call, calls.markAwaitingChecks(call), checks, forMs),
+        steering: createSteering({ sessions, holds, stops, whileAttached }),
         cwdOf: (agent) => sessions.cwdOf(agent.session),
         isSubagent: (agent) => isSubagentSession(agent.session),
       },

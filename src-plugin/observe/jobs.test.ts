@@ -54,7 +54,7 @@ describe.each(['snapshots', 'events', 'log'])('a job that is known by %s', (form
   ])('counts once, at its end: %s, %s, %s', async (command, status, detail, outcome, code) => {
     const { run, set, events, finished, listeners } = withJobs(form)
     await run('promoted', command)
-    expect(events('call', 'call-delegated')).toMatchObject([{ type: 'call-delegated', call: 1 }])
+    expect(events('call', 'call-start').at(-1)).toMatchObject({ type: 'call-start', call: 1, job: true })
     set(status, detail)
     set(status, detail)
     expect(events('call')).toMatchObject([{ call: 1, summary: command, outcome, code, latencyMs: undefined }])

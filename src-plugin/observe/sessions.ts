@@ -1,7 +1,7 @@
 import { isRecord } from '#shared/records'
 import { excerpt } from '#shared/redact'
 import { createSignal } from '#shared/signal'
-import type { EventOf } from '#shared/wire/events'
+import type { EventOf, TurnEnding } from '#shared/wire/events'
 import { MAX_NAME_CHARS, MAX_PATH_CHARS } from '#shared/wire/fields'
 import { attempt } from '../contain'
 import type { HostAgent, HostContext, HostServices, HostSession, HostUsage, LogEntries } from '../host'
@@ -49,7 +49,7 @@ export function trackSessions({ host, link, settings, now }: Needs) {
   const live = new Map<string, TrackedSession>()
   const ended = new WeakSet<HostSession>()
   const turnStarted = createSignal<string>()
-  const turnEnded = createSignal<TrackedSession>()
+  const turnEnded = createSignal<{ session: TrackedSession; ending: TurnEnding }>()
 
   /** Looked up once a step, as that is too slow for every call. */
   let workingDirectory: HostServices['workingDirectory'] | undefined
@@ -109,6 +109,9 @@ export function trackSessions({ host, link, settings, now }: Needs) {
     return line
   }
 
+  /** The session and its subagents, at any depth. */
+  const familyOf = (root: TrackedSession) => [...live.values()].filter((session) => lineOf(session).includes(root))
+
   function startTurn(tracked: TrackedSession, number: number) {
     tracked.turn = { number: countOf(number), startedAt: now() }
     link.report({ type: 'turn-start', at: Date.now(), session: tracked.id, turn: tracked.turn.number })
@@ -127,7 +130,7 @@ export function trackSessions({ host, link, settings, now }: Needs) {
       durationMs,
       error: reason?.error && failureOf(reason.error),
     })
-    turnEnded.emit(tracked)
+    turnEnded.emit({ session: tracked, ending: turnEndingOf(reason?.kind) })
   }
 
   return {
@@ -138,6 +141,8 @@ export function trackSessions({ host, link, settings, now }: Needs) {
     track,
     parentOf,
     lineOf,
+    familyOf,
+    isRunning: (root: TrackedSession) => familyOf(root).some(({ turn }) => turn),
     startTurn,
     endTurn,
     /** A change of folder, and a subagent's first sandbox mode, have no event. */

@@ -3,6 +3,7 @@ import { reportCaught } from '#shared/signal'
 import type { Dispose } from '#shared/signal'
 import type { HostMessage, HostSession, HostStep, StepDecision } from '../host'
 import type { Observer, StepMessage } from '../services'
+import { isFromPerson } from './inbox'
 
 const PLUGIN = 'belfry'
 const MAX_SUMMARY_CHARS = 120
@@ -11,7 +12,7 @@ const NAMED_KINDS_SINCE = 4
 
 type Producer = Parameters<Observer['beforeStep']>[0]
 
-function toHostMessage(session: HostSession, { form, text, summary = text }: StepMessage): HostMessage {
+export function toHostMessage(session: HostSession, { form, text, summary = text }: StepMessage): HostMessage {
   const origin =
     session.header.version >= NAMED_KINDS_SINCE ? { kind: `plugin:${PLUGIN}` } : { kind: 'plugin', plugin: PLUGIN }
   const shape =
@@ -27,13 +28,14 @@ export function createStepMessages() {
       producers.add(produce)
       return () => void producers.delete(produce)
     },
-    async extend({ agent, turn, step, signal }: HostStep, decision: StepDecision): Promise<StepDecision> {
+    async extend({ agent, turn, step, signal, messages }: HostStep, decision: StepDecision): Promise<StepDecision> {
       // Adding to an empty first step would cause a model request that DSH was not going to make.
       if (decision?.kind !== 'enter' || signal.aborted || (step === 1 && !decision.messages?.length)) return decision
       let extended = decision
+      const prompted = messages.some((message) => isFromPerson(agent, message))
       for (const produce of producers) {
         try {
-          const message = await produce({ agent, turn, step, signal })
+          const message = await produce({ agent, turn, step, signal, prompted })
           if (message)
             extended = { ...extended, messages: [...extended.messages, toHostMessage(agent.session, message)] }
         } catch (error) {

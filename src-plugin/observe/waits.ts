@@ -1,5 +1,8 @@
 import type { EventOf } from '#shared/wire/events'
+import { MAX_AWAITED_NAMES } from '#shared/wire/hold-events'
+import type { CheckWaitEnding } from '#shared/wire/hold-events'
 import { contained } from '../contain'
+import type { HostCall } from '../host'
 import type { Link } from '../services'
 import { nameOf } from './sessions'
 
@@ -49,4 +52,19 @@ export function trackWaits(link: Pick<Link, 'report'>, now: () => number) {
 
   const of = (session: string) => [...open].filter((wait) => wait.subject.session === session)
   return { begin, of }
+}
+
+/** Tells the app that a call waits for checks. Returns the way to tell it how that ended. */
+export function noteCheckWait(
+  link: Pick<Link, 'report'>,
+  { agent }: HostCall,
+  call: number,
+  ids: string[],
+  forMs: number,
+) {
+  const at = Date.now()
+  const wait = { session: nameOf(agent?.id), call, checks: ids.slice(0, MAX_AWAITED_NAMES).map(nameOf) }
+  link.report({ type: 'check-wait', at, ...wait, until: Math.round(at + forMs) })
+  return (ending: CheckWaitEnding) =>
+    link.report({ type: 'check-wait-end', at: Date.now(), ...wait, waitedMs: Math.max(0, Date.now() - at), ending })
 }

@@ -41,7 +41,15 @@ export function createFakeHost(services: Record<string, any> = {}) {
       ctx: { tools: { register } },
       queued: [],
       cancels: [],
-      inbox: { prepend: (target: string, message: any) => agent.queued.unshift([target, message.id]) },
+      inbox: {
+        nextTurn: [],
+        nextStep: [],
+        prepend(target: string, message: any) {
+          agent.queued.unshift([target, message.id])
+          agent.inbox[target === 'next-turn' ? 'nextTurn' : 'nextStep'].unshift(message)
+        },
+      },
+      followup: (message: object) => agent.inbox.nextTurn.push(message),
       log: (type: string, data: object) => emit('session/event', session, { type, data }),
       startTurn() {
         abort = new AbortController()

@@ -20,7 +20,7 @@ export function observed(services?: object) {
     flushSoon() {},
     probe: () => app.answers,
   }
-  const settings: any = { current: { checksFile: 'runtime-checks.json' }, onChange: () => () => {} }
+  const settings: any = { current: { checksFile: 'runtime-checks.json', language: 'en' }, onChange: () => () => {} }
   const watch = createWatch(dsh.host, link, settings)
   const { observer, detach } = watch.attach(dsh.host)
   const finished: any[] = []

@@ -92,6 +92,7 @@ export const contextMessages = defineMessages(
     memory: (percent: number, free: string) => `memory ${percent}% used (${free} free)`,
     disk: (path: string, percent: number, free: string) => `disk ${path} ${percent}% used (${free} free)`,
     uptime: (span: string) => `up ${span}`,
+    jobsKilled: (ids: string) => `The user stopped this session, which killed its background jobs: ${ids}.`,
 
     runtimeEnv: {
       description:
@@ -192,6 +193,7 @@ export const contextMessages = defineMessages(
     memory: (percent, free) => `内存已用 ${percent}%（可用 ${free}）`,
     disk: (path, percent, free) => `磁盘 ${path} 已用 ${percent}%（可用 ${free}）`,
     uptime: (span) => `已运行 ${span}`,
+    jobsKilled: (ids) => `用户曾停止本会话，其后台任务已被终止：${ids}。`,
 
     runtimeEnv: {
       description: '报告工作目录、平台、Git 状态、监视的文件和工具版本，并注明各项是多久之前的读数。',
