@@ -4,8 +4,8 @@ export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
   outputDir: 'test-results/e2e',
-  // The specs spend much of their time waiting, so two cores carry three.
-  workers: 3,
+  // The specs spend much of their time waiting, so two cores carry four.
+  workers: 4,
   retries: 0,
   forbidOnly: !!process.env.CI,
   timeout: 120_000,

@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
-  test: { include: ['{src-*,scripts,bench}/**/*.test.ts'], testTimeout: 60_000, maxWorkers: '100%' },
+  // Many tests wait for a timer or a process, so a core carries two.
+  test: { include: ['{src-*,scripts,bench}/**/*.test.ts'], testTimeout: 60_000, maxWorkers: '200%' },
 })

@@ -1,7 +1,6 @@
 const NO_LINKS = 'Wine has no links or junctions'
 const APPENDS = "Wine's appends are not atomic"
 const NO_FETCH = "Wine's keep-alive breaks fetch"
-const LONG = 'A long computation with no I/O'
 
 /** The unit tests that are left out under Wine, and only there: the file, a part of the test's name, and why. */
 export const LEFT_OUT: readonly (readonly [file: string, name: string, why: string])[] = [
@@ -12,13 +11,10 @@ export const LEFT_OUT: readonly (readonly [file: string, name: string, why: stri
   ['src-main/cli/electron.test.ts', 'gives up on a mirror that sends nothing', NO_FETCH],
   ['src-main/cli/electron.test.ts', 'says in words that the mirror gave no answer', NO_FETCH],
   ['src-main/cli/electron.test.ts', 'an interrupted download', NO_FETCH],
-  ['src-main/alerts/pipeline/properties.test.ts', 'gets every open alert to the webhook', LONG],
-  ['src-main/alerts/pipeline/properties.test.ts', 'ends every alert', LONG],
-  ['src-main/alerts/pipeline/never-silent.test.ts', 'names every lasting failure in time', LONG],
-  ['src-main/alerts/pipeline/news.test.ts', 'b is down for 50 s of every 55', LONG],
-  ['bench/night/night.test.ts', 'passes the shipped engine', LONG],
-  ['src-shared/redact.test.ts', 'gets through a megabyte', LONG],
 ]
+
+/** The files with these beginnings only compute, alike on every system, and take Wine a minute. */
+export const PURE = ['bench/', 'src-main/alerts/pipeline/', 'src-main/model/', 'src-renderer/', 'src-shared/redact']
 
 /** The row for a test, given the path of its file with forward slashes. */
 export const rowFor = (path: string, test: string) =>

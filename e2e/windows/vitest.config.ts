@@ -1,4 +1,11 @@
 import { mergeConfig } from 'vitest/config'
 import everywhere from '../../vitest.config.js'
+import { PURE } from './gaps.js'
 
-export default mergeConfig(everywhere, { test: { setupFiles: ['e2e/windows/leave-out.ts'] } })
+export default mergeConfig(everywhere, {
+  test: {
+    setupFiles: ['e2e/windows/leave-out.ts'],
+    exclude: PURE.flatMap((start) => [`${start}*`, `${start}*/**`]),
+    maxWorkers: '150%',
+  },
+})
