@@ -1,4 +1,4 @@
-import { constantsOf, MAX_COMMAND_CHARS } from '../shell/constants'
+import { constantsOf, lookedUp, MAX_COMMAND_CHARS } from '../shell/constants'
 import { flatten, programOf } from '../shell/invocations'
 import type { Invocation, Invocations, ShellCall } from '../shell/invocations'
 
@@ -29,12 +29,29 @@ function filesWritten({ program, words, outputs = [] }: Invocation): string[] {
 const isCondition = (item: Invocation | Invocations | undefined): boolean =>
   !Array.isArray(item) && item?.statement?.kind === 'keyword' && /^(?:if|elseif|while|until)$/.test(item.program)
 
+const isLookup = (text: string): boolean => lookedUp(text) !== text
+
 /** Leaves out the commands of substitutions, whose output becomes part of another command. */
 const uncaptured = (tree: Invocations): Invocation[] =>
   tree.flatMap((item, index) => {
     if (!Array.isArray(item)) return item
-    return flatten(item)[0]?.joint === '$(' && !isCondition(tree[index + 1]) ? [] : uncaptured(item)
+    const [first, ...others] = flatten(item)
+    // What a look-up prints is filled in, and judged, where it is used.
+    if (first && others.length === 0 && isLookup(`$(${first.source})`)) return first
+    return first?.joint === '$(' && !isCondition(tree[index + 1]) ? [] : uncaptured(item)
   })
+
+/** Whether it changes where later commands run or are found, so that they need not name what it names. */
+export const leadsTheWay = ({ program, words, assignments }: Invocation): boolean =>
+  /^(?:cd|pushd|set-location)$/.test(program) ||
+  (program !== 'systemctl' && PREPARES.test(words.join(' '))) ||
+  assignments.some((text) => NAMES_FOLDERS.test(text.slice(0, text.indexOf('='))))
+
+/** Whether it runs nothing, wherever it is. */
+export const isInert = ({ program, words }: Invocation): boolean =>
+  words.length === 0 ||
+  (program !== '' && CLOSERS.has(program)) ||
+  /^(?:sleep|start-sleep|true|false|:|exit|date|popd|else)$/.test(program)
 
 /**
  * The commands that can name a program but never run it, such as `echo "armctl stopped"`. There are none in a call
@@ -67,7 +84,8 @@ export function bystandersOf(shell: ShellCall, tree: Invocations): Set<Invocatio
   const isFollowed = (assignment: string) => {
     const name = assignment.slice(0, assignment.indexOf('='))
     const isConstant = fillIn(`$${name}`) !== `$${name}` && !/\$\{(?!\w+\})|\bexport\b|set -\w*a/.test(shell.command)
-    return isConstant || holdsFolders(name) || (shell.dialect === 'bash' && ONE_SUBSTITUTION.test(assignment))
+    const isCaptured = shell.dialect === 'bash' && ONE_SUBSTITUTION.test(assignment) && !isLookup(assignment)
+    return isConstant || holdsFolders(name) || isCaptured
   }
   const standsBy = (invocation: Invocation) => {
     const { program, words, assignments, statement } = invocation

@@ -78,6 +78,14 @@ describe("an interlock's exception", () => {
     python3 /opt/arm/armctl stop
     python3 -m armctl stop
     bash ./armctl stop
+    $(which armctl) stop
+    sudo "´command -v armctl´" stop
+    A=$(which armctl); $A stop
+    cd /opt/armctl && ./armctl stop; sleep 1
+    c=stop; ssh robot "armctl $c"
+    ssh robot 'c=stop; armctl $c'
+    export c=stop; bash -c 'armctl $c'
+    c=stop; trap 'armctl $c' EXIT
     armctl stop > /tmp/out && echo "armctl stopped" && python3 report.py
   `)('lets %j through', (command) => expect(refuses(ARM, command)).toBe(false))
 
@@ -122,6 +130,19 @@ describe("an interlock's exception", () => {
     export ARM_DIR=/opt/armctl; armctl stop; some-wrapper $ARM_DIR move 3
     export ARM_DIR=/opt/armctl; A=$ARM_DIR; armctl stop; some-wrapper $A move 3
     python3 sweep.py armctl stop
+    armctl stop; cd /opt/armctl; ./move
+    armctl stop; pushd /opt/armctl && make run
+    armctl stop; export PATH=/opt/armctl:$PATH; move
+    source /opt/armctl/setup.bash; armctl stop; move
+    c=stop; ssh robot 'armctl $c'
+    c=stop; ssh robot "armctl \$c"
+    c=stop; ssh robot <<'EOF'⏎armctl $c⏎EOF
+    c=stop; bash -c 'armctl $c'
+    export c=stop; sudo sh -c 'armctl $c'
+    export c=stop; docker exec sim sh -c 'armctl $c'
+    armctl stop; some-wrapper $(which armctl) move 3
+    A=$(which armctl); A=$A; armctl stop; some-wrapper $A move 3
+    armctl stop; $(dirname $(which armctl))/move
     export ARM_PATH=/opt/armctl; armctl stop; ./sweep.sh
   `)('does not unlock %j', (command) => expect(refuses(ARM, command)).toBe(true))
 
@@ -129,6 +150,7 @@ describe("an interlock's exception", () => {
     ['.\\armctl.exe stop; Write-Host "armctl stopped"', false],
     ['& "C:\\Program Files\\Arm\\ArmCtl.exe" stop; if ($?) { "armctl stopped" }', false],
     ['$out=armctl stop', false],
+    ['& (Get-Command armctl).Source stop', false],
     ['$out = armctl stop; $out', false],
     ['if (-not (armctl move 3)) { armctl stop }', true],
     ['if ([Diagnostics.Process]::Start("armctl", "move 3")) { armctl stop }', true],

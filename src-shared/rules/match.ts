@@ -1,5 +1,8 @@
-import type { TimeLimit } from './machine'
+import type { Machine, TimeLimit } from './machine'
 import type { Piece } from './pieces'
+import { runsOf, sightingsOf } from './programs/sightings'
+import type { Sighting } from './programs/sightings'
+import type { Run } from './programs/run'
 import type { Rule } from './rule'
 import { inTime, plainSearch, whileQuick } from './search'
 import type { Search } from './search'
@@ -11,6 +14,8 @@ export interface Match {
   allowedBy?: Rule
   /** It is taken to match because a pattern had to be stopped. */
   timedOut?: boolean
+  /** The command by which it runs one of the rule's `programs`. */
+  sighting?: Sighting
 }
 
 /** After this many stopped patterns, a call's remaining rules are taken to match untried. */
@@ -48,7 +53,7 @@ export const covers = ({ patterns, except }: Rule, piece: Piece, search: Search)
   (patterns.length === 0 || describes(patterns, piece, search)) && !anyMatch(except, piece.seen, search)
 
 /** An exception lifts a rule only if the rule does not match what is left of the command without it. */
-function matchRule(rule: Rule, allows: Rule[], subject: Subject, search: Search): Match | false {
+function matchPatterns(rule: Rule, allows: Rule[], subject: Subject, search: Search): Match | false {
   const { patterns, except, unless } = rule
   const { pieces } = subject
   if (patterns.length > 0 && !anyMatch(patterns, subject.texts, search)) return false
@@ -65,24 +70,46 @@ function matchRule(rule: Rule, allows: Rule[], subject: Subject, search: Search)
   return { rule, allowedBy: allows.find((allow) => unexcepted.some((piece) => covers(allow, piece, search))) }
 }
 
+/** An exception covers a run, or the command whose script it is in. */
+function matchPrograms(rule: Rule, allows: Rule[], runs: Run[], search: Search): Match | false {
+  let lifted: Match | false = false
+  for (const { sighting, pieces } of sightingsOf(rule.programs, runs)) {
+    if (pieces.some((piece) => describes(rule.except, piece, search))) continue
+    const allowedBy = allows.find((allow) => pieces.some((piece) => covers(allow, piece, search)))
+    if (!allowedBy) return { rule, sighting }
+    lifted ||= { rule, sighting, allowedBy }
+  }
+  return lifted
+}
+
+const readsTexts = ({ patterns, programs }: Rule): boolean => patterns.length > 0 || programs.length === 0
+
+function matchRule(rule: Rule, allows: Rule[], subject: Subject, runs: Run[], search: Search): Match | false {
+  const byProgram = matchPrograms(rule, allows, runs, search)
+  if ((byProgram && !byProgram.allowedBy) || !readsTexts(rule)) return byProgram
+  return matchPatterns(rule, allows, subject, search) || byProgram
+}
+
 /** The rules, other than `allow` rules, that a call sets off. */
-export function matchRules(rules: Rule[], subject: Subject, timeLimit: TimeLimit): Match[] {
+export function matchRules(rules: Rule[], subject: Subject, machine: Machine): Match[] {
   const candidates = rules.filter((rule) => rule.action !== 'allow' && isForTool(rule, subject))
   if (candidates.length === 0) return []
   const allows = allowsFor(rules, subject)
   // Read here, so that the time limit is spent on the user's patterns alone.
-  void subject.texts
+  if (candidates.some(readsTexts)) void subject.texts
+  const programs = candidates.flatMap((rule) => rule.programs)
+  const runs = programs.length > 0 ? runsOf(programs, subject, machine).runs : []
 
   const results: (Match | false)[] = []
   const tryTheRest = (search: Search) => {
-    for (const rule of candidates.slice(results.length)) results.push(matchRule(rule, allows, subject, search))
+    for (const rule of candidates.slice(results.length)) results.push(matchRule(rule, allows, subject, runs, search))
   }
   whileQuick(tryTheRest)
 
   // Each limit starts a thread, so the rules share one. A rule is blamed only when it had a limit to itself.
   let timeouts = 0
   for (let next = candidates[results.length]; next; next = candidates[results.length]) {
-    if (timeouts < MAX_TIMEOUTS) timeLimit(() => tryTheRest(plainSearch))
+    if (timeouts < MAX_TIMEOUTS) machine.timeLimit(() => tryTheRest(plainSearch))
     if (candidates[results.length] !== next) continue
     results.push({ rule: next, timedOut: true })
     timeouts++

@@ -1,8 +1,8 @@
-import { constantsOf } from '../shell/constants'
+import { constantsOf, lookedUp } from '../shell/constants'
 import { flatten } from '../shell/invocations'
 import type { Invocation, Invocations, ShellCall } from '../shell/invocations'
 import { mayStart } from '../shell/started'
-import { sureAssignments } from '../shell/sure-assignments'
+import { reaches, sureAssignments } from '../shell/sure-assignments'
 import { isWrapper } from '../shell/wrappers'
 
 /** One command of a call. A pattern sees all that it might be, and an exception only what it surely is. */
@@ -24,12 +24,12 @@ interface SureForms {
 type FillIn = (text: string) => string
 
 /** Fills in what variables may hold, or only what they surely do. */
-interface Values {
+export interface Values {
   possible: FillIn
   sure: FillIn
 }
 
-const NO_VALUES: Values = { possible: (text) => text, sure: (text) => text }
+export const NO_VALUES: Values = { possible: (text) => text, sure: (text) => text }
 
 const MAX_LEAD_WORDS = 20
 /** A line break counts only before what looks like a command, so that a YAML message stays whole. */
@@ -141,15 +141,23 @@ function piecesOfCommand(invocation: Invocation, values: Values): Piece[] {
   return input ? [...pieces, ...splitFilled(input, values)] : pieces
 }
 
+/** What each command of a script can know of its variables. */
+export function valuesIn(shell: ShellCall, tree: Invocations): (invocation: Invocation) => Values {
+  const possible = constantsOf(shell, flatten(tree))
+  let assignments: Map<Invocation, Invocation[]> | undefined
+  return (invocation) => {
+    let fillIn: FillIn | undefined
+    const made = () => (assignments ??= sureAssignments(shell.command, tree)).get(invocation) ?? []
+    const before = () => made().filter((assignment) => reaches(assignment, invocation))
+    const sure: FillIn = (text) =>
+      text.includes('$') ? (fillIn ??= constantsOf(shell, before()))(text) : lookedUp(text)
+    return { possible, sure }
+  }
+}
+
 export function piecesOf(shell: ShellCall, tree: Invocations): Piece[] {
   const invocations = flatten(tree)
-  const possible = constantsOf(shell, invocations)
-  let assignments: Map<Invocation, Invocation[]> | undefined
-  function valuesAt(invocation: Invocation): Values {
-    let fillIn: FillIn | undefined
-    const before = () => (assignments ??= sureAssignments(shell.command, tree)).get(invocation) ?? []
-    return { possible, sure: (text) => (text.includes('$') ? (fillIn ??= constantsOf(shell, before()))(text) : text) }
-  }
+  const valuesAt = valuesIn(shell, tree)
   const pieces: Piece[] = []
   const beside = new Map<string, Values>()
   for (const invocation of invocations) {

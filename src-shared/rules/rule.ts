@@ -2,6 +2,9 @@ import { actionOf, idOf, listOf, patternsOf, programsOf, strategyOf, toolsOf } f
 import type { Action } from '../config/rule-reading'
 import type { RuleSetting } from '../config/rules'
 import type { StopAction } from '../config/stop-action'
+import { literally } from '../literally'
+import { toProgram } from './programs/names'
+import type { Program } from './programs/names'
 
 export interface Rule {
   id: string
@@ -9,7 +12,8 @@ export interface Rule {
   strategy: string
   /** In lower case. Empty for every tool. */
   tools: string[]
-  /** Empty for every call of those tools. */
+  /** With neither these nor patterns, it is for every call of those tools. */
+  programs: Program[]
   patterns: RegExp[]
   except: RegExp[]
   /** The checks of an interlock. */
@@ -45,12 +49,16 @@ export function compileRule(setting: RuleSetting, index: number): Rule {
   const alsoMeant = (sources: string[]) => sources.flatMap((source) => withoutSlashes(source, flags))
   const patterns = setting.unless ? alsoMeant(patternsOf(setting)) : []
   const except = patterns.length > 0 ? alsoMeant(listOf(setting.except)) : []
-  const named = programsOf(setting.programs).map((words) => RegExp(words.join(' ').replaceAll(/\W/g, '\\$&')))
+  const programs = programsOf(setting.programs).map(toProgram)
+  // What lifts a rule must surely be the program, which is how a pattern of an `allow` rule is read.
+  const lifting = actionOf(setting) === 'allow' ? programs : []
+  const named = lifting.map(({ name, leading }) => RegExp(`^${literally([name, ...leading].join(' '))}(?: |$)`, flags))
   return {
     id: idOf(setting, index),
     action: actionOf(setting),
     strategy: strategyOf(setting) ?? actionOf(setting),
     tools: toolsOf(setting.tools),
+    programs,
     patterns: [...compile(patternsOf(setting)), ...patterns, ...named],
     except: [...compile(listOf(setting.except)), ...except],
     unless: listOf(setting.unless),

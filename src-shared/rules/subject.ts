@@ -2,7 +2,7 @@ import type { PlainCall } from '../plain-call'
 import { isRecord } from '../records'
 import { invocationsOf, shellCallOf } from '../shell/invocations'
 import type { Invocation, Invocations, ShellCall } from '../shell/invocations'
-import { bystandersOf } from './bystanders'
+import { bystandersOf, isInert, leadsTheWay } from './bystanders'
 import { piecesOf } from './pieces'
 import type { Piece } from './pieces'
 
@@ -76,9 +76,14 @@ export class Subject {
   /** Of a command that cannot run what it names, only its own program is left. */
   withoutMentions(pieces: Piece[]): Piece[] {
     const bystanders = (this.#bystanders ??= this.shell && bystandersOf(this.shell, this.invocations ?? []))
-    return pieces.map((piece) =>
-      piece.invocation && bystanders?.has(piece.invocation) ? { ...piece, seen: [piece.invocation.program] } : piece,
+    const lastActing = pieces.findLastIndex(
+      ({ invocation }) => !invocation || !(bystanders?.has(invocation) || isInert(invocation)),
     )
+    return pieces.map((piece, index) => {
+      const { invocation } = piece
+      if (!invocation || !bystanders?.has(invocation)) return piece
+      return index < lastActing && leadsTheWay(invocation) ? piece : { ...piece, seen: [invocation.program] }
+    })
   }
 
   #split(): Piece[] {

@@ -49,7 +49,7 @@ export interface Verdict {
 /** The costly half of `judge`. Undefined for a call that sets nothing off. */
 export function examine({ rules, builtIn }: Policy, call: PlainCall, machine: Machine): Findings | undefined {
   const subject = new Subject(call)
-  const matches = matchRules(rules, subject, machine.timeLimit)
+  const matches = matchRules(rules, subject, machine)
   const { hazard, allowedBy } = builtIn ? matchBuiltIn(subject, rules, machine) : {}
   return matches.length > 0 || hazard || allowedBy ? { matches, hazard, hazardAllowedBy: allowedBy } : undefined
 }
@@ -75,6 +75,6 @@ export function decide({ matches, hazard, hazardAllowedBy }: Findings, checks: C
   return { action: winner?.action ?? null, rule: winner?.id ?? null, denying, asking, hazard, advising, lifters }
 }
 
-/** What the rules say to a call. It runs nothing and reads no file. */
+/** What the rules say to a call. It runs nothing, and reads only the scripts that the call would run. */
 export const judge = (policy: Policy, call: PlainCall, checks: CheckStates, machine: Machine): Verdict =>
   decide(examine(policy, call, machine) ?? { matches: [] }, checks)

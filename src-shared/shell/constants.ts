@@ -4,6 +4,11 @@ const MAX_CONSTANTS = 50
 const MAX_VALUE_CHARS = 500
 export const MAX_COMMAND_CHARS = 4096
 const REFERENCE = /\$\{(\w+)\}|\$(\w+)/g
+const LOOKS_UP = String.raw`(?:which|where(?:\.exe)?|command -v|type -[pP]|get-command|gcm) +([\w.+-]{1,200})`
+const LOOKUP = RegExp(String.raw`\$?\( *${LOOKS_UP} *\)(?:\.(?:source|path))?|\x60${LOOKS_UP}\x60`, 'gi')
+
+/** Puts a program's name in place of a look-up of its path, such as `$(which armctl)`. */
+export const lookedUp = (text: string): string => (/[(`]/.test(text) ? text.replace(LOOKUP, '$1$2') : text)
 
 /** A variable that is set twice, counted up, unset or read in may hold anything by the time it is used. */
 function isSetOnce(name: string, script: string): boolean {
@@ -20,8 +25,8 @@ export function constantsOf({ command, dialect }: ShellCall, invocations: Invoca
   const keyOf = (name: string) => (dialect === 'pwsh' ? name.toLowerCase() : name)
   const fillIn = (text: string) =>
     values.size === 0 || text.length > MAX_COMMAND_CHARS
-      ? text
-      : text.replace(
+      ? lookedUp(text)
+      : lookedUp(text).replace(
           REFERENCE,
           (typed, braced?: string, plain?: string) => values.get(keyOf(braced ?? plain ?? '')) ?? typed,
         )

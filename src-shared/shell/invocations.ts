@@ -33,6 +33,8 @@ export interface Invocation extends Command {
   beside: string[]
   /** What `xargs` or the like replaces in it with an item of a list. Empty when the items are added at its end. */
   placeholder?: string
+  /** The command that hands the script that it is in to another shell. */
+  outer?: Invocation
 }
 
 export type Invocations = (Invocation | Invocations)[]
@@ -77,7 +79,10 @@ function pwshCommand({ words, source, statement }: Command): Meaning {
   return { ...meaning, assignments, taken: from + meaning.taken }
 }
 
-type Setting = Pick<Invocation, 'dialect' | 'place' | 'via' | 'wrappers' | 'beside' | 'placeholder' | 'outputs'>
+type Setting = Pick<
+  Invocation,
+  'dialect' | 'place' | 'via' | 'wrappers' | 'beside' | 'placeholder' | 'outputs' | 'outer'
+>
 
 /** What runs in another folder is listed as a subshell that goes there first. */
 function inFolder(folder: string | undefined, outer: Invocation, inner: Invocation | Invocations) {
@@ -95,6 +100,8 @@ function expandOne(command: Command, setting: Setting, depth: number, allowance:
     words,
     source: command.source,
     input: command.input,
+    inputFile: command.inputFile,
+    outer: setting.outer,
     piped: command.piped,
     joint: command.joint,
     outputs: command.outputs ?? setting.outputs,
@@ -124,6 +131,7 @@ function expandOne(command: Command, setting: Setting, depth: number, allowance:
     beside: [...invocation.beside, ...unread.filter(Boolean)],
     placeholder: nested.placeholder ?? invocation.placeholder,
     outputs: invocation.outputs,
+    outer: invocation,
   }
   const script = parseScript(nested.text, inner.dialect, depth + 1, command.joint, allowance)
   return inFolder(nested.folder ?? meaning.folder, invocation, expand(script, inner, depth + 1, allowance))
@@ -143,16 +151,19 @@ function withinLimits(read: (allowance: Allowance) => Invocations): Invocations 
   }
 }
 
+/** The commands of a script. Undefined when it is nested too deeply, or expands too far, to tell. */
+export function readCommands(script: string, dialect: Dialect): Invocations | undefined {
+  const setting: Setting = { dialect, place: 'local', via: '', wrappers: [], beside: [] }
+  return withinLimits((allowance) => expand(parseScript(script, dialect, 0, ';', allowance), setting, 0, allowance))
+}
+
 /** The rules, the outcome and the control loop ask about the same command in turn, and none changes the answer. */
 let latest: { command: string; dialect: Dialect; invocations: Invocations | undefined } | undefined
 
-/** Everything that a shell call would run, in order. Undefined when it is nested too deeply, or expands too far, to tell. */
+/** Everything that a shell call would run, in order. */
 export function invocationsOf({ command, dialect }: ShellCall): Invocations | undefined {
   if (latest?.command === command && latest.dialect === dialect) return latest.invocations
-  const setting: Setting = { dialect, place: 'local', via: '', wrappers: [], beside: [] }
-  const invocations = withinLimits((allowance) =>
-    expand(parseScript(command, dialect, 0, ';', allowance), setting, 0, allowance),
-  )
+  const invocations = readCommands(command, dialect)
   latest = { command, dialect, invocations }
   return invocations
 }

@@ -14,6 +14,8 @@ export interface Command {
   source: string
   /** A here-document or here-string. */
   input?: string
+  /** The file that its standard input is redirected from. */
+  inputFile?: string
   /** It reads the output of the command before it. */
   piped: boolean
   /** What joins it to the command before: `&&`, `||`, `|` or `;`. The first of a substitution has `$(`. */
@@ -186,6 +188,7 @@ class Parser extends WordReader<Script> {
     const from = this.at
     const target = this.word(script)
     if (TO_FILE.test(operator)) (command.outputs ??= []).push(target)
+    else if (operator === '<' || operator === '0<') command.inputFile = target
     else if (operator.endsWith('<<<')) command.input = target
     else if (operator.includes('<<')) {
       this.#heredocs.push({ command, end: target, expands: this.at - from === target.length })

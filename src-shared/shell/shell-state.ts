@@ -94,6 +94,11 @@ export class ShellState {
     this.#cwd = others.every((other) => other !== undefined && this.#route(other) !== undefined) ? next : undefined
   }
 
+  /** The paths that `word` names, as far as they can be told. */
+  paths(word: string, invocation: Invocation): string[] {
+    return this.#locate(word, invocation).filter((path) => path !== undefined)
+  }
+
   /** For each path that `word` names in the workspace, the names that lead to it. None lead to the workspace itself. */
   routesTo(word: string, invocation: Invocation): string[][] {
     if (invocation.place !== 'local') return []

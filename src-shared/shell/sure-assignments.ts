@@ -59,3 +59,28 @@ export function sureAssignments(script: string, tree: Invocations): Map<Invocati
   walk(tree, [])
   return found
 }
+
+const QUOTED = /"(?:[^"\\]|\\[^])*"|'[^']*'/g
+const SAME_SHELL = /^(?:eval|trap|iex|invoke-expression)$/
+
+/** Whether a command passes on `$name` as it is written, for another shell or program to read. */
+function passesOn({ source, input = '' }: Invocation, name: string): boolean {
+  const reference = String.raw`\$\{?${name}\b`
+  const kept: string[] = source.match(QUOTED)?.filter((text) => text[0] === "'") ?? []
+  if (/<<-? *['"\\]/.test(source)) kept.push(input)
+  return RegExp(reference, 'i').test(kept.join()) || RegExp(String.raw`[\\\x60]${reference}`, 'i').test(source + input)
+}
+
+/** Whether the shell that made an assignment is the one that fills it into a command, as in `ssh robot "armctl $c"` and not `'armctl $c'`. */
+export function reaches(assignment: Invocation, invocation: Invocation): boolean {
+  const names = assignment.assignments.map((text) => text.slice(0, text.indexOf('=')))
+  let holder = invocation
+  while (holder.outer && holder.outer !== assignment.outer) holder = holder.outer
+  if (holder.outer !== assignment.outer) return false
+  const isInherited =
+    holder !== invocation &&
+    assignment.source.startsWith('export ') &&
+    holder.lead.length === 0 &&
+    invocation.place === holder.place
+  return isInherited || SAME_SHELL.test(holder.program) || !names.some((name) => passesOn(holder, name))
+}

@@ -1,4 +1,5 @@
 import { join, sep } from 'node:path'
+import { literally } from '#shared/literally'
 import type { CodeWord, Launch } from './launches'
 
 /** Holds the private copy's folder, so that no script has to spell it in its own encoding. */
@@ -12,8 +13,6 @@ export interface Redirect {
 }
 
 const COMMAND_START = /(?:^|[;&|(){}`\uFEFF]|(?:^|[\s;{])\. |\s-(?:[a-z]{0,8}c|Command) ["'])[ \t]{0,80}/.source
-
-const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 
 /** The word with quotes around all of it, around none, or around the folder alone, as in `"$here"/lib.sh`. */
 function typedForms(word: string): RegExp {

@@ -1,0 +1,31 @@
+import type { Invocation } from '../../shell/invocations'
+import { programOf } from '../../shell/words'
+import { isWrapper } from '../../shell/wrappers'
+import { isInterpreter, RUN_WORD } from './kinds'
+import { isNamed, mentions } from './names'
+import type { Program } from './names'
+
+/** The value of one of these options is a name or a message. */
+const NAMES_SOMETHING =
+  /^(?:-[kmo]|--(?:name|message|title|body|text|note|comment|reason|description|prompt|grep|pattern|filter|query|output|package|user))$/
+const IN_BIN_FOLDER = /(?:^|[\\/])s?bin[\\/][^\\/]+$/
+const SCRIPT_HERE = /^\.{1,2}[\\/].*\.(?:(?:ba|z)?sh|ps1|bat|cmd)$/i
+
+/** Whether a word of a program that may be a wrapper begins the command that it runs. A name that nothing follows is more likely looked for. */
+export function beginsCommand(programs: Program[], words: string[], at: number): boolean {
+  const [word = '', before = ''] = [words[at], words[at - 1]]
+  if (NAMES_SOMETHING.test(before)) return false
+  if (/^(?:call|-file(?:path)?)$/i.test(before) || SCRIPT_HERE.test(word)) return true
+  const hasArguments = at < words.length - 1
+  if (!programs.some((program) => isNamed(program, word))) {
+    return hasArguments && (isInterpreter(programOf(word)) ? word !== '.' : isWrapper(word) || word === 'ssh')
+  }
+  return hasArguments || before === '--' || IN_BIN_FOLDER.test(word) || words.some((other) => RUN_WORD.test(other))
+}
+
+/** The arguments of a program that may be a wrapper that could be whole lines for a shell, as in `hyperfine 'armctl move 3'`. */
+export const linesAmong = (programs: Program[], { words }: Invocation): string[] =>
+  words.flatMap((word, at) => {
+    const [, option = words[at - 1] ?? '', line = word] = /^(--[\w-]+)=([^]*)/.exec(word) ?? []
+    return at > 0 && /\s/.test(line) && !NAMES_SOMETHING.test(option) && mentions(programs, line) ? line : []
+  })

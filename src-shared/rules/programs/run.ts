@@ -1,0 +1,21 @@
+import type { Invocation } from '../../shell/invocations'
+import type { Values } from '../pieces'
+
+/** One command that a call may run. */
+export interface Run {
+  invocation: Invocation
+  values(): Values
+  /** The script that it is in, as the call names it. */
+  script?: string
+  /** The command that starts it, or runs its script. */
+  parent?: Run
+  /** What it runs could not be told, so it may be any of the programs. */
+  isUnclear?: boolean
+}
+
+export interface Runs {
+  /** Those that name one of the programs, or are unclear. */
+  runs: Run[]
+  /** The scripts that were taken by their names alone: missing, on another computer, or run by another script. */
+  unread: string[]
+}

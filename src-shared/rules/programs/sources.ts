@@ -1,0 +1,140 @@
+import type { Invocation } from '../../shell/invocations'
+import type { ShellState } from '../../shell/shell-state'
+import { programOf, pwshArguments } from '../../shell/words'
+import type { Machine, ScriptFile } from '../machine'
+import { BLANK } from './code-tokens'
+import { fileNameOf } from './names'
+
+/** A file as a command names it, and the places where it may be, the likeliest first. */
+export interface FileSource {
+  word: string
+  paths: string[]
+}
+
+/** Where a script comes from: a text in the command, or a file. */
+export type Source = string | FileSource
+
+const MAX_FILES = 16
+const MAX_PATH_FOLDERS = 64
+const PRINTS = /^(?:echo|printf|write-output|write)$/
+const SHOWS_FILES = /^(?:cat|type|gc|get-content|head|tail|sed|grep|tr|envsubst|dos2unix)$/
+const COPIES = /^(?:cp|mv|scp|rsync|install|ln|copy|move|copy-item|move-item)$/
+const PWSH_WRITES = /^(?:set-content|add-content|out-file|new-item)$/
+const APPENDS = />>|\s-a\b|-append|add-content/i
+/** Installed packages are other people's programs, and a network share could keep DSH waiting. */
+const INSTALLED = /[\\/](?:node_modules|(?:site|dist)-packages)[\\/]|^\/dev\/null$/
+const SHARE = /^(?:\\\\|\/\/)/
+
+const operandsOf = (words: string[]) => words.slice(1).filter((word) => word[0] !== '-')
+
+/** The files that one call runs, as they will be by then: what is on disk, and what the call itself writes. */
+export class Sources {
+  readonly #machine: Machine
+  readonly #start: ShellState
+  readonly #workspace: string
+  /** By file name, since a copy may be on another computer. */
+  readonly #written = new Map<string, Source[]>()
+  readonly #replaced = new Set<string>()
+  readonly #read = new Map<string, ScriptFile | undefined>()
+  #found = 0
+
+  constructor(machine: Machine, start: ShellState, workspace: string) {
+    this.#machine = machine
+    this.#start = start
+    this.#workspace = workspace
+  }
+
+  /** Where the folder cannot be told, or is on another computer, a file of that name in the call's own folder stands in. */
+  locate(word: string, invocation: Invocation, state: ShellState): FileSource {
+    const here = { ...invocation, place: 'local' as const }
+    const nearby = [word, fileNameOf(word)].flatMap((path) => this.#start.paths(path, here))
+    const paths = [...state.paths(word, here), ...nearby]
+    return { word, paths: [...new Set(paths)] }
+  }
+
+  /** The same for a script that is run by its bare name. */
+  locateOnPath(word: string, invocation: Invocation, state: ShellState): FileSource {
+    const { env } = this.#machine
+    const [list = ''] = state.values(['$PATH'], invocation).map((text) => text.replace('$PATH', env.Path ?? ''))
+    const folders = list.split(list.includes(';') ? ';' : ':').slice(0, MAX_PATH_FOLDERS)
+    const onPath = folders.flatMap((folder) => state.paths(`${folder}/${word}`, invocation))
+    return { word, paths: [...this.locate(word, invocation, state).paths, ...onPath] }
+  }
+
+  /** What a command is given on its standard input. `piped` is what the command before it printed. */
+  inputOf(invocation: Invocation, state: ShellState, piped: () => Source[]): Source[] {
+    for (let holder: Invocation | undefined = invocation; holder; holder = holder.outer) {
+      if (holder.input !== undefined) return [holder.input]
+      if (holder.inputFile !== undefined) return [this.locate(holder.inputFile, holder, state)]
+      if (holder.piped) return piped()
+    }
+    return []
+  }
+
+  /** What a command prints, as far as that is in its words, its input or the files that it shows. */
+  printedBy(invocation: Invocation, state: ShellState, input: () => Source[]): Source[] {
+    const { program, words, statement } = invocation
+    if (statement?.kind === 'expression') return [words.slice(statement.word).join('\n')]
+    if (PRINTS.test(program)) {
+      const texts = words.slice(1).filter((word, at) => at > 1 || !/^-[neE]+$/.test(word))
+      const text =
+        program === 'printf' ? texts.join('\n').replaceAll(/%[-\d.]{0,8}[a-z]/g, () => BLANK) : texts.join(' ')
+      return [text.replaceAll(String.raw`\n`, '\n')]
+    }
+    const files = SHOWS_FILES.test(program) ? operandsOf(words).slice(-MAX_FILES) : []
+    return [...files.map((word) => this.locate(word, invocation, state)), ...input()]
+  }
+
+  /** Remembers what a command writes or copies into a file. */
+  noteWrites(invocation: Invocation, state: ShellState, printed: () => Source[]): void {
+    const { program, words, outputs = [] } = invocation
+    for (const file of program === 'tee' ? [...outputs, ...operandsOf(words)] : outputs) {
+      this.#write(file, printed(), invocation, state)
+    }
+    if (PWSH_WRITES.test(program)) {
+      const given = pwshArguments(words, ['path', 'literalpath', 'filepath', 'value', 'inputobject', 'encoding'])
+      const { path = [], literalpath = [], filepath = [], value = [], inputobject = [], '': unnamed = [] } = given
+      const [file = '', ...texts] = [...path, ...literalpath, ...filepath, ...unnamed].filter((word) => word[0] !== '-')
+      this.#write(file, [...texts, ...value, ...inputobject, ...printed()], invocation, state)
+    }
+    if (!COPIES.test(program)) return
+    const operands = operandsOf(words).slice(-MAX_FILES)
+    const target = operands.pop()?.replace(/^[^/\\]{2,}:/, '') ?? ''
+    for (const word of operands) {
+      const copied = [this.locate(word, invocation, state), ...this.writtenTo(word)]
+      for (const name of new Set([word, target].map(programOf))) this.#add(name, copied)
+    }
+  }
+
+  writtenTo(word: string): Source[] {
+    return this.#written.get(programOf(word)) ?? []
+  }
+
+  /** Undefined when there is no such file, or the call replaces it first. */
+  read({ paths }: FileSource): ScriptFile | undefined {
+    for (const path of paths) {
+      if (this.#replaced.has(path) || INSTALLED.test(path.replace(this.#workspace, ''))) return undefined
+      if (SHARE.test(path) && !path.startsWith(this.#workspace)) continue
+      if (!this.#read.has(path)) {
+        if (this.#found >= MAX_FILES) return { path, fault: 'unreadable' }
+        this.#read.set(path, this.#machine.readScript(path))
+        if (this.#read.get(path)) this.#found++
+      }
+      const file = this.#read.get(path)
+      if (file) return file
+    }
+    return undefined
+  }
+
+  #write(file: string, sources: Source[], invocation: Invocation, state: ShellState): void {
+    const { source, joint, lead, place } = invocation
+    const isSure = joint !== '||' && lead.length === 0 && place === 'local' && !APPENDS.test(source)
+    const isKnown = sources.length > 0 && sources.every((one) => typeof one === 'string')
+    if (isSure && isKnown) for (const path of state.paths(file, invocation)) this.#replaced.add(path)
+    this.#add(programOf(file), sources)
+  }
+
+  #add(name: string, sources: Source[]): void {
+    this.#written.set(name, [...new Set([...this.writtenTo(name), ...sources])])
+  }
+}
