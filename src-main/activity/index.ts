@@ -59,6 +59,7 @@ export async function startActivity(context: CoreContext, history: History) {
     instanceOf: (id: string) => state.instanceOf(id),
     /** The new events of each batch, once each, after the sessions reflect the whole batch. */
     onEvents: journal.events.on,
+    onInstanceNews: journal.instanceNews.on,
     /** A session's DSH went away during a turn. */
     onSessionLost: journal.lost.on,
     /** Live and recent ones, latest first. */

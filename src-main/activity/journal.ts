@@ -16,6 +16,14 @@ export const MAX_WAITING_CHARS = 32_000_000
 /** A spool is read this far ahead of its commit. */
 const READ_AHEAD_CHARS = 1_000_000
 
+/** New events with their source, or the end of that source with the sessions that were in a turn. */
+export interface InstanceNews {
+  instance: string
+  unproven: boolean
+  events: PluginEvent[]
+  gone?: { at: number; lost: string[] }
+}
+
 /**
  * The one path for events. It takes them in turn, skips those at or before their instance's mark, folds the rest into
  * the live state, and hands what the fold produced to the history. Its methods resolve once that is committed. When
@@ -23,6 +31,7 @@ const READ_AHEAD_CHARS = 1_000_000
  */
 export class Journal {
   readonly events = createSignal<PluginEvent[]>()
+  readonly instanceNews = createSignal<InstanceNews>()
   readonly lost = createSignal<{ session: SessionView; at: number }>()
   /** The instances whose latest batch could not be taken, with its number. */
   private readonly refused = new Map<string, number>()
@@ -148,6 +157,7 @@ export class Journal {
     if (missing > 0 && (instance.through > 0 || batch.afterTorn)) events.unshift(dropped(missing, now))
     Object.assign(instance, { through: last, gone: false })
     storage.add(state.apply(instance, events, now))
+    this.instanceNews.emit({ instance: instance.info.id, unproven: instance.unproven === true, events })
 
     const drops = events.reduce((sum, event) => sum + (event.type === 'dropped' ? event.count : 0), 0)
     if (drops) this.log(instance.info, `dropped ${drops} events that were invalid, torn, missing or past a limit`)
@@ -172,6 +182,8 @@ export class Journal {
     const { events, fold } = state.end(instance, at, now)
     this.storage.add(fold)
     const lost = events.filter((event) => event.type === 'session-lost')
+    const gone = { at, lost: lost.map(({ session }) => session) }
+    this.instanceNews.emit({ instance: instance.info.id, unproven: instance.unproven === true, events: [], gone })
     this.log(instance.info, `is gone, with ${lost.length} turns and ${fold.calls.length} calls unfinished`)
     for (const { session } of lost) this.lost.emit({ session: state.view(state.sessions.get(session)!), at })
     this.announce(events.filter((event) => event.type !== 'session-lost'))

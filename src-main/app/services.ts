@@ -4,6 +4,7 @@ import { startAlerts } from '../alerts'
 import { startChannels } from '../channels'
 import { startChecks } from '../checks'
 import { placeOf } from '../checks/workspaces/review'
+import { startDevices } from '../devices'
 import { openHistory } from '../history'
 import { startLinkServer } from '../hub/link'
 import type { CoreContext } from '../kernel/context'
@@ -26,6 +27,7 @@ export async function startServices(context: CoreContext) {
     },
   })
   const requests = startRequests(context, { activity, link })
+  const devices = startDevices(context, { activity, checks, history, link })
   const channels = startChannels(context)
   const alerts = startAlerts(context, { activity, checks, channels, history, link })
 
@@ -42,16 +44,18 @@ export async function startServices(context: CoreContext) {
     link: { ...link, handlers: { ...link.handlers, ...requests.handlers } },
     requests,
     alerts,
+    devices,
     pluginErrors: logPluginErrors(activity, context.log),
     unreadResults: countUnreadResults(activity),
     // The plugin reads the settings too, and words its mistakes alike.
     problems: (): string[] => [
       ...new Set([
         ...[...context.settings.problems, ...checks.problems()].map(formatProblem),
-        ...[history, activity, link, alerts, channels].flatMap((part) => part.problems()),
+        ...[history, activity, devices, link, alerts, channels].flatMap((part) => part.problems()),
       ]),
     ],
     async close() {
+      await devices.close()
       await alerts.close()
       channels.close()
       requests.close()

@@ -108,6 +108,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     ...services.activity.handlers,
     ...services.alerts.handlers,
     ...services.checks.handlers,
+    ...services.devices.handlers,
     ...services.history.handlers,
     ...services.link.handlers,
   }

@@ -77,14 +77,18 @@ export async function readOutput(
 
 /** What a finished command means, here or on another host. Only exit code 0 passes. */
 export async function readCommandOutput(
-  { exitCode, signal, stdout, stderr }: CommandOutput,
+  output: CommandOutput,
   check: ContentCheck,
   language: Language,
 ): Promise<Reading> {
-  const t = checkMessages[language]
+  const { exitCode, stdout, stderr } = output
   const reading = await readOutput(stdout.trim() ? stdout : stderr, check, language)
   if (exitCode === 0) return reading
+  return { ...reading, faults: [{ id: 'exit', reason: whyCommandFailed(output, language) }] }
+}
+
+export function whyCommandFailed({ exitCode, signal, stdout, stderr }: CommandOutput, language: Language): string {
+  const t = checkMessages[language]
   const said = stderr.trim() || stdout.trim()
-  const reason = exitCode === null ? t.killed(signal ?? '?', said) : t.exited(exitCode, said)
-  return { ...reading, faults: [{ id: 'exit', reason }] }
+  return exitCode === null ? t.killed(signal ?? '?', said) : t.exited(exitCode, said)
 }

@@ -1,5 +1,6 @@
 import type { SessionView } from '#shared/api/activity'
 import type { AlertView } from '#shared/api/alerts'
+import type { StopAttempt } from '#shared/api/devices'
 import type { historyApi, Paged } from '#shared/api/history'
 import type { Handlers } from '#shared/api/method'
 import type { CheckStatus } from '#shared/checks/status'
@@ -93,6 +94,10 @@ export function openHistory(context: CoreContext, startThread = startWorker) {
     /** Adds the alert or updates it. */
     recordAlert(alert: AlertView) {
       storage.write({ kind: 'alert', alert, unproven: alert.session !== null && isUnproven(alert.session) })
+      context.changed('history')
+    },
+    recordStop(attempt: StopAttempt, unproven: boolean) {
+      storage.write({ kind: 'stop-attempt', attempt, unproven })
       context.changed('history')
     },
     /** Ends those that the alert engine has forgotten, as when its file was lost. Nothing else would. */

@@ -15,6 +15,7 @@ import type { PendingChecks } from './store/check-writer'
 import { openInMemory } from './store/database'
 import type { Database } from './store/database'
 import { pruneByAge, pruneBySize } from './store/retention'
+import { writeStopAttempt } from './store/stop-writer'
 import { UnprovenQuota, unprovenBytes } from './store/unproven-quota'
 
 /** Under load, what arrives within this time of a commit shares the next one. */
@@ -156,8 +157,11 @@ export class Keeper {
       if (write.kind === 'awake') this.awake.set(write.from, write.to)
       else if (write.kind === 'open-alerts') closeAlertsBut(db, write.ids, write.at)
       else if (write.kind === 'check-renamed') renameCheck(db, write.from, write.to)
-      else if (write.unproven) quota.spend(() => writeAlert(db, write.alert))
-      else writeAlert(db, write.alert)
+      else {
+        const store = () => (write.kind === 'alert' ? writeAlert(db, write.alert) : writeStopAttempt(db, write.attempt))
+        if (write.unproven) quota.spend(store)
+        else store()
+      }
     }
     if (quota.wasExceeded) this.send({ overQuota: true })
     if (withChecks) writeChecks(db, this.checks, this.now)

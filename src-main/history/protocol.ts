@@ -1,4 +1,5 @@
 import type { AlertView } from '#shared/api/alerts'
+import type { StopAttempt } from '#shared/api/devices'
 import type { HistoryLimits } from '#shared/config/history'
 import type { QueryName } from './queries'
 import type { CheckRuns } from './store/check-log'
@@ -6,6 +7,7 @@ import type { CheckRuns } from './store/check-log'
 export type Write =
   | { kind: 'awake'; from: number; to: number }
   | { kind: 'alert'; alert: AlertView; unproven?: boolean }
+  | { kind: 'stop-attempt'; attempt: StopAttempt; unproven: boolean }
   | { kind: 'check-renamed'; from: string; to: string }
   | { kind: 'open-alerts'; ids: string[]; at: number }
 

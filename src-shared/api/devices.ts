@@ -36,6 +36,15 @@ export interface HaltResult {
   text: string
 }
 
+/** Why a person must know that a device may be moving. */
+export interface DeviceAlarm {
+  device: string
+  /** `noStop`: there never was an action. `actionGone`: it has left the file. */
+  stage: 'trying' | 'gaveUp' | 'actionGone' | 'noStop'
+  critical: boolean
+  stop?: StopView
+}
+
 /** One run of a stop action, as the history keeps it. */
 export interface StopAttempt extends StopReason {
   type: 'stop-attempt'

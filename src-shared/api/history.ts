@@ -8,6 +8,7 @@ import { name, path, text } from '../wire/fields'
 import { timeRange } from './activity'
 import type { CallView, Frame, Series, SessionView, Spending } from './activity'
 import type { AlertView } from './alerts'
+import type { StopAttempt } from './devices'
 import { method } from './method'
 import type { EndingMoment } from './progress'
 
@@ -42,12 +43,14 @@ const MOMENT_TYPES = [
   'ending',
   'compaction',
   'session-lost',
+  'stop-attempt',
 ] as const
 export type MomentType = (typeof MOMENT_TYPES)[number]
 
 /** Something that happened to a session, as the plugin reported it. A `turn-end` is kept only for an error. */
 export type Moment = (
-  | EventOf<Exclude<MomentType, 'session-lost' | 'ending'>>
+  | EventOf<Exclude<MomentType, 'session-lost' | 'ending' | 'stop-attempt'>>
+  | StopAttempt
   | EndingMoment
   | { type: 'session-lost'; at: number; session: string }
 ) & { id: number; sessionTitle: string | null }

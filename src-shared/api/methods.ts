@@ -4,6 +4,7 @@ import { agentsApi } from './agents'
 import { alertsApi } from './alerts'
 import { appApi } from './app'
 import { checksApi } from './checks'
+import { devicesApi } from './devices'
 import { historyApi } from './history'
 import type { ResultOf } from './method'
 import { requestsApi } from './requests'
@@ -17,6 +18,7 @@ export const api = {
   ...agentsApi,
   ...alertsApi,
   ...checksApi,
+  ...devicesApi,
   ...historyApi,
   ...requestsApi,
   ...settingsApi,
@@ -29,4 +31,14 @@ export type Params<Name extends MethodName> = z.input<Api[Name]['params']>
 export type Result<Name extends MethodName> = ResultOf<Api[Name]>
 
 /** The hub says which topics changed, and a dashboard asks again for what it shows of them. */
-export type Topic = 'app' | 'activity' | 'agents' | 'alerts' | 'checks' | 'history' | 'requests' | 'settings' | 'setup'
+export type Topic =
+  | 'app'
+  | 'activity'
+  | 'agents'
+  | 'alerts'
+  | 'checks'
+  | 'devices'
+  | 'history'
+  | 'requests'
+  | 'settings'
+  | 'setup'

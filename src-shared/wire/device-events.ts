@@ -20,10 +20,12 @@ export const deviceEvents = [
   event('farewell', {}),
 ] as const
 
+/** `agent`: a person stopped the agent. `died`: its DSH did. `halt`: a person asked for the stop itself. */
+export const STOP_CAUSES = ['check', 'agent', 'cancelled', 'timedOut', 'died', 'halt'] as const
+
 /** Why a device is to be stopped. */
 export interface StopReason {
-  /** `agent`: a person stopped the agent. `died`: its DSH did. `halt`: a person asked for it. */
-  cause: 'check' | 'agent' | 'cancelled' | 'timedOut' | 'died' | 'halt'
+  cause: (typeof STOP_CAUSES)[number]
   /** The check's id, and what was wrong with it. */
   check?: string
   reading?: string

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { OUTCOMES } from '../outcome'
 import { controlEvents } from './control-events'
+import { deviceEvents } from './device-events'
 import { amount, event, name, path, text } from './fields'
 import { holdEvents } from './hold-events'
 import { progressEvents } from './progress-events'
@@ -85,6 +86,7 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
   /** The current mistakes in this profile's settings or rules. It replaces the last list from that source. */
   event('problems', { source: z.enum(['settings', 'rules']), messages: z.array(text).check(z.maxLength(50)) }),
   ...controlEvents,
+  ...deviceEvents,
   ...holdEvents,
   ...progressEvents,
 ])

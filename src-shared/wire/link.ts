@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import type { AgentAction } from '../api/agents'
 import type { CheckStatus } from '../checks/status'
+import type { DeviceNews } from './device-events'
 import { amount, name, path } from './fields'
 import { MAX_BATCH_EVENTS, MAX_WATCHED_FOLDERS } from './link-limits'
 import { answerResultSchema, raisedRequestSchema, requestEndSchema, tellResultSchema } from './requests'
@@ -81,5 +82,7 @@ export type HubFrame =
   /** Raise the open requests, and each new one. An older hub would hang up on them, and never sends this. */
   | { type: 'send-requests' }
   | (PersonFrame & { id: number })
+  /** All of them: before the first statuses, and at each change. */
+  | { type: 'devices'; devices: DeviceNews[] }
   | { type: 'checks-ran'; id: number; error?: string }
   | { type: 'command'; id: number; action: AgentAction; session: string }

@@ -40,7 +40,7 @@ export function validateAsWritten(written: unknown, language: Language): Validat
 }
 
 /** A device may echo what it was sent, in a form that no pattern would know for a secret. */
-function hiddenValues(written: unknown, definition: Definition, env: Environment): HiddenValue[] {
+export function hiddenValues(written: unknown, definition: object, env: Environment): HiddenValue[] {
   const references = [...JSON.stringify(written).matchAll(/\$\{env:([^}\s]+)\}/g)]
   const settings = [definition, valueAt(definition, ['headers']), valueAt(definition, ['env'])]
   const secrets = settings

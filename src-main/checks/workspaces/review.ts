@@ -52,6 +52,8 @@ const entriesOf = (record: TrustedWorkspace | undefined): Entry[] =>
   record?.checks.map(({ id, definition }) => ({ id, positional: false, path: [], written: definition })) ?? []
 
 /** A changed check is planned as it was trusted, or the change could silence the alert about itself. */
+export const workspaceKey = (id: string, folder: string): string => `${id}@${sha256(folder).slice(0, 12)}`
+
 function planEntry(
   { id, written }: Pick<Entry, 'id' | 'written'>,
   trust: WorkspaceCheck['trust'],
@@ -61,7 +63,7 @@ function planEntry(
 ): Plan | Issue[] {
   const validated = trust === 'new' ? validateAsWritten(written, language) : validate(written, env, language)
   if (Array.isArray(validated)) return validated
-  const origin = { key: `${id}@${sha256(folder).slice(0, 12)}`, id, source: 'workspace', folder } as const
+  const origin = { key: workspaceKey(id, folder), id, source: 'workspace', folder } as const
   const plan = toPlan(origin, written, validated, defaultIntervalSeconds)
   const suspended = trust === 'trusted' ? undefined : trust === 'new' ? 'untrusted' : 'trustLapsed'
   const switchedOff = record?.disabled.includes(id)

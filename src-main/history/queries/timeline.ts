@@ -17,6 +17,7 @@ const MAX_LANES = 24
 const MAX_MARKS = 500
 const MARKED: MomentType[] = [
   'gear',
+  'stop-attempt',
   'verdict',
   'agent-error',
   'turn-end',

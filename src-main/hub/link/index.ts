@@ -7,6 +7,7 @@ import type { Handlers } from '#shared/api/method'
 import { linkMessages } from '#shared/messages/link'
 import { createSignal } from '#shared/signal'
 import { PROTOCOL_VERSION, VERSION } from '#shared/version'
+import type { DeviceNews } from '#shared/wire/device-events'
 import type { InstanceInfo } from '#shared/wire/events'
 import { MAX_FRAME_BYTES } from '#shared/wire/link-limits'
 import type { CoreContext } from '../../kernel/context'
@@ -33,6 +34,8 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
   const peers = new Map<string, Peer>()
   const mismatches = new Map<'updatePlugin' | 'updateApp', { version: string; expiry: NodeJS.Timeout }>()
   const requestNews = createSignal<RequestNews>()
+  const stopAsked = createSignal<string>()
+  let devices: DeviceNews[] = []
   const log = (text: string) => context.log.write('plugin', text)
   const t = () => linkMessages[context.settings.language]
 
@@ -53,6 +56,7 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
     peers.get(instance.id)?.socket.terminate()
     const peer = servePeer(socket, instance, { take: roster.join(instance), checks, answers, onRequestNews })
     peers.set(instance.id, peer)
+    peer.shareDevices(devices)
     log(`The plugin in process ${instance.pid} has connected, with version ${instance.pluginVersion}`)
     context.changed('agents')
     socket.on('close', () => {
@@ -67,6 +71,7 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
 
   /** Resolves once DSH has confirmed; rejects with the reason otherwise. */
   async function command(action: AgentAction, session: string) {
+    if (action === 'stop') stopAsked.emit(session)
     const peer = peers.get(activity.instanceOf(session) ?? '')
     const result = (await peer?.command(action, session)) ?? 'notConnected'
     log(`Asked to ${action} session ${session}: ${result}`)
@@ -86,6 +91,13 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
     command,
     onRequestNews: requestNews.on,
     askerOf: (session: string) => peers.get(activity.instanceOf(session) ?? '')?.asker,
+    /** With the session that a person wants stopped, before its DSH is asked. */
+    onStopAsked: stopAsked.on,
+    shareDevices(news: DeviceNews[]) {
+      if (JSON.stringify(news) === JSON.stringify(devices)) return
+      devices = news
+      for (const peer of peers.values()) peer.shareDevices(news)
+    },
     drained: roster.drained,
     problems: () => [
       ...new Set([

@@ -2,6 +2,7 @@ import type { WebSocket } from 'ws'
 import type { AgentAction } from '#shared/api/agents'
 import { messageOf } from '#shared/errors'
 import { PendingRequests } from '#shared/pending-requests'
+import type { DeviceNews } from '#shared/wire/device-events'
 import type { EventBatch, InstanceInfo } from '#shared/wire/events'
 import { pluginFrameSchema } from '#shared/wire/link'
 import type { CommandRefusal, HubFrame, PluginFrame } from '#shared/wire/link'
@@ -93,6 +94,7 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, { take, che
   return {
     instance,
     socket,
+    shareDevices: (devices: DeviceNews[]) => send({ type: 'devices', devices }),
     asker,
     receive(text: string): void {
       throttle.count(text.length)

@@ -21,7 +21,14 @@ export interface Topic {
   close(): void
 }
 
-export interface Broker {
+export interface Publisher {
+  connect(signal: AbortSignal): Promise<unknown>
+  /** Resolves when the broker has acknowledged it. It is not retained, and never sent again or after `signal` aborts. */
+  publish(topic: string, payload: string, signal: AbortSignal): Promise<void>
+  close(): void
+}
+
+export interface Broker extends Publisher {
   leaseTopic(): Lease<Topic>
   createTopic(filter: string): Topic
   close(): void
@@ -73,6 +80,21 @@ export function createBroker(address: BrokerAddress): Broker {
     return { life, client, subscriptions: new Map() }
   }
 
+  const liveLink = () => (current && !current.life.signal.aborted ? current : (current = connect()))
+
+  /** A link that leaves a publisher waiting is ended, with whatever it has not delivered. */
+  async function withClient<T>(signal: AbortSignal, work: (client: MqttClient) => T | Promise<T>): Promise<T> {
+    signal.throwIfAborted()
+    const { client, life } = liveLink()
+    const drop = () => life.abort(new Trouble('timeout', (say) => say.noAnswer(target)))
+    signal.addEventListener('abort', drop)
+    try {
+      return await untilAborted(client.then(work), life.signal)
+    } finally {
+      signal.removeEventListener('abort', drop)
+    }
+  }
+
   async function subscribe(link: Link, filter: string, heard: Heard) {
     const client = await link.client
     heard.listeningSince = Date.now()
@@ -94,8 +116,7 @@ export function createBroker(address: BrokerAddress): Broker {
       onMessage: messages.on,
       whyNoNewConnection: admission.whyNot,
       async listen(signal) {
-        if (!current || current.life.signal.aborted) current = connect()
-        const link = current
+        const link = liveLink()
         const subscribed = link.subscriptions.get(filter) ?? subscribe(link, filter, heard)
         link.subscriptions.set(filter, subscribed)
         const answered = subscribed.then(async () => ping(await link.client))
@@ -120,5 +141,12 @@ export function createBroker(address: BrokerAddress): Broker {
     current?.life.abort(connectionLost(target))
   }
 
-  return { leaseTopic: createPool<Topic>(), createTopic, close }
+  return {
+    leaseTopic: createPool<Topic>(),
+    createTopic,
+    connect: (signal) => withClient(signal, () => {}),
+    publish: (topic, payload, signal) =>
+      withClient(signal, async (client) => void (await client.publishAsync(topic, payload, { qos: 1, retain: false }))),
+    close,
+  }
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { connect, isIP } from 'node:net'
 import { Duplex, pipeline } from 'node:stream'
-import { connect as connectTls } from 'node:tls'
+import { connect as connectTls, createSecureContext } from 'node:tls'
 import { MqttClient } from 'mqtt'
 import { codeOf } from '#shared/errors'
 import { CONNECT_OPTIONS, hostAndPort } from '../connect'
@@ -31,17 +31,19 @@ async function readPem(path: string | undefined): Promise<string | undefined> {
 }
 
 async function openSocket({ host, port, tls }: BrokerAddress) {
-  const options = { ...CONNECT_OPTIONS, host, port, noDelay: true }
-  if (!tls) return connect(options)
-  const [ca, cert, key] = await Promise.all([tls.caFile, tls.certFile, tls.keyFile ?? tls.certFile].map(readPem))
-  const servername = isIP(host) ? undefined : host
-  return connectTls({ ...options, ca, cert, key, servername, rejectUnauthorized: !tls.insecure })
+  const pems = tls ? [tls.caFile, tls.certFile, tls.keyFile ?? tls.certFile] : []
+  const [ca, cert, key] = await Promise.all(pems.map(readPem))
+  // Made first, since it throws for a bad key.
+  const secureContext = tls && createSecureContext({ ca, cert, key })
+  const tcp = connect({ ...CONNECT_OPTIONS, host, port, noDelay: true })
+  const secure = { socket: tcp, host, secureContext, servername: isIP(host) ? undefined : host }
+  return { tcp, socket: tls ? connectTls({ ...secure, rejectUnauthorized: !tls.insecure }) : tcp }
 }
 
 /** Aborting `life` frees the socket at once, and a lost connection aborts it with the cause. */
 export async function openClient(address: BrokerAddress, life: AbortController): Promise<MqttClient> {
   const target = hostAndPort(address)
-  const socket = await openSocket(address)
+  const { tcp, socket } = await openSocket(address)
   const fail = (error: Error) =>
     life.abort(
       BAD_LOGIN_CODES.includes(codeOf(error) ?? '')
@@ -63,9 +65,14 @@ export async function openClient(address: BrokerAddress, life: AbortController):
     writeCache: false,
   })
   client.on('error', fail).on('close', lost)
+  let unacknowledged = 0
+  client.on('packetsend', ({ cmd }) => cmd === 'publish' && unacknowledged++)
+  client.on('packetreceive', ({ cmd }) => cmd === 'puback' && unacknowledged--)
   return new Promise((resolve, reject) => {
     const end = () => {
       reject(life.signal.reason)
+      // After a plain close the system goes on sending, and a message would arrive whenever the link came back.
+      if (unacknowledged > 0 && !tcp.destroyed) tcp.resetAndDestroy()
       client.end(true)
       socket.destroy()
     }

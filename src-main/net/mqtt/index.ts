@@ -2,7 +2,7 @@ import { unescape } from 'node:querystring'
 import { hostOf } from '../connect'
 import { createPool } from '../pool'
 import { Trouble } from '../trouble'
-import { type Broker, createBroker, type Topic } from './broker'
+import { type Broker, createBroker, type Publisher, type Topic } from './broker'
 import type { BrokerAddress } from './client'
 import { isValidFilter } from './topics'
 
@@ -56,4 +56,11 @@ export function subscribe(address: BrokerAddress, filter: string): Topic {
       brokerLease.release()
     },
   }
+}
+
+/** A share in the broker's connection, or with `apart` a connection that nobody else uses. */
+export function openPublisher(address: BrokerAddress, { apart = false } = {}): Publisher {
+  if (apart) return createBroker(address)
+  const lease = leaseBroker()
+  return { ...lease.get(JSON.stringify(address), () => createBroker(address)), close: lease.release }
 }

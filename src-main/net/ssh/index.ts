@@ -36,10 +36,14 @@ export interface SshTarget {
   close(): void
 }
 
-/** Starts no I/O before the first `connect`. */
-export function openSshTarget(destination: Destination, { home, userEnvironment }: SshServices): SshTarget {
+/** Starts no I/O before the first `connect`. With `apart`, its connection is shared with nobody. */
+export function openSshTarget(
+  destination: Destination,
+  { home, userEnvironment }: SshServices,
+  { apart = false } = {},
+): SshTarget {
   const acceptedFile = join(home, 'known_hosts')
-  const lease = leaseHost()
+  const lease = (apart ? createPool<Host>() : leaseHost)()
   let address = splitDestination(destination.host).alias
   let closed = false
   let host: Host | undefined

@@ -1,0 +1,87 @@
+import type { StopAction } from '#shared/config/stop-action'
+import type { Activity } from '../activity'
+import type { InstanceNews } from '../activity/journal'
+import type { Checks } from '../checks'
+import { createDrivers } from '../checks/run/drivers'
+import type { History } from '../history'
+import type { LinkServer } from '../hub/link'
+import type { CoreContext } from '../kernel/context'
+import { openAction } from './action'
+import { deviceHandlers, untilSettled } from './handlers'
+import { startKeeper } from './keeper'
+import { openDeviceStore } from './store'
+
+/** How long a quit waits for a stop that is on its way. */
+const CLOSING_MS = 2000
+const MAX_ANCESTORS = 16
+
+interface Sources {
+  activity: Pick<Activity, 'onInstanceNews' | 'session'>
+  checks: Pick<Checks, 'status' | 'run' | 'onResult' | 'onChange'>
+  history: Pick<History, 'recordStop'>
+  link: Pick<LinkServer, 'onStopAsked' | 'shareDevices'>
+}
+
+export type Devices = ReturnType<typeof startDevices>
+
+/** Looks after the devices that interlocks guard: knows which are in use, and stops them. */
+export function startDevices(context: CoreContext, { activity, checks, history, link }: Sources) {
+  const { paths, settings, clock, log } = context
+  const drivers = createDrivers(paths.home)
+  const open = (action: StopAction) => openAction(action, drivers, () => settings.language)
+  const store = openDeviceStore(context)
+  const keeper = startKeeper(context, { checks, store, open, record: history.recordStop })
+
+  function lineOf(session: string | undefined): string[] {
+    const line: string[] = []
+    for (let id = session; id !== undefined && line.length <= MAX_ANCESTORS;) {
+      line.push(id)
+      const view = activity.session(id)
+      id = (view?.subagent && view.parent) || undefined
+    }
+    return line
+  }
+
+  function hear({ instance, unproven, events, gone }: InstanceNews) {
+    for (const event of events) {
+      if (event.type === 'drive')
+        keeper.tell(event.interlocks, { ...event, instance, unproven, line: lineOf(event.session) })
+      else if (event.type === 'farewell') keeper.tellAll({ type: 'farewell', instance })
+      else if (event.type === 'turn-end' && event.reason === 'aborted')
+        keeper.tellAll({ type: 'agent-stopped', session: event.session, at: event.at })
+    }
+    if (gone) keeper.tellAll({ type: 'gone', instance, ...gone })
+  }
+
+  keeper.onChange(() => {
+    link.shareDevices(keeper.standings().flatMap(({ news }) => news ?? []))
+    context.changed('devices')
+    context.changed('app')
+  })
+  // These outlast `close`: news that the journal takes after it will not come again, and is saved for the next start.
+  activity.onInstanceNews(hear)
+  // The device does not wait for DSH, which may be frozen.
+  link.onStopAsked((session) => keeper.tellAll({ type: 'agent-stopped', session, at: clock.now() }))
+  checks.onResult(keeper.noteCheck)
+  checks.onChange(keeper.noteCheck)
+  settings.onChange(keeper.readSettings)
+  clock.onWake(() => setImmediate(keeper.tellAll))
+  keeper.readSettings()
+
+  return {
+    list: () => keeper.standings().map(({ view }) => view),
+    alarms: () => keeper.standings().flatMap(({ alarm }) => alarm ?? []),
+    onChange: keeper.onChange,
+    /** The person has read that a device with no stop action was not stopped. */
+    acknowledge: (id: string) => keeper.tell([id], { type: 'acknowledged' }),
+    problems: store.problems,
+    handlers: deviceHandlers(context, keeper, open),
+    async close() {
+      await untilSettled(keeper, () => true, CLOSING_MS)
+      for (const { view } of keeper.standings())
+        if (view.state === 'stopping') log.write('device', `${view.id} is still owed a stop, until Belfry runs again`)
+      keeper.close()
+      await drivers.close()
+    },
+  }
+}

@@ -1,0 +1,165 @@
+import type { StopAttempt } from '#shared/api/devices'
+import type { CheckStatus } from '#shared/checks/status'
+import { stopMessages } from '#shared/messages/stops'
+import { callGuarded, createSignal } from '#shared/signal'
+import type { CoreContext } from '../kernel/context'
+import { Attempts } from './attempts'
+import type { Opener } from './attempts'
+import { isDriven, owedBy, UNUSED } from './device'
+import type { Device, Moment } from './device'
+import { interlocksIn } from './interlocks'
+import type { Interlock } from './interlocks'
+import { decide, isTrying, observe } from './machine'
+import type { News } from './machine'
+import { watchNeeds } from './needs'
+import type { CheckFeed } from './needs'
+import type { DeviceStore } from './store'
+import { standingOf } from './views'
+import type { Standing } from './views'
+
+const LOOK_MS = { busy: 200, lingering: 60_000 }
+/** Of devices that only a profile's row names, which any plugin can make up. */
+const MAX_UNLISTED = 50
+const NO_INTERLOCK: Interlock = { needs: [], graceMs: 0 }
+
+interface Surroundings {
+  checks: CheckFeed
+  store: DeviceStore
+  open: Opener
+  record(attempt: StopAttempt, unproven: boolean): void
+}
+
+export type Keeper = ReturnType<typeof startKeeper>
+
+/** Feeds the machine of each device, and carries out what it decides. It has a timer only while one is not idle. */
+export function startKeeper(context: CoreContext, { checks, store, open, record }: Surroundings) {
+  const { clock, settings, log } = context
+  const { devices } = store
+  const needs = watchNeeds(context, checks)
+  const changed = createSignal()
+  const attempts = new Map<string, Attempts>()
+  let listed = new Map<string, Interlock>()
+  /** The interlock that a device had when its stop was taken out of the file in the middle of a move. */
+  const outgoing = new Map<string, Interlock>()
+  let needed = new Set<string>()
+  let next: { waitMs: number; timer: NodeJS.Timeout } | undefined
+  let shown = ''
+  let closed = false
+
+  const interlockOf = (id: string) => outgoing.get(id) ?? listed.get(id) ?? NO_INTERLOCK
+  const isBusy = (device: Device) => isDriven(device) || owedBy(device) !== undefined
+  const isAnyUsed = () => [...devices.values()].some(({ uses }) => uses.length > 0)
+
+  function momentOf(id: string): Moment {
+    const interlock = interlockOf(id)
+    return { now: clock.now(), steady: clock.awake(), hasStop: !!interlock.action, ...needs.judge(interlock) }
+  }
+
+  const standings = (): Standing[] =>
+    [...new Set([...listed.keys(), ...devices.keys()])].map((id) =>
+      standingOf(id, devices.get(id) ?? UNUSED, interlockOf(id), clock.now()),
+    )
+
+  async function attempt(id: string, { stop, attempt: made }: Device, runner: Attempts) {
+    const { action } = interlockOf(id)
+    if (!stop || !made || !action) return
+    const { cause, check, reading, attempts: number, sessions } = stop
+    const [at, startedAt] = [clock.now(), performance.now()]
+    const error = await runner.run(action, stop.at)
+    const durationMs = Math.round(performance.now() - startedAt)
+    const wasOwed = owedBy(devices.get(id) ?? UNUSED)
+    tell([id], { type: 'attempted', serial: made.serial, error })
+    const stopped = !!wasOwed && !owedBy(devices.get(id) ?? UNUSED)
+    const outcome = error === null ? `succeeded in ${durationMs} ms` : `failed: ${error}`
+    log.write('device', `${id}: attempt ${number} by ${action.kind} ${outcome}${stopped ? '. It is stopped' : ''}`)
+    const facts = { device: id, session: sessions[0], attempt: number, durationMs, error, stopped }
+    record({ type: 'stop-attempt', at, cause, check, reading, ...facts }, stop.unproven)
+  }
+
+  /** True when the device has changed. */
+  function step(id: string, news?: News): boolean {
+    const before = devices.get(id) ?? UNUSED
+    const moment = momentOf(id)
+    const observed = news ? observe(before, news, moment) : before
+    const device = closed ? observed : decide(observed, moment)
+    const { action } = interlockOf(id)
+    const runner = attempts.get(id) ?? new Attempts(open)
+    if (device !== before) devices.set(id, device)
+
+    const stop = owedBy(device)
+    if (stop && stop.at !== owedBy(before)?.at)
+      log.write('device', `${id} is to be stopped: ${stopMessages.en.why(stop)}`)
+    if (!isTrying(device, moment)) runner.withdraw()
+    if (action && !closed && (device.uses.length > 0 || isTrying(device, moment))) {
+      attempts.set(id, runner)
+      runner.hold(action)
+    } else if (!closed && attempts.delete(id)) runner.release()
+    if (device.attempt?.serial !== observed.attempt?.serial)
+      attempt(id, device, runner).catch((error) => log.caught('stopping a device', error))
+
+    if (!isBusy(device)) outgoing.delete(id)
+    if (!listed.has(id) && !stop && !device.unstopped && device.uses.length === 0) devices.delete(id)
+    return device !== before
+  }
+
+  function tell(ids: string[], news?: News) {
+    const hasRoom = (id: string) => listed.has(id) || devices.has(id) || devices.size < listed.size + MAX_UNLISTED
+    let isDirty = false
+    for (const id of ids.filter(hasRoom))
+      callGuarded('deciding on a device', () => void (isDirty = step(id, news) || isDirty), undefined)
+    if (isDirty) store.save()
+    announce()
+  }
+
+  const tellAll = (news?: News) => tell([...devices.keys()], news)
+
+  function look() {
+    next = undefined
+    tellAll()
+  }
+
+  function announce() {
+    const all = standings()
+    const isAny = (...states: string[]) => all.some(({ view }) => states.includes(view.state))
+    // News of one device must not put off the look at another.
+    const waitMs = isAny('stopping') || isAnyUsed() ? LOOK_MS.busy : isAny('notStopped') ? LOOK_MS.lingering : Infinity
+    if (!closed && waitMs < (next?.waitMs ?? Infinity)) {
+      clearTimeout(next?.timer)
+      next = { waitMs, timer: setTimeout(look, waitMs).unref() }
+    }
+    const text = JSON.stringify(all)
+    if (text === shown) return
+    shown = text
+    changed.emit()
+  }
+
+  function readSettings() {
+    const before = listed
+    listed = interlocksIn(settings.current.plugin.feedforward)
+    for (const [id, device] of devices) {
+      if (listed.get(id)?.action) outgoing.delete(id)
+      else if (before.get(id)?.action && isBusy(device)) outgoing.set(id, before.get(id)!)
+    }
+    needed = new Set([...listed.values(), ...outgoing.values()].flatMap((interlock) => interlock.needs))
+    tellAll()
+  }
+
+  return {
+    standings,
+    onChange: changed.on,
+    tell,
+    tellAll,
+    readSettings,
+    noteCheck(status: CheckStatus) {
+      if (!needed.has(status.id)) return
+      needs.note(status)
+      if (isAnyUsed()) tellAll()
+    },
+    /** Makes no more attempts. What is owed is in the file. */
+    close() {
+      closed = true
+      clearTimeout(next?.timer)
+      for (const runner of attempts.values()) runner.release()
+    },
+  }
+}
