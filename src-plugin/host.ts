@@ -35,6 +35,8 @@ export interface HostAgent {
   }
   /** Starts a turn, or queues one. */
   followup?(message: HostMessage): void
+  /** Adds to the running turn, at its next step. */
+  steer?(message: HostMessage): void
   cancel(cause: { kind: 'hook'; reason: string }, options: { keepInbox: boolean }): void
 }
 
@@ -84,6 +86,36 @@ export interface HostStep {
 }
 
 export type StepDecision = { kind: 'enter'; messages: HostMessage[] } | { kind: 'reject' }
+
+export interface HostApproval {
+  agent: HostAgent
+  toolName: string
+  callId?: string
+  reason?: string
+  signal?: AbortSignal
+}
+
+export type ApprovalOutcome = 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'
+
+export interface HostQuestion {
+  id: string
+  question: string
+  /** The plan, when one is reviewed. `intent.approve` is then the label that approves it. */
+  detail?: string
+  intent?: { approve?: string }
+  options?: { label: string; description?: string }[]
+  multiSelect?: boolean
+}
+
+export interface HostQuestions {
+  agent?: HostAgent
+  questions?: HostQuestion[]
+  signal?: AbortSignal
+}
+
+export interface HostAnswers {
+  answers: { id: string; selected: string[]; custom?: string }[]
+}
 
 interface HostFailure {
   message?: string
@@ -142,8 +174,9 @@ export interface HostEvents {
   'agent/status'(payload: { agent: HostAgent; status: string }): void
   'agent/error'(payload: { agent: HostAgent; error: unknown }): void
   'session/event'(session: HostSession, event: LogEvent): void
+  'approval/request'(request: HostApproval, next: () => Promise<ApprovalOutcome>): Promise<ApprovalOutcome>
   /** Newer hosts only. */
-  'user-questions/request'(request: { agent?: HostAgent; questions?: unknown }, next: () => unknown): unknown
+  'user-questions/request'(request: HostQuestions, next: () => Promise<HostAnswers>): Promise<HostAnswers>
 }
 
 /** Any of them may be absent, by profile or by version. */
@@ -151,13 +184,7 @@ export interface HostServices {
   agents: { list(): HostAgent[] }
   approval: {
     /** Throws outside a turn. */
-    request(request: {
-      agent: HostAgent
-      toolName: string
-      callId?: string
-      reason?: string
-      signal?: AbortSignal
-    }): Promise<'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'>
+    request(request: HostApproval): Promise<ApprovalOutcome>
     effectivePolicy?(session: HostSession): string
   }
   /** Newer hosts have `events` in place of `onJobsChanged`, and know an owner by its id. */
@@ -172,6 +199,9 @@ export interface HostServices {
   profileContext: { name?: string }
   sandboxPolicy: { resolve(target: { session?: HostSession }): { mode: string } }
   sessionTitle: { get(session: HostSession): { title?: string } | undefined }
+  /** Only older hosts have `registerProvider`. */
+  userQuestions: { ask(request: HostQuestions): Promise<HostAnswers>; registerProvider?: unknown }
+  webServer: { port?: number }
   workingDirectory: { get(session: HostSession): string | undefined }
 }
 

@@ -9,6 +9,7 @@ import type { HostContext } from './host'
 import { describeLaunch } from './launch'
 import { createLink } from './link'
 import { createWatch } from './observe'
+import { createRequests } from './requests'
 import type { StartPart } from './services'
 import { openSettings } from './settings'
 
@@ -33,6 +34,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
   const errors = createErrorReports(link)
   catchWith(errors.caught)
   const watch: ReturnType<typeof createWatch> = createWatch(firstHost, link, settings)
+  const requests = createRequests(firstHost, { link, settings, watch })
   let alive = true
   let farewell: NodeJS.Timeout | undefined
   let detachLatest: (() => Promise<void>) | undefined
@@ -48,6 +50,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
 
   // On any signal DSH disposes the plugin before it ends its turns. A turn that is left open tells the app of a death.
   const stopAwaitingExit = onExit((interrupted) => {
+    requests.cancelAll()
     watch.endJobs()
     if (interrupted) watch.endSessions()
     errors.sendRepeats()
@@ -56,6 +59,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
 
   const retire = contained('retiring', () => {
     alive = false
+    requests.cancelAll()
     stopAwaitingExit()
     errors.sendRepeats()
     link.retire()
@@ -70,6 +74,8 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
       clearTimeout(farewell)
       const stopFollowing = settings.follow(row)
       reportProblems()
+      // First, so that the observer's hooks are outside these and see the whole wait.
+      const stopRaising = attempt('hooking requests', () => requests.attach(host))
       const { observer, detach } = watch.attach(host)
       link.connect()
       const stops = parts.map((start) =>
@@ -82,6 +88,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
         link.flush()
         await atMost(PARTS_STOP_MS, 'stopping a part', ...stops.map(async (stopPart) => stopPart?.()))
         detach()
+        stopRaising?.()
         await link.disconnect()
         farewell = setTimeout(retire, RELOAD_GRACE_MS).unref()
       }

@@ -1,6 +1,7 @@
 import { findSecrets } from './redact/find'
 import { KnownSecrets, NO_SECRETS } from './redact/known-secrets'
 import { maskSpans } from './redact/spans'
+import type { Span } from './redact/spans'
 import type { Dialect } from './shell/parse'
 
 export { isSecretName } from './redact/names'
@@ -12,10 +13,16 @@ const ELLIPSIS = '…'
  * A text that is a command is read in its `dialect`.
  */
 export function redact(text: string, known = NO_SECRETS, dialect?: Dialect): string {
+  const spans = secretSpans(text, known, dialect)
+  return spans.length > 0 ? maskSpans(text, spans) : text
+}
+
+/** What `redact` masks. */
+export function secretSpans(text: string, known = NO_SECRETS, dialect?: Dialect): Span[] {
   const found = findSecrets(text, { dialect })
-  if (!found?.spans.length && !found?.secrets.length && known.secrets.length === 0) return text
+  if (!found?.spans.length && !found?.secrets.length && known.secrets.length === 0) return []
   const own = found ? found.spans.concat(new KnownSecrets(found.secrets).spansIn(text)) : []
-  return maskSpans(text, own.concat(known.spansIn(text)))
+  return own.concat(known.spansIn(text))
 }
 
 /** The start of a text, cut at `chars`, or else just after the known secret that is there. */

@@ -29,6 +29,7 @@ const READERS = [
   'redact',
   'redact/call',
   'redact/names',
+  'redact/whole',
   'rules/match',
   'rules/subject',
   'rules/verdict',

@@ -41,7 +41,7 @@ export async function startServices(context: CoreContext) {
     history,
     activity,
     checks,
-    link: { ...link, handlers: { ...link.handlers, ...requests.handlers } },
+    link,
     requests,
     alerts,
     devices,

@@ -111,6 +111,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     ...services.devices.handlers,
     ...services.history.handlers,
     ...services.link.handlers,
+    ...services.requests.handlers,
   }
   const routes = {
     '/sandbox-monitor/api': lazyRoute(async () =>

@@ -29,15 +29,15 @@ export function startRequests(context: CoreContext, { activity, link }: Sources)
   const changes = createSignal<RequestView>()
 
   const barNow = ({ request }: Held) => barOf(request, activity.session(request.session), paths.home)
-  const view = (held: Held) =>
+  const view = (held: Held, language = settings.language) =>
     viewOf(held, {
       title: activity.session(held.request.session)?.title ?? null,
       bar: barNow(held),
-      language: settings.language,
+      language,
     })
   // A request can overtake the event that announces its session.
   const shown = () => table.all(clock.now()).filter(({ request }) => activity.session(request.session))
-  const list = () => shown().map(view)
+  const list = (language = settings.language) => shown().map((held) => view(held, language))
 
   function announce(changed: Held[]) {
     for (const held of changed) if (activity.session(held.request.session)) changes.emit(view(held))
@@ -53,8 +53,10 @@ export function startRequests(context: CoreContext, { activity, link }: Sources)
     announce(changed)
   }
 
-  async function answer({ id, answer: given, via }: { id: string; answer: Answer; via: Via }): Promise<RequestView> {
-    const { language } = settings
+  async function answer(
+    { id, answer: given, via }: { id: string; answer: Answer; via: Via },
+    language = settings.language,
+  ): Promise<RequestView> {
     const t = requestMessages[language]
     const held = table.get(id)
     if (!held) throw new Error(t.noSuchRequest)
@@ -66,7 +68,7 @@ export function startRequests(context: CoreContext, { activity, link }: Sources)
           reply: replyTo(held.request, given, barNow(held), language),
           via,
         })
-    if (receipt === 'taken') return view(held)
+    if (receipt === 'taken') return view(held, language)
     log.write('requests', `An answer from ${via} to request ${id} was not taken: ${receipt}`)
     throw new Error(
       receipt === 'gone' && held.end ? t.over(describeEnding(held.end, language)) : explainReceipt(receipt, language),
@@ -87,7 +89,7 @@ export function startRequests(context: CoreContext, { activity, link }: Sources)
 
   return {
     list,
-    open: () => shown().flatMap((held) => (held.end ? [] : view(held))),
+    open: () => list().filter(({ ending }) => !ending),
     /** A request has opened or ended, or its session has changed. The same request can come many times. */
     onChange: changes.on,
     answer,
@@ -95,9 +97,9 @@ export function startRequests(context: CoreContext, { activity, link }: Sources)
     /** For a source of requests other than the link: the demo. */
     take,
     handlers: {
-      'requests.list': list,
-      'requests.answer': answer,
-      'agents.tell': tell,
+      'requests.list': (_params, { language }) => list(language),
+      'requests.answer': (params, { language }) => answer(params, language),
+      'agents.tell': (params, { language }) => tell(params, language),
     } satisfies Handlers<typeof requestsApi>,
     close: () => subscriptions.forEach((stop) => stop()),
   }

@@ -1,4 +1,4 @@
-import type { SessionView } from '#shared/api/activity'
+import type { SessionStatus, SessionView } from '#shared/api/activity'
 import type { Told } from '#shared/api/requests'
 import { requestMessages } from '#shared/messages/requests'
 import { MINUTE } from '#shared/time'
@@ -8,6 +8,11 @@ import type { CoreContext } from '../kernel/context'
 import { explainReceipt } from './receipt'
 
 const MAX_PER_MINUTE = 30
+const HELD_UP: Partial<Record<SessionStatus, Told['delivery']>> = {
+  waiting: 'afterAnswer',
+  pausing: 'afterResume',
+  paused: 'afterResume',
+}
 
 interface Needs {
   session(id: string): SessionView | undefined
@@ -18,8 +23,10 @@ interface Needs {
 export function createTell({ settings, clock, log }: CoreContext, { session: sessionOf, askerOf }: Needs) {
   let sentAt: number[] = []
 
-  return async ({ session, text, via }: { session: string; text: string; via: Via }): Promise<Told> => {
-    const { language } = settings
+  return async (
+    { session, text, via }: { session: string; text: string; via: Via },
+    language = settings.language,
+  ): Promise<Told> => {
     const t = requestMessages[language]
     if (!text.trim()) throw new Error(t.emptyMessage)
     const status = sessionOf(session)?.status
@@ -31,10 +38,8 @@ export function createTell({ settings, clock, log }: CoreContext, { session: ses
     const receipt =
       (await askerOf(session)?.deliver({ type: 'tell', session, text: text.trim(), via })) ?? 'notConnected'
     log.write('requests', `A follow-up from ${via} for session ${session}: ${receipt}`)
-    if (receipt === 'newTurn' || receipt === 'nextStep' || receipt === 'afterResume') {
-      const delivery = receipt === 'nextStep' && status === 'waiting' ? 'afterAnswer' : receipt
-      return { delivery, text: t.told[delivery] }
-    }
-    throw new Error(explainReceipt(receipt, language))
+    if (receipt !== 'newTurn' && receipt !== 'nextStep') throw new Error(explainReceipt(receipt, language))
+    const delivery = HELD_UP[status] ?? receipt
+    return { delivery, text: t.told[delivery] }
   }
 }

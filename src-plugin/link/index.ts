@@ -6,10 +6,10 @@ import { onFileChange } from '#shared/node/json-file'
 import type { HomePaths } from '#shared/node/paths'
 import { birthOf } from '#shared/node/spool-owner'
 import { createSignal } from '#shared/signal'
-import type { Dispose } from '#shared/signal'
+import type { Dispose, Subscribe } from '#shared/signal'
 import { PROTOCOL_VERSION, VERSION } from '#shared/version'
 import type { InstanceInfo, PluginEvent } from '#shared/wire/events'
-import type { CommandRefusal, HubFrame } from '#shared/wire/link'
+import type { CommandRefusal, HubFrame, PluginFrame } from '#shared/wire/link'
 import { MAX_BATCH_EVENTS } from '#shared/wire/link-limits'
 import { atMost, caughtIn, caughtInFileWork, contained, ignore } from '../contain'
 import type { Link } from '../services'
@@ -29,7 +29,12 @@ const SETTLE_MS = 150
 const LAST_SEND_MS = 250
 const RETRY_MS = { first: 250, longest: 15_000 }
 
+type RequestFrame = Extract<HubFrame, { type: 'send-requests' | 'answer' | 'tell' }>
+
 export interface PluginLink extends Link {
+  onRequestFrame: Subscribe<RequestFrame>
+  /** Goes on the present connection, if its hub has asked for requests, and is otherwise dropped. */
+  sendRequestFrame(frame: Extract<PluginFrame, { type: 'request' | 'request-end' | 'replied' }>): void
   /** Has a batch leave soon, so that `beforeFlush` runs. */
   flushSoon(): void
   flush(): void
@@ -62,6 +67,7 @@ export function createLink(
   const readings = createReadings()
   const runs = createCheckRuns((frame) => connection?.send(frame))
   const flushing = createSignal()
+  const requestFrames = createSignal<RequestFrame>()
   const progress = createSignal()
   const read = createSignal<string[]>()
   const folders = createFolders()
@@ -74,6 +80,7 @@ export function createLink(
   let connection: Connection | undefined
   let hubKey: string | undefined
   let greeted = false
+  let hubTakesRequests = false
   let retryTimer: NodeJS.Timeout | undefined
   let retryMs = RETRY_MS.first
   let stopWatchingHubFile: Dispose | undefined
@@ -126,7 +133,10 @@ export function createLink(
       state = 'open'
       if (read.isHeard()) read.emit(frame.changed.map(({ id }) => id))
     } else if (frame.type === 'checks-ran') runs.settle(frame.id, frame.error)
-    else if (frame.type === 'command') {
+    else if (frame.type === 'send-requests' || frame.type === 'answer' || frame.type === 'tell') {
+      hubTakesRequests = true
+      requestFrames.emit(frame)
+    } else if (frame.type === 'command') {
       const asker = connection
       const confirm = (refusal?: CommandRefusal) => {
         flush()
@@ -138,7 +148,7 @@ export function createLink(
   }
 
   function onOpen() {
-    connection?.send({ type: 'hello', instance, secret })
+    connection?.send({ type: 'hello', instance, secret, answers: true })
     greeted = true
     sendFolders()
     outbox.rewind()
@@ -150,6 +160,7 @@ export function createLink(
     connection?.close()
     connection = undefined
     greeted = false
+    hubTakesRequests = false
     state = 'closed'
     runs.failAll()
     progress.emit()
@@ -196,6 +207,8 @@ export function createLink(
     },
     report,
     flushSoon,
+    onRequestFrame: requestFrames.on,
+    sendRequestFrame: (frame) => void (hubTakesRequests && connection?.send(frame)),
     flush: () => flush(),
     beforeFlush: flushing.on,
     settled: () => (settling ??= until(isSettled, SETTLE_MS)),

@@ -196,6 +196,11 @@ export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
     isBusy: () => flights.size > 0,
     finish,
     askerOf,
+    /** The running calls or, with an id, all that go by it, dispatched or not. */
+    unfinished: (session: TrackedSession, callId?: string) => [
+      ...flightsOf(session).flatMap(({ call, body }) => (!body && (callId ?? call.callId) === call.callId ? call : [])),
+      ...(callId === undefined ? [] : logOf(session).callsWith(callId)),
+    ],
     /** Starts a call's clock, and returns the way to stop it. */
     dispatch(call: HostCall): (body?: HostResult) => void {
       const flight = flights.get(call.token) ?? begin(call)

@@ -243,6 +243,11 @@ export function createWatch(
   return {
     attach,
     command: holds.command,
+    cwdOf: (agent: HostAgent) => sessions.cwdOf(agent.session),
+    unfinishedCalls(agent: HostAgent, callId?: string) {
+      const session = sessions.track(agent.session, agent)
+      return session ? calls.unfinished(session, callId) : []
+    },
     endSessions: () => sessions.live.forEach(endSession),
     endJobs: () => jobs.abandon(),
   }

@@ -14,11 +14,21 @@ export type TurnLog = ReturnType<typeof openTurnLog>
 /** What a session's log says of the calls of one turn, by the model's id for each. */
 export function openTurnLog(session: string, waits: Waits, findAsker: FindAsker) {
   const unfinished = new Map<string, LogEntries['tool/call']>()
+  /** Calls that shared an id with another while both were unfinished. */
+  const displaced: LogEntries['tool/call'][] = []
   const asked = new Map<string, { callId?: string; wait: Wait }>()
   const approvals = new Map<string, Passage['approval']>()
 
   return {
-    noteCall: (entry: LogEntries['tool/call']) => void unfinished.set(entry.callId, entry),
+    noteCall(entry: LogEntries['tool/call']) {
+      const earlier = unfinished.get(entry.callId)
+      if (earlier) displaced.push(earlier, entry)
+      unfinished.set(entry.callId, entry)
+    },
+    callsWith: (callId: string) =>
+      [...displaced, ...unfinished.values()]
+        .filter((entry) => entry.callId === callId)
+        .map((entry) => ({ name: entry.name, arguments: loggedArguments(entry.arguments) })),
     /** The call of this result, if it was queued behind a cancelled one. Such a call passes no hook. */
     skippedCall({ message, error }: LogEntries['tool/result']) {
       if (error?.code !== 'ABORTED_BEFORE_DISPATCH') return undefined

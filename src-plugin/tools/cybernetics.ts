@@ -169,7 +169,7 @@ export function cyberneticsTools({ services, control, book, log }: Parts): HostT
       if (current === undefined) throw new Error(t.noSandbox)
       // A mode that is not known here counts as the narrowest, so leaving it needs approval.
       if (SANDBOX_MODES.indexOf(mode) > SANDBOX_MODES.findIndex((known) => known === current)) {
-        const answer = await askPerson(services, call, t.askWiden(current, mode))
+        const answer = await askPerson(services, call, t.askWiden(current, mode), mode)
         if (answer !== 'approved') throw new Error((answer === 'nobody' ? t.widenUnasked : t.widenRejected)(current))
       }
       if (mode !== current) {

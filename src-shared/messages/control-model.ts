@@ -47,6 +47,8 @@ export const controlModelMessages = defineMessages(
     nobodyToAsk: (rule: string) =>
       `Not run: the user's Belfry rule ${rule} needs a person's approval, and nobody can be asked in this session.`,
     notApproved: (rule: string) => `Not run: the user did not approve this call (Belfry rule ${rule}).`,
+    notAnswered: (rule: string) =>
+      `Not run: the user's Belfry rule ${rule} needs a person's approval, and nobody answered in time.`,
     advised: (rule: string, call: string) => `The user's rule ${rule} matched ${call}.`,
     retryAdvice: 'Such calls can be flaky: set a timeout, and retry at most twice.',
     generalAdvice: 'Take care with such calls, and check their results.',
@@ -55,6 +57,7 @@ export const controlModelMessages = defineMessages(
     unattended: 'Nobody could be asked.',
     approved: 'Approved',
     rejected: 'Not approved',
+    unanswered: 'Nobody answered in time',
     reading: {
       appClosed: (id: string) => `Check ${id} must be ok, but the Belfry app is not running.`,
       missing: (id: string) => `Check ${id} must be ok, but there is no check with that id.`,
@@ -107,6 +110,7 @@ export const controlModelMessages = defineMessages(
     dontCircumvent: '不要绕过它。如果因此受阻，请告诉用户。',
     nobodyToAsk: (rule) => `未执行：用户的 Belfry 规则 ${rule} 需要人工批准，但本会话中无人可问。`,
     notApproved: (rule) => `未执行：用户未批准此调用（Belfry 规则 ${rule}）。`,
+    notAnswered: (rule) => `未执行：用户的 Belfry 规则 ${rule} 需要人工批准，但无人及时答复。`,
     advised: (rule, call) => `${call} 命中了用户的规则 ${rule}。`,
     retryAdvice: '这类调用可能不稳定：请设置超时，最多重试两次。',
     generalAdvice: '请谨慎使用这类调用，并核对结果。',
@@ -115,6 +119,7 @@ export const controlModelMessages = defineMessages(
     unattended: '无人可问。',
     approved: '已批准',
     rejected: '未批准',
+    unanswered: '无人及时答复',
     reading: {
       appClosed: (id) => `检查 ${id} 必须正常，但 Belfry 应用未运行。`,
       missing: (id) => `检查 ${id} 必须正常，但没有这项检查。`,

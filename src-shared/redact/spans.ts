@@ -8,8 +8,8 @@ export interface Span {
   shownAs?: string
 }
 
-/** Replaces the spans. Those that overlap become one, which keeps a stand-in only if that covers all of it. */
-export function maskSpans(text: string, spans: readonly Span[]): string {
+/** In order. Those that overlap become one, which keeps a stand-in only if that covers all of it. */
+export function mergeSpans(spans: readonly Span[]): Span[] {
   const merged: Span[] = []
   for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     const last = merged.at(-1)
@@ -17,9 +17,13 @@ export function maskSpans(text: string, spans: readonly Span[]): string {
     else if (span.end > last.end) Object.assign(last, { end: span.end, shownAs: undefined })
     else if (span.start === last.start && span.end === last.end) last.shownAs ??= span.shownAs
   }
+  return merged
+}
+
+export function maskSpans(text: string, spans: readonly Span[]): string {
   let masked = ''
   let copied = 0
-  for (const { start, end, shownAs = MASK } of merged) {
+  for (const { start, end, shownAs = MASK } of mergeSpans(spans)) {
     masked += text.slice(copied, start) + shownAs
     copied = end
   }

@@ -3,6 +3,7 @@ import { OUTCOMES } from '../outcome'
 import { controlEvents } from './control-events'
 import { deviceEvents } from './device-events'
 import { amount, event, name, path, text } from './fields'
+import { requestEvents } from './requests'
 import { holdEvents } from './hold-events'
 import { progressEvents } from './progress-events'
 
@@ -86,6 +87,7 @@ export const pluginEventSchema = z.discriminatedUnion('type', [
   /** The current mistakes in this profile's settings or rules. It replaces the last list from that source. */
   event('problems', { source: z.enum(['settings', 'rules']), messages: z.array(text).check(z.maxLength(50)) }),
   ...controlEvents,
+  ...requestEvents,
   ...deviceEvents,
   ...holdEvents,
   ...progressEvents,

@@ -60,15 +60,7 @@ export const requestEvents = [
 ] as const
 
 export const answerResultSchema = z.enum(['taken', 'gone', 'refused'])
-export const tellResultSchema = z.enum([
-  'newTurn',
-  'nextStep',
-  'afterResume',
-  'unknownSession',
-  'subagent',
-  'exiting',
-  'refused',
-])
+export const tellResultSchema = z.enum(['newTurn', 'nextStep', 'unknownSession', 'subagent', 'exiting', 'refused'])
 
 export type RaisedRequest = z.output<typeof raisedRequestSchema>
 export type RaisedQuestion = z.output<typeof question>

@@ -144,6 +144,7 @@ export class Gate {
   #rule(call: HostCall, { denying, asking, advising, lifters }: Verdict, answer?: Answer): string | undefined {
     const t = this.#t
     if (answer === 'rejected') return t.notApproved(quoted(asking?.rule.id ?? BUILT_IN_RULE))
+    if (answer === 'unanswered') return t.notAnswered(quoted(asking?.rule.id ?? BUILT_IN_RULE))
 
     const refusing = denying ?? (answer === 'approved' ? undefined : asking)
     if (refusing) {
@@ -175,7 +176,7 @@ export class Gate {
     const tool = nameOf(call.name)
     const hit = { rule, effect, interlock, tool, summary: summaryOf(call), reason: reason?.slice(0, MAX_TEXT_CHARS) }
     this.#services.link.report({ type: 'rule-hit', at, session, ...hit })
-    const blocked = effect === 'denied' || this.#cases.get(call)?.answer === 'rejected'
+    const blocked = effect === 'denied' || ['rejected', 'unanswered'].includes(this.#cases.get(call)?.answer ?? '')
     this.#parts.log.add({ ts: at, event: 'pre-execute', sid: session, tool, feedforward: rule, effect, blocked })
   }
 }

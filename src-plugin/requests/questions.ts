@@ -1,0 +1,72 @@
+import { codeOf } from '#shared/errors'
+import { excerpt } from '#shared/redact'
+import { showWhole } from '#shared/redact/whole'
+import { MAX_PATH_CHARS, MAX_TEXT_CHARS } from '#shared/wire/fields'
+import { MAX_OPTIONS, MAX_QUESTIONS, MAX_REQUEST_CHARS } from '#shared/wire/request-limits'
+import type { HostAnswers, HostQuestion } from '../host'
+import { nameOf } from '../observe/sessions'
+import type { Description, Matter } from './open-requests'
+
+/** Leaves room for the number that tells two alike apart. */
+const LABEL_CHARS = 180
+const DESCRIPTION_CHARS = 500
+
+/** People and programs choose by these, and the model may repeat one, or masking may make two alike. */
+function distinctLabels(texts: string[]): string[] {
+  const labels = texts.map((text) => excerpt(String(text), LABEL_CHARS))
+  const areDistinct = new Set(labels).size === labels.length && !labels.includes('')
+  return areDistinct ? labels : labels.map((label, index) => `${index + 1}. ${label}`)
+}
+
+export function describeQuestions(asked: HostQuestion[], tool: string, cwd: string): Description | undefined {
+  if (asked.length > MAX_QUESTIONS || asked.some(({ options = [] }) => options.length > MAX_OPTIONS)) return undefined
+  const ids = distinctLabels(asked.map(({ id }) => id))
+  let hidden: Description['hidden']
+  const questions = asked.map(({ question, detail, options = [], multiSelect, intent }, index) => {
+    const shown = showWhole(
+      detail ? `${question}\n\n${detail}` : question,
+      Math.floor(MAX_REQUEST_CHARS / asked.length),
+    )
+    const approves = options.findIndex(({ label }) => label === intent?.approve)
+    // A plan is prose, so a mask in it hides nothing that runs.
+    if (approves >= 0 && shown.hidden !== 'masked') hidden ??= shown.hidden
+    const labels = distinctLabels(options.map(({ label }) => label))
+    return {
+      id: ids[index]!,
+      text: shown.text,
+      options: options.map(({ description = '' }, place) => ({
+        label: labels[place]!,
+        description: excerpt(description, DESCRIPTION_CHARS),
+      })),
+      multiple: multiSelect === true,
+      approves: approves < 0 ? undefined : approves,
+    }
+  })
+  const folder = showWhole(cwd, MAX_PATH_CHARS).text
+  return { kind: 'question', tool: nameOf(tool), text: '', folder, questions, hidden }
+}
+
+function answered({ answers }: HostAnswers) {
+  const words = answers.map(({ selected, custom }) => [...selected, ...(custom ? [custom] : [])].join(', ') || '–')
+  return { outcome: 'answered', answer: excerpt(words.join('; '), MAX_TEXT_CHARS) } as const
+}
+
+/** How DSH's answers and Belfry's replies map to each other. */
+export const questionTerms = (asked: HostQuestion[]): Pick<Matter<HostAnswers>, 'read' | 'accept'> => ({
+  read(result) {
+    if (result.status === 'fulfilled') return { ...answered(result.value), via: 'dsh' }
+    return codeOf(result.reason) === 'NO_PROVIDER' ? 'nobody' : { outcome: 'cancelled' }
+  },
+  accept(reply, { questions, hidden }) {
+    if (reply.kind !== 'answer' || reply.choices.length !== asked.length) return undefined
+    const { choices } = reply
+    if (hidden && choices.some(({ selected }, index) => selected.includes(questions[index]!.approves ?? -1))) {
+      return undefined
+    }
+    const answers = choices.map(({ selected, custom }, index) => {
+      const { id, options = [] } = asked[index]!
+      return { id, selected: selected.flatMap((place) => options[place]?.label ?? []), ...(custom && { custom }) }
+    })
+    return { value: { answers }, end: answered({ answers }) }
+  },
+})
