@@ -6,9 +6,10 @@ import { readToEdit } from '#shared/node/edit-json-file'
 import { readJsonFile } from '#shared/node/json-file'
 import type { LiveFile } from '#shared/node/live-file'
 import type { CoreContext } from '../kernel/context'
+import { draftMistakes } from './file/draft-mistakes'
 import { editChecksFile } from './file/edit'
+import type { LoadOptions } from './file/load'
 import { editsToInterlocks, referencesTo } from './file/references'
-import { validate } from './file/validate'
 import { maskWritten, unmaskWritten } from './file/written-secrets'
 import type { Scheduler } from './schedule/scheduler'
 
@@ -20,12 +21,16 @@ export interface Renaming {
 export interface EditingParts extends Pick<CoreContext, 'paths' | 'settings'> {
   userFile: LiveFile
   scheduler: Scheduler
+  options(): LoadOptions
   reloadUserFile(): void
   onRenamed(renaming: Renaming): void
 }
 
 /** What the dashboard does to the user's own checks. */
-export function createEditing({ paths, settings, userFile, scheduler, reloadUserFile, onRenamed }: EditingParts) {
+export function createEditing(parts: EditingParts) {
+  const { paths, settings, userFile, scheduler, options, reloadUserFile, onRenamed } = parts
+  const plans = () => scheduler.all().map(({ plan }) => plan)
+
   function editor(key?: string) {
     if (key !== undefined && scheduler.get(key)?.plan.source === 'workspace')
       throw new Error(checkFileMessages[settings.language].notEditable)
@@ -34,8 +39,7 @@ export function createEditing({ paths, settings, userFile, scheduler, reloadUser
   }
 
   function references(key: string): CheckReferences {
-    const plans = scheduler.all().map(({ plan }) => plan)
-    return referencesTo(key, plans, settings.current.plugin.feedforward)
+    return referencesTo(key, plans(), settings.current.plugin.feedforward)
   }
 
   /** The form's changes made to the check as it is in the file now, with its secrets put back. */
@@ -93,8 +97,8 @@ export function createEditing({ paths, settings, userFile, scheduler, reloadUser
       const { check, conflicts } = merged(draft)
       if (conflicts.length > 0) return { issues: [], conflicts }
       if (Array.isArray(check)) return { issues: check }
-      const validated = validate(check, process.env, settings.language)
-      return { issues: Array.isArray(validated) ? validated : write(draft.key, check) }
+      const issues = draftMistakes(check, draft.key, editor(draft.key).entries, plans(), options())
+      return { issues: issues.length > 0 ? issues : write(draft.key, check) }
     },
     delete(key: string) {
       editor(key).delete(key)

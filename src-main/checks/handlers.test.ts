@@ -100,3 +100,30 @@ it('shows the page no secret, and loses none in a trial or an edit', async () =>
   expect((await app.call('checks.save', halfEdited)).issues).toMatchObject([{ path: ['headers', 'Authorization'] }])
   vi.unstubAllEnvs()
 })
+
+it('refuses in place what the loader would report, and a value that it would read as another', async () => {
+  const app = startApp([
+    { ...here, id: 'a', intervalSeconds: 0 },
+    { ...here, id: 'b', dependsOn: ['a'] },
+  ])
+  const mqtt = { kind: 'mqtt', url: 'mqtt://127.0.0.1:1', topic: 'a', enabled: false }
+  const refused = async (definition: object, key?: string) =>
+    (await app.call('checks.save', { key, definition: { id: key ?? 'c', ...definition } })).issues.map(
+      ({ path }: any) => path.join('.'),
+    )
+  for (const [definition, path] of [
+    [{ ...here, expect: { '': { max: 1 } } }, 'expect'],
+    [{ ...mqtt, url: 'ws://127.0.0.1:1' }, 'url'],
+    [{ ...mqtt, topic: 'a/#/b' }, 'topic'],
+    [{ ...here, intervalSeconds: -3 }, 'intervalSeconds'],
+    [{ ...here, timeoutMs: 5 }, 'timeoutMs'],
+    [{ ...here, dependsOn: ['nobody'] }, 'dependsOn.0'],
+    [{ ...here, dependsOn: ['c'] }, 'dependsOn.0'],
+    [{ kind: 'tcp', host: 'http://127.0.0.1', port: 1 }, 'host'],
+    [{ kind: 'http', url: 'http://127.0.0.1:1', headers: { 'a b': 'c' } }, 'headers.a b'],
+  ] as const)
+    expect(await refused(definition)).toEqual([path])
+  expect(await refused({ ...here, dependsOn: ['b'] }, 'a')).toEqual(['dependsOn.0'])
+  expect(await refused({ ...here, intervalSeconds: 0, description: 'as it was' }, 'a')).toEqual([])
+  expect([Object.keys(app.states()), app.checks.problems()]).toEqual([['a', 'b'], []])
+})

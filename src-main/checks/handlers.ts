@@ -4,7 +4,6 @@ import { checkFileMessages } from '#shared/messages/checks-file'
 import { createEditing } from './editing'
 import type { EditingParts } from './editing'
 import { planCheck } from './file/load'
-import type { LoadOptions } from './file/load'
 import { maskWritten } from './file/written-secrets'
 import { toStatus } from './schedule/view'
 import type { Trials } from './trials'
@@ -13,7 +12,6 @@ import type { Workspaces } from './workspaces'
 interface Parts extends EditingParts {
   trials: Trials
   workspaces: Workspaces
-  options(): LoadOptions
   userProblems(): CheckProblem[]
 }
 

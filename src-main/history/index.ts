@@ -58,6 +58,11 @@ export function openHistory(context: CoreContext, startThread = startWorker) {
   const timer = setInterval(tick, TICK_MS).unref()
   tick()
 
+  const stopFollowing = settings.onChange(() => {
+    tick()
+    telling ??= setTimeout(tellOfChecks, TELL_OF_CHECKS_MS).unref()
+  })
+
   let telling: NodeJS.Timeout | undefined
   function tellOfChecks() {
     telling = undefined
@@ -146,6 +151,7 @@ export function openHistory(context: CoreContext, startThread = startWorker) {
     } satisfies Handlers<typeof historyApi>,
     async close() {
       clearInterval(timer)
+      stopFollowing()
       tick()
       await storage.close()
     },

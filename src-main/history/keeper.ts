@@ -118,6 +118,12 @@ export class Keeper {
   }
 
   private tick({ checks, limits }: Extract<Task, { op: 'tick' }>) {
+    const { keepDays, maxMegabytes } = this.limits ?? limits
+    // The person was told that a lower limit applies now.
+    if (limits.keepDays < keepDays || limits.maxMegabytes < maxMegabytes) {
+      Object.assign(this.last, { checks: 0, prune: 0 })
+      this.pruning = undefined
+    }
     this.limits = limits
     if (!this.disk.trouble || this.checkChars <= MAX_WAITING_CHECK_CHARS) {
       addRuns(this.checks, checks)

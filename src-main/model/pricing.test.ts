@@ -75,3 +75,14 @@ test.each([
   expect(value.table[0]?.from).toBe(expected)
   expect(issues).toMatchObject(expected ? [] : [{ message: expect.stringContaining('such as 2027-03-01') }])
 })
+
+test('an alias follows the row of its model, unless it has one of its own', () => {
+  const row = (model: string, output: number) => ({ model, cacheHit: 0, cacheMiss: 0, output })
+  const { costOf } = priceList({
+    currency: 'CNY',
+    table: [row('deepseek-v4-flash-vision-exp', 9), row('DeepSeek-Flash', 7)],
+  })
+  const usage = { at: Date.parse('2026-11-04T12:00Z'), input: 0, cacheRead: 0, cacheWrite: 0, output: 1e6 }
+  const models = ['deepseek-flash', 'deepseek-v4-flash', 'deepseek-v4-flash-vision-exp']
+  expect(models.map((model) => costOf({ ...usage, model }))).toEqual([7, 7, 9])
+})

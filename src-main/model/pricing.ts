@@ -1,4 +1,5 @@
 import type { Spending, Tokens } from '#shared/api/activity'
+import { MODEL_ALIASES } from '#shared/config/prices'
 import type { Currency, PriceRow, Prices } from '#shared/config/prices'
 import { boundedName, entryOf } from './bounded-names'
 import { BUILT_IN_PRICES } from './built-in-prices'
@@ -37,6 +38,9 @@ export function priceList({ currency, table }: Prices): PriceList {
     for (const entry of dated.reverse().sort((a, b) => b.start - a.start))
       entryOf(byModel, entry.row.model.toLowerCase(), () => []).push(entry)
   }
+  // A row for the alias itself comes first.
+  for (const [model, aliases] of MODEL_ALIASES)
+    for (const alias of aliases) entryOf(byModel, alias, () => []).push(...(byModel.get(model) ?? []))
   return {
     currency,
     costOf({ model, at, input, cacheRead, cacheWrite, output }) {

@@ -1,7 +1,7 @@
-import { useState } from 'react'
 import type { AlertKind } from '#shared/config/alerts'
 import { alertsPageMessages } from '#shared/messages/alerts-page'
-import { useAction } from '../store/action'
+import { useTask } from '../store/action'
+import { useEditSetting } from '../store/edit-settings'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { Checkbox } from '../ui/form'
@@ -10,19 +10,10 @@ import { Card } from '../ui/layout'
 /** Edits `alerts.ignore`: a kind that is not ticked is never raised. */
 export function KindsCard() {
   const m = useMessages(alertsPageMessages)
-  const saved = useQuery('settings.get', {}).data?.settings.alerts.ignore
-  const edit = useAction('settings.edit')
-  // Stands in until the saved list has caught up, so that a second click does not undo the first.
-  const [chosen, setChosen] = useState<AlertKind[]>()
-  if (chosen && !edit.pending && chosen.join() === saved?.join()) setChosen(undefined)
-  const ignored = chosen ?? saved
+  const ignored = useQuery('settings.get', {}).data?.settings.alerts.ignore
+  const edit = useTask(useEditSetting())
   if (!ignored) return null
-
-  async function save(kinds: AlertKind[]) {
-    setChosen(kinds)
-    const edits = [{ path: ['alerts', 'ignore'], value: kinds.length ? kinds : undefined }]
-    if (!(await edit.run({ edits }))) setChosen(undefined)
-  }
+  const save = (kinds: AlertKind[]) => edit.run(['alerts', 'ignore'], kinds)
 
   return (
     <Card title={m.alertWhen}>

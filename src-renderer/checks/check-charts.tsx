@@ -10,7 +10,7 @@ import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
 import { TimeChart } from '../ui/chart'
 import { useFormat } from '../ui/format'
-import { coversPath, numberFormatFor } from './values'
+import { coversPath, isFixed, numberFormatFor } from './values'
 
 const FIRST_CHARTS = 6
 const PERCENT_SCALE = { max: 100, ticks: [0, 50, 100] }
@@ -30,11 +30,12 @@ export function CheckCharts({ check, frame, history }: CheckChartsProps) {
   const [showsAll, setShowsAll] = useState(false)
   // An old reading must not pass for the present.
   const isCurrent = check.state === 'ok' || check.state === 'failing'
-  const numbers = Object.entries(history.fields).map(([path, values]) => {
+  const numbers = Object.entries(history.fields).flatMap(([path, values]) => {
     const rule = check.expectations.find((expectation) => coversPath(expectation.path, path))?.rule
     const limits = [rule?.min, rule?.max].filter((limit) => limit !== undefined)
     const latest = valueAtSteps(check.data, splitPath(path))
-    const isDull = /(totalBytes|TotalMiB|cores|uptimeSeconds|mtimeMs|port|_status)$/.test(path)
+    if (limits.length === 0 && isFixed(check, path)) return []
+    const isDull = /(uptimeSeconds|_status)$/.test(path)
     const rank = limits.length > 0 ? 0 : isDull ? 4 : path.endsWith('Bytes') ? 3 : 1
     return { title: path, values, limits, latest, rank, show: numberFormatFor(path, format) }
   })

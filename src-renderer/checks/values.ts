@@ -26,6 +26,12 @@ export function coversPath(rulePath: string, path: string): boolean {
   return wanted.length === steps.length && wanted.every((step, index) => step === EVERY || step === steps[index])
 }
 
+/** Of Belfry's own readings, those that only describe the target, or are a date. A chart of them says nothing. */
+export const isFixed = ({ kind }: Pick<CheckDetail, 'kind'>, path: string): boolean =>
+  (kind === 'tcp' && path === 'port') ||
+  (kind === 'file' && path === 'mtimeMs') ||
+  ((kind === 'hardware' || kind === 'ssh') && /(totalBytes|TotalMiB|\.cores|\.pid|\.port)$/.test(path))
+
 /** Units come only from the names that Belfry's own readings use. A device's `percentage` may run from 0 to 1. */
 export function numberFormatFor(path: string, format: Format): (value: number) => string {
   if (isPercent(path)) return (value) => `${format.number(value)}%`

@@ -164,6 +164,9 @@ function cpuTone(percent: number): Tone | undefined {
   return percent >= 35 ? 'warning' : undefined
 }
 
+/** DSH samples its own load only while it works. */
+const whyUnmeasured = ({ uptimeMs }: CardProps['board']) => (uptimeMs === null ? 'offline' : 'resting')
+
 export function CpuCard({ board }: CardProps) {
   const { m, format } = useWords()
   const { process } = board
@@ -173,7 +176,7 @@ export function CpuCard({ board }: CardProps) {
       board={board}
       value={process ? percent(process.cpuPercent) : MISSING}
       tone={process ? cpuTone(process.cpuPercent) : undefined}
-      detail={process ? m.cores(process.cores) : m.offline}
+      detail={process ? m.cores(process.cores) : m[whyUnmeasured(board)]}
       trend={{ values: board.series.cpuPercent, format: percent, bars: false, max: 25 }}
     />
   )
@@ -186,7 +189,7 @@ export function MemoryCard({ board }: CardProps) {
     <Metric
       board={board}
       value={format.bytes(process?.rssBytes)}
-      detail={process ? m.heap(format.bytes(process.heapBytes)) : m.offline}
+      detail={process ? m.heap(format.bytes(process.heapBytes)) : m[whyUnmeasured(board)]}
       trend={{ values: board.series.rssBytes, format: format.bytes, bars: false }}
     />
   )

@@ -35,6 +35,7 @@ function Sections({ view }: { view: SettingsView }) {
     if (complete) reveal(linked)
   }, [linked, complete])
 
+  const { quietHours } = view.settings.alerts
   const titles = { connect, ...m.sections }
   const actions: Partial<Record<SectionName, ReactNode>> = {
     alerts: (
@@ -55,7 +56,7 @@ function Sections({ view }: { view: SettingsView }) {
             <div className="list">
               {SECTIONS[name]
                 .filter((row) => desktop || !row.desktopOnly)
-                .filter((row) => row.kind !== 'quietExceptions' || view.settings.alerts.quietHours)
+                .filter((row) => row.kind !== 'quietExceptions' || (quietHours && quietHours.enabled !== false))
                 .map((row) => (
                   <Setting key={row.path} row={row} settings={view.settings} />
                 ))}

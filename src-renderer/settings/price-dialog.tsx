@@ -1,4 +1,5 @@
 import { useState } from 'react'
+import { MODEL_ALIASES } from '#shared/config/prices'
 import type { Currency, PriceRow } from '#shared/config/prices'
 import type { Side } from '#shared/input/edit/merge'
 import { settingsMessages } from '#shared/messages/dashboard-settings'
@@ -41,6 +42,7 @@ export function PriceDialog({
     output: String(row.output ?? ''),
   })
 
+  const aliases = MODEL_ALIASES.get(model.trim().toLowerCase())
   const conflicts = useConflicts()
   const opened = index === undefined ? undefined : row
   const prices = Object.fromEntries(PRICE_KINDS.map((kind) => [kind, typedNumber(typed[kind])]))
@@ -85,7 +87,7 @@ export function PriceDialog({
       footer={footer}
     >
       <Grid min={200}>
-        <Field label={m.model}>
+        <Field label={m.model} hint={aliases && m.alsoFor(aliases.join(', '))}>
           <TextInput required mono maxLength={200} value={model} onChange={setModel} />
         </Field>
         <Field label={m.from} hint={m.fromHint}>

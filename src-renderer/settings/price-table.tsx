@@ -1,6 +1,7 @@
 import { Plus } from 'lucide-react'
 import { useState } from 'react'
 import type { SettingsView } from '#shared/api/settings'
+import { MODEL_ALIASES } from '#shared/config/prices'
 import type { PriceRow } from '#shared/config/prices'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { settingsMessages } from '#shared/messages/dashboard-settings'
@@ -31,7 +32,7 @@ export function PriceTable({ view, builtIn }: { view: SettingsView; builtIn: Pri
 
   const name = ({ row, index }: PriceEntry) => (
     <span className="row">
-      <span className="mono truncate" title={row.model}>
+      <span className="mono truncate" title={[row.model, ...(MODEL_ALIASES.get(row.model ?? '') ?? [])].join(', ')}>
         {row.model}
       </span>
       {index !== undefined && <Badge tone="info">{m.own}</Badge>}

@@ -10,6 +10,8 @@ export type Row = { path: keyof Messages['rows']; desktopOnly?: boolean } & (
   | { kind: 'number'; unit?: keyof Messages['units'] | 'currency' | 'share' }
 )
 
+export type NumberRow = Extract<Row, { kind: 'number' }>
+
 /** The settings that people commonly change. `path` is the key in config.json. */
 export const SECTIONS: Record<SectionName, Row[]> = {
   general: [

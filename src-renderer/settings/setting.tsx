@@ -1,130 +1,148 @@
 import { useState } from 'react'
-import type { ComponentProps } from 'react'
+import type { ReactNode } from 'react'
 import type { SettingsView } from '#shared/api/settings'
+import { isTimeOfDay } from '#shared/config/alerts'
 import { valueAt } from '#shared/input/json-path'
 import { settingsMessages } from '#shared/messages/dashboard-settings'
 import { useTask } from '../store/action'
-import { useCall } from '../store/hub'
+import { useEditSetting } from '../store/edit-settings'
 import { useMessages } from '../store/language'
-import { Field, Segmented, Switch, TextInput } from '../ui/form'
-import type { Row } from './rows'
-import { typedNumber } from './typed-number'
+import { Field, Segmented, Switch } from '../ui/form'
+import { DraftInput } from './draft-input'
+import { readNumber, shownNumber, unitName } from './number-setting'
+import type { NumberRow, Row } from './rows'
+import { ShrinkDialog } from './shrink-dialog'
 
-type Settings = SettingsView['settings']
-type QuietHours = Settings['alerts']['quietHours']
+interface Props<Kind = Row> {
+  row: Kind
+  settings: SettingsView['settings']
+}
 
 const NIGHT = { from: '22:00', to: '07:00' }
 /** The kinds of alert that leave an agent idle until the person comes. */
 const HELD_UP = ['waiting', 'error', 'stuck', 'died']
 const LANGUAGE_NAMES = { en: 'English', 'zh-CN': '简体中文' }
 
-interface DraftInputProps extends Omit<ComponentProps<typeof TextInput>, 'onChange'> {
-  /** Resolves with whether it was saved. Text that was not stays, to be corrected. */
-  onCommit(text: string): Promise<unknown>
+/** Saves a row's value, or with `key` a part of it. */
+function useSave(row: Row) {
+  const edit = useEditSetting()
+  return useTask((value: unknown, ...key: string[]) => edit([...row.path.split('.'), ...key], value), { inline: true })
 }
 
-/** Saves on Enter and on leaving the field. */
-function DraftInput({ value, onCommit, ...rest }: DraftInputProps) {
-  const [draft, setDraft] = useState<string>()
-  async function commit() {
-    if (draft !== undefined && (await onCommit(draft))) setDraft((now) => (now === draft ? undefined : now))
-  }
+function SettingField({ row, error, children }: { row: Row; error?: string; children: ReactNode }) {
+  const { label, hint } = useMessages(settingsMessages).rows[row.path]
   return (
-    <TextInput
-      value={draft ?? value}
-      onChange={setDraft}
-      onBlur={commit}
-      onKeyDown={({ key }) => key === 'Enter' && commit()}
-      {...rest}
-    />
+    <Field label={label} hint={hint} error={error?.replace(`${row.path}: `, '')} inline>
+      {children}
+    </Field>
   )
 }
 
-function QuietHoursControl({
-  hours,
-  save,
-}: {
-  hours: QuietHours
-  save(value: unknown, key?: string): Promise<unknown>
-}) {
+function QuietHoursSetting({ row, settings }: Props) {
   const m = useMessages(settingsMessages)
+  const save = useSave(row)
+  const [wrong, setWrong] = useState({ from: false, to: false })
+  const hours = settings.alerts.quietHours
+  const isOn = hours !== undefined && hours.enabled !== false
+
+  async function saveTime(end: 'from' | 'to', typed: string) {
+    const text = typed.normalize('NFKC').trim()
+    setWrong((now) => ({ ...now, [end]: !isTimeOfDay(text) }))
+    return isTimeOfDay(text) && save.run(text, end)
+  }
+  function turn(on: boolean) {
+    setWrong({ from: false, to: false })
+    void (hours ? save.run(on, 'enabled') : save.run(NIGHT))
+  }
   const time = (end: 'from' | 'to', label: string) =>
-    hours && (
+    isOn && (
       <DraftInput
         id={undefined}
         className="input setting-time"
         aria-label={label}
+        aria-invalid={wrong[end]}
         value={hours[end]}
-        onCommit={(text) => save(text, end)}
+        onCommit={(text) => saveTime(end, text)}
       />
     )
   return (
-    <>
+    <SettingField row={row} error={wrong.from || wrong.to ? m.notATime : save.error}>
       {time('from', m.quietFrom)}
-      {hours && '–'}
+      {isOn && '–'}
       {time('to', m.quietTo)}
-      <Switch value={!!hours} onChange={(on) => save(on ? NIGHT : undefined)} />
-    </>
+      <Switch value={isOn} onChange={turn} />
+    </SettingField>
   )
 }
 
-export function Setting({ row, settings }: { row: Row; settings: Settings }) {
+function NumberSetting({ row, settings }: Props<NumberRow>) {
   const m = useMessages(settingsMessages)
-  const call = useCall()
+  const edit = useEditSetting()
   const path = row.path.split('.')
-  const value = valueAt(settings, path)
-  const { label, hint } = m.rows[row.path]
+  const stored = valueAt(settings, path)
+  const { currency } = settings.prices
+  const [lower, setLower] = useState<{ value?: number; inForce: number }>()
   const save = useTask(
-    async (next: unknown, key?: string) => {
-      if (next === null) throw new Error(m.notANumber)
-      await call('settings.edit', { edits: [{ path: key ? [...path, key] : path, value: next }] })
+    async (typed: string | { value?: number }) => {
+      if (typeof typed !== 'string') return edit(path, typed.value)
+      const { value, inForce = Infinity } = readNumber(row, typed, currency, m)
+      return path[0] === 'history' && inForce < Number(stored) ? setLower({ value, inForce }) : edit(path, value)
     },
     { inline: true },
   )
+  return (
+    <SettingField row={row} error={save.error}>
+      <span className="setting-number">
+        <DraftInput
+          inputMode="decimal"
+          placeholder={m.none}
+          value={typeof stored === 'number' ? String(shownNumber(row, stored)) : ''}
+          onCommit={save.run}
+        />
+        {row.unit && <span className="muted small">{unitName(row, currency, m)}</span>}
+      </span>
+      {lower && (
+        <ShrinkDialog
+          limit={lower.inForce}
+          isDays={row.unit === 'days'}
+          onConfirm={() => save.run(lower).then(() => setLower(undefined))}
+          onClose={() => setLower(undefined)}
+        />
+      )}
+    </SettingField>
+  )
+}
+
+function ChoiceSetting({ row, settings }: Props) {
+  const m = useMessages(settingsMessages)
+  const save = useSave(row)
+  const value = valueAt(settings, row.path.split('.'))
 
   function control() {
-    switch (row.kind) {
-      case 'switch':
-        return <Switch value={value === true} onChange={save.run} />
-      case 'quietHours':
-        return <QuietHoursControl hours={settings.alerts.quietHours} save={save.run} />
-      case 'quietExceptions': {
-        const except: string[] = settings.alerts.quietHours?.except ?? []
-        const others = except.filter((kind) => !HELD_UP.includes(kind))
-        const isOn = HELD_UP.every((kind) => except.includes(kind))
-        return <Switch value={isOn} onChange={(on) => save.run(on ? [...others, ...HELD_UP] : others)} />
-      }
-      case 'choice': {
-        const names: Record<string, string> = { system: m.system, ...m.themes, ...LANGUAGE_NAMES }
-        const options = row.choices.map((choice) => ({ value: choice, label: names[choice] ?? String(choice) }))
-        return <Segmented label={label} value={value as string | number} options={options} onChange={save.run} />
-      }
-      case 'number': {
-        const scale = row.unit === 'share' ? 100 : 1
-        const units = { ...m.units, share: m.units.percent, currency: settings.prices.currency }
-        const scaled = (number: number, factor: number) => Number((number * factor).toPrecision(15))
-        const commit = (text: string) => {
-          const typed = text.trim() ? typedNumber(text) : undefined
-          return save.run(typed && scaled(typed, 1 / scale))
-        }
-        return (
-          <span className="setting-number">
-            <DraftInput
-              inputMode="decimal"
-              placeholder={m.none}
-              value={typeof value === 'number' ? String(scaled(value, scale)) : ''}
-              onCommit={commit}
-            />
-            {row.unit && <span className="muted small">{units[row.unit]}</span>}
-          </span>
-        )
-      }
+    if (row.kind === 'choice') {
+      const names: Record<string, string> = { system: m.system, ...m.themes, ...LANGUAGE_NAMES }
+      const options = row.choices.map((choice) => ({ value: choice, label: names[choice] ?? String(choice) }))
+      const { label } = m.rows[row.path]
+      return <Segmented label={label} value={value as string | number} options={options} onChange={save.run} />
     }
+    if (row.kind === 'switch') return <Switch value={value === true} onChange={save.run} />
+    const except: string[] = settings.alerts.quietHours?.except ?? []
+    const others = except.filter((kind) => !HELD_UP.includes(kind))
+    const isOn = HELD_UP.every((kind) => except.includes(kind))
+    return <Switch value={isOn} onChange={(on) => save.run(on ? [...others, ...HELD_UP] : others)} />
   }
-
   return (
-    <Field label={label} hint={hint} error={save.error?.replace(`${row.path}: `, '')} inline>
+    <SettingField row={row} error={save.error}>
       {control()}
-    </Field>
+    </SettingField>
+  )
+}
+
+export function Setting({ row, settings }: Props) {
+  if (row.kind === 'number') return <NumberSetting row={row} settings={settings} />
+  return row.kind === 'quietHours' ? (
+    <QuietHoursSetting row={row} settings={settings} />
+  ) : (
+    <ChoiceSetting row={row} settings={settings} />
   )
 }

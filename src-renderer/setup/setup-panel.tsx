@@ -4,7 +4,8 @@ import type { Installation } from '#shared/api/setup'
 import { setupPanelMessages } from '#shared/messages/dashboard-setup'
 import { setupMessages } from '#shared/messages/setup'
 import { VERSION } from '#shared/version'
-import { useAction } from '../store/action'
+import { useAction, useTask } from '../store/action'
+import { useEditSetting } from '../store/edit-settings'
 import { useAppInfo } from '../store/app-info'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
@@ -57,14 +58,11 @@ function OfferImport({ found }: { found: Installation }) {
 
 function DesktopOffers({ startAtLogin }: { startAtLogin: boolean }) {
   const m = useMessages(setupPanelMessages)
-  const edit = useAction('settings.edit')
+  const edit = useTask(useEditSetting())
   const toast = useAction('setup.testToast', { done: m.toastSent })
   return (
     <div className="row-wrap setup-offers">
-      <Checkbox
-        value={startAtLogin}
-        onChange={(value) => edit.run({ edits: [{ path: ['desktop', 'startAtLogin'], value }] })}
-      >
+      <Checkbox value={startAtLogin} onChange={(value) => edit.run(['desktop', 'startAtLogin'], value)}>
         {m.startAtLogin}
       </Checkbox>
       <p className="muted small setup-hint">{m.startAtLoginHint}</p>

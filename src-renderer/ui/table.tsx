@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { useEffect, useRef, useState } from 'react'
+import { useEffect, useState } from 'react'
 import type { KeyboardEvent, ReactNode, SyntheticEvent } from 'react'
+import { leastWidthOf, placesOf, useNarrowerThan } from './table-layout'
 
 export interface Column<Row> {
   header: string
@@ -50,13 +51,15 @@ function onRowKey(event: KeyboardEvent<HTMLElement>, open: () => void) {
 export function Table<Row>(props: TableProps<Row>) {
   const { label, rows, rowKey, onOpen, selected, maxHeight, onEndReached, empty } = props
   const columns = props.columns.filter((column) => column !== false)
-  const scroller = useRef<HTMLDivElement>(null)
+  const [scroller, setScroller] = useState<HTMLDivElement | null>(null)
+  const isStacked = useNarrowerThan(scroller, leastWidthOf(columns))
+  const places = placesOf(columns)
   const [focused, setFocused] = useState<string | number>()
   // oxlint-disable-next-line react/incompatible-library -- Its functions are used here only, and never memoized.
   const virtualizer = useVirtualizer({
     count: rows.length,
     enabled: maxHeight !== undefined && rows.length > 0,
-    getScrollElement: () => scroller.current,
+    getScrollElement: () => scroller,
     estimateSize: () => ROW_HEIGHT,
     overscan: 10,
   })
@@ -78,8 +81,8 @@ export function Table<Row>(props: TableProps<Row>) {
   }
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it.
-    <div ref={scroller} className="table" style={{ maxHeight }} tabIndex={maxHeight && !onOpen ? 0 : undefined}>
-      <table aria-label={label} aria-rowcount={rows.length + 1}>
+    <div ref={setScroller} className="table" style={{ maxHeight }} tabIndex={maxHeight && !onOpen ? 0 : undefined}>
+      <table data-stacked={isStacked || undefined} aria-label={label} aria-rowcount={rows.length + 1}>
         <thead>
           <tr>
             {columns.map((column, index) => (
@@ -104,7 +107,7 @@ export function Table<Row>(props: TableProps<Row>) {
               onKeyDown={onOpen && ((event) => onRowKey(event, () => onOpen(row)))}
             >
               {columns.map((column, index) => (
-                <td key={index} {...cellProps(column)}>
+                <td key={index} data-place={places[index]} data-label={column.header} {...cellProps(column)}>
                   {column.cell(row)}
                 </td>
               ))}

@@ -24,7 +24,7 @@ const ALERT_KINDS = [
 export type AlertKind = (typeof ALERT_KINDS)[number]
 
 const DAY_MINUTES = 24 * 60
-const isTimeOfDay = (text: string) => /^(([01]?\d|2[0-3])[:：][0-5]\d|24[:：]00)$/.test(text)
+export const isTimeOfDay = (text: string): boolean => /^(([01]?\d|2[0-3])[:：][0-5]\d|24[:：]00)$/.test(text)
 const timeOfDay = z.string().check(z.trim(), z.refine(isTimeOfDay, mustBe('timeOfDay')))
 const kinds = z.array(z.enum(ALERT_KINDS))
 const limit = z.optional(z.number().check(z.gt(0)))
@@ -40,7 +40,9 @@ export const alertsSchema = section({
   reminders: integerBetween(0, 2, 2),
   remindAfterMinutes: numberBetween(1, DAY_MINUTES, 30),
   /** Local time, as "22:00". Critical alerts, and the kinds in `except`, are told all the same. */
-  quietHours: z.optional(z.strictObject({ from: timeOfDay, to: timeOfDay, except: z.optional(kinds) })),
+  quietHours: z.optional(
+    z.strictObject({ enabled: z.optional(z.boolean()), from: timeOfDay, to: timeOfDay, except: z.optional(kinds) }),
+  ),
   finishedAfterSeconds: numberBetween(0, DAY_MINUTES * 60, 30),
   stalledAfterMinutes: numberBetween(0.1, DAY_MINUTES, 10),
   /** Of a session's last 20 calls. */

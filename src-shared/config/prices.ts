@@ -4,6 +4,9 @@ import { flag, section } from './fields'
 const CURRENCIES = ['CNY', 'USD'] as const
 export type Currency = (typeof CURRENCIES)[number]
 
+/** Other names under which a model is served and billed. DSH 0.1.0-rc.8 reports `deepseek-v4-flash`. */
+export const MODEL_ALIASES = new Map([['deepseek-flash', ['deepseek-v4-flash', 'deepseek-v4-flash-vision-exp']]])
+
 const MAX_PRICE_ROWS = 500
 
 const TIME = /^(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/

@@ -59,7 +59,7 @@ export function explainIssue(issue: ZodIssue, found: unknown, knownKeys: string[
     case 'invalid_type':
       return say(t.wrongType(issue.expected, show(found, path)))
     case 'too_small':
-      return say((isNumber ? t.atLeast : t.tooShort)(String(issue.minimum)))
+      return say((!isNumber ? t.tooShort : issue.inclusive ? t.atLeast : t.moreThan)(String(issue.minimum)))
     case 'too_big':
       return say((isNumber ? t.atMost : t.tooLong)(String(issue.maximum)))
     default:

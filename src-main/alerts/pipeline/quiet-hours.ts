@@ -7,7 +7,7 @@ function minutesOf(time: string): number {
 
 /** When the quiet hours that hold `now` end, by the local clock. Null outside them. */
 export function quietUntil({ quietHours }: AlertSettings, now: number): number | null {
-  if (!quietHours) return null
+  if (!quietHours || quietHours.enabled === false) return null
   const [from, to] = [minutesOf(quietHours.from), minutesOf(quietHours.to)]
   const date = new Date(now)
   const minute = date.getHours() * 60 + date.getMinutes()

@@ -16,6 +16,7 @@ import { editsToName } from './references'
 
 /** The user's file as it is now, ready for one change. */
 export interface FileEditor {
+  entries: Entry[]
   written(id: string): WrittenCheck
   /** Whether its id comes from its place in the list. */
   isPositional(id: string): boolean
@@ -78,6 +79,7 @@ export function editChecksFile(file: string, language: Language): FileEditor {
   }
 
   return {
+    entries,
     written: (id) => withId(find(id)),
     isPositional: (id) => find(id).positional,
     idAfter,

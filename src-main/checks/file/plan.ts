@@ -3,10 +3,9 @@ import type { CheckAlertPolicy, CheckDetail, WrittenCheck } from '#shared/api/ch
 import { alertSchema } from '#shared/checks/fields'
 import type { Validated } from './validate'
 
-const MAX_INTERVAL_SECONDS = 3600
 const DEFAULT_TIMEOUT_MS = 15_000
-const MIN_TIMEOUT_MS = 500
-const MAX_TIMEOUT_MS = 24 * 3_600_000
+/** A value beyond these counts as the nearest one within. */
+export const LIMITS = { intervalSeconds: [1, 3600], timeoutMs: [500, 24 * 3_600_000] } as const
 
 /** Where a check comes from. */
 export interface Origin {
@@ -37,7 +36,7 @@ const clamp = (value: number, min: number, max: number) => Math.min(max, Math.ma
 export function toPlan(origin: Origin, written: unknown, validated: Validated, defaultIntervalSeconds: number): Plan {
   const { definition } = validated
   const intervalMs = Math.round(
-    clamp(definition?.intervalSeconds ?? defaultIntervalSeconds, 1, MAX_INTERVAL_SECONDS) * 1000,
+    clamp(definition?.intervalSeconds ?? defaultIntervalSeconds, ...LIMITS.intervalSeconds) * 1000,
   )
   const timeoutMs = definition?.timeoutMs ?? Math.min(DEFAULT_TIMEOUT_MS, intervalMs)
   return {
@@ -47,7 +46,7 @@ export function toPlan(origin: Origin, written: unknown, validated: Validated, d
     written: written as WrittenCheck,
     enabled: definition?.enabled ?? (written as WrittenCheck).enabled !== false,
     intervalMs,
-    timeoutMs: clamp(timeoutMs, MIN_TIMEOUT_MS, MAX_TIMEOUT_MS),
+    timeoutMs: clamp(timeoutMs, ...LIMITS.timeoutMs),
     alert: definition?.alert ?? z.parse(alertSchema, undefined),
     dependsOn: definition?.dependsOn ?? [],
   }

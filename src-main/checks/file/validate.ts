@@ -12,6 +12,7 @@ import { isSecretName } from '#shared/redact'
 import { MASK } from '../run/capture'
 import type { HiddenValue } from '../run/capture'
 import { ruleMistakes } from './rule-mistakes'
+import { targetMistakes } from './target-mistakes'
 import { kindOf, tidy } from './tidy'
 import { writtenSecrets } from './written-secrets'
 
@@ -25,7 +26,7 @@ export interface Validated {
 function parse(value: unknown, language: Language): Definition | Issue[] {
   const parsed = parseTyped(definitionSchema, value, language)
   if (!parsed.ok) return parsed.issues
-  const issues = ruleMistakes(parsed.value, language)
+  const issues = [...targetMistakes(parsed.value, language), ...ruleMistakes(parsed.value, language)]
   return issues.length ? issues : parsed.value
 }
 

@@ -16,30 +16,16 @@ import { Segmented } from '../../ui/form'
 import { useToast } from '../../ui/toast'
 import { RenameNotice } from '../references'
 import { leavesOf } from '../values'
-import {
-  definitionOf,
-  type Draft,
-  fieldsOf,
-  isChanged,
-  kindIn,
-  repeatsIn,
-  type RuleRow,
-  rulesOf,
-  withKind,
-} from './draft'
+import { definitionOf, type Draft, fieldsOf, isChanged, kindIn, repeatsIn, rulesOf, withKind } from './draft'
 import { FieldGrid } from './field-grid'
 import { COMMON_FIELDS, KIND_FIELDS, NAME_FIELDS } from './field-table'
 import { RuleList } from './row-lists'
+import { ruleFor } from './suggest-rule'
 import { type Trial, TrialView } from './trial-view'
 
 const KINDS = Object.keys(KIND_FIELDS) as CheckKind[]
 
 const isAbout = (key: string, { path }: Issue) => key.split('.').every((step, index) => path[index] === step)
-
-function ruleFor(path: string, value: unknown): RuleRow {
-  if (typeof value === 'number') return { path, operator: 'max', value: String(value) }
-  return { path, operator: 'equals', value: JSON.stringify(value) }
-}
 
 interface FormProps {
   /** The check that is being edited. */

@@ -15,6 +15,8 @@ export interface RuleRow {
   path: string
   operator: keyof Rule
   value: string
+  /** The reading of the trial that it was made from. */
+  seen?: number
   /** The keys of its rule that no control shows. They go where the row goes. */
   notes?: Record<string, unknown>
 }

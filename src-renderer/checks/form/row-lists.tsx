@@ -6,6 +6,7 @@ import { useMessages } from '../../store/language'
 import { Button, IconButton } from '../../ui/button'
 import { Select, TextArea, TextInput } from '../../ui/form'
 import type { Pair, RuleRow } from './draft'
+import { withOperator } from './suggest-rule'
 
 interface ListProps<Row> {
   rows: Row[]
@@ -116,9 +117,11 @@ export function RuleList({ paths, ...list }: ListProps<RuleRow> & { paths: strin
             />
             <Select
               aria-label={m.operator}
+              // oxlint-disable-next-line jsx-a11y/no-autofocus -- The direction of a suggested rule is a guess.
+              autoFocus={row.seen !== undefined}
               options={operators}
               value={row.operator}
-              onChange={(operator) => change({ ...row, operator, value: operator === 'exists' ? 'true' : row.value })}
+              onChange={(operator) => change(withOperator(row, operator))}
             />
             <TextInput
               mono

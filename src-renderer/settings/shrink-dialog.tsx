@@ -1,0 +1,28 @@
+import { useState } from 'react'
+import { settingsMessages } from '#shared/messages/dashboard-settings'
+import { DAY } from '#shared/time'
+import { useMessages } from '../store/language'
+import { useQuery } from '../store/query'
+import { ConfirmDialog } from '../ui/dialog'
+import { useFormat } from '../ui/format'
+
+interface ShrinkProps {
+  /** The lower limit, in days or in megabytes. */
+  limit: number
+  isDays: boolean
+  onConfirm(): void
+  onClose(): void
+}
+
+/** Says what a lower limit on the history deletes. */
+export function ShrinkDialog({ limit, isDays, ...dialog }: ShrinkProps) {
+  const [m, format] = [useMessages(settingsMessages).shrink, useFormat()]
+  const [now] = useState(Date.now)
+  const bytes = useQuery('history.info', {}).data?.bytes
+  const most = limit * 2 ** 20
+  return (
+    <ConfirmDialog danger title={m.title} action={m.action} {...dialog}>
+      {isDays ? m.byAge(format.moment(now - limit * DAY)) : m.bySize(format.bytes(bytes), format.bytes(most))}
+    </ConfirmDialog>
+  )
+}
