@@ -35,6 +35,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
   catchWith(errors.caught)
   const watch: ReturnType<typeof createWatch> = createWatch(firstHost, link, settings)
   const requests = createRequests(firstHost, { link, settings, watch })
+  link.onDevices(watch.drives.hear)
   let alive = true
   let farewell: NodeJS.Timeout | undefined
   let detachLatest: (() => Promise<void>) | undefined
@@ -53,6 +54,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
     requests.cancelAll()
     watch.endJobs()
     if (interrupted) watch.endSessions()
+    watch.drives.leave()
     errors.sendRepeats()
     link.flush()
   })
@@ -61,6 +63,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
     alive = false
     requests.cancelAll()
     stopAwaitingExit()
+    watch.drives.leave()
     errors.sendRepeats()
     link.retire()
   })

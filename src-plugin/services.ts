@@ -5,6 +5,7 @@ import type { PlainCall } from '#shared/plain-call'
 import type { Dispose, Subscribe } from '#shared/signal'
 import type { EventOf, PluginEvent, TurnEnding } from '#shared/wire/events'
 import type { CheckWaitEnding } from '#shared/wire/hold-events'
+import type { Drives } from './devices/drives'
 import type { HostAgent, HostCall, HostContext, HostTool } from './host'
 
 export interface LiveSettings {
@@ -108,6 +109,7 @@ export interface Observer {
   /** Shows a running call as waiting for these checks, and not as slow. Returns the way to end that. */
   noteCheckWait(call: HostCall, checks: string[], forMs: number): (ending: CheckWaitEnding) => void
   steering: Steering
+  drives: Pick<Drives, 'admit'>
   cwdOf(agent: HostAgent): string
   isSubagent(agent: HostAgent): boolean
 }

@@ -8,6 +8,7 @@ import { birthOf } from '#shared/node/spool-owner'
 import { createSignal } from '#shared/signal'
 import type { Dispose, Subscribe } from '#shared/signal'
 import { PROTOCOL_VERSION, VERSION } from '#shared/version'
+import type { DeviceNews } from '#shared/wire/device-events'
 import type { InstanceInfo, PluginEvent } from '#shared/wire/events'
 import type { CommandRefusal, HubFrame, PluginFrame } from '#shared/wire/link'
 import { MAX_BATCH_EVENTS } from '#shared/wire/link-limits'
@@ -39,6 +40,7 @@ export interface PluginLink extends Link {
   flushSoon(): void
   flush(): void
   probe(): boolean
+  onDevices: Subscribe<DeviceNews[]>
   /** Looks for the hub, from now until `disconnect`. */
   connect(): void
   /** Saves what is left and lets go of the hub, in at most 250 ms. */
@@ -70,6 +72,7 @@ export function createLink(
   const requestFrames = createSignal<RequestFrame>()
   const progress = createSignal()
   const read = createSignal<string[]>()
+  const devices = createSignal<DeviceNews[]>()
   const folders = createFolders()
 
   let state: Link['state'] = 'connecting'
@@ -132,7 +135,8 @@ export function createLink(
       retryMs = RETRY_MS.first
       state = 'open'
       if (read.isHeard()) read.emit(frame.changed.map(({ id }) => id))
-    } else if (frame.type === 'checks-ran') runs.settle(frame.id, frame.error)
+    } else if (frame.type === 'devices') devices.emit(frame.devices)
+    else if (frame.type === 'checks-ran') runs.settle(frame.id, frame.error)
     else if (frame.type === 'send-requests' || frame.type === 'answer' || frame.type === 'tell') {
       hubTakesRequests = true
       requestFrames.emit(frame)
@@ -214,6 +218,7 @@ export function createLink(
     settled: () => (settling ??= until(isSettled, SETTLE_MS)),
     readings: readings.readings,
     onReadings: read.on,
+    onDevices: devices.on,
     checkProblems: readings.problems,
     runChecks(folder, check, signal) {
       if (state !== 'open') return Promise.reject(new Error('Belfry is not running'))

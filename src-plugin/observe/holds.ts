@@ -18,10 +18,12 @@ interface Needs {
   stops: Stops
   /** It does nothing but wait for its subagents. */
   isDelegating(session: TrackedSession): boolean
+  /** One of its calls or jobs is driving a device. */
+  isDriving(session: TrackedSession): boolean
 }
 
 /** Pause, resume and stop. DSH has no pause of its own, so a paused agent is held before its next step. */
-export function trackHolds({ link, sessions, stops, isDelegating }: Needs) {
+export function trackHolds({ link, sessions, stops, isDelegating, isDriving }: Needs) {
   const { familyOf, isRunning } = sessions
   const paused = new Set<TrackedSession>()
   /** Those of them that still have something at work. */
@@ -81,6 +83,8 @@ export function trackHolds({ link, sessions, stops, isDelegating }: Needs) {
     for (const root of paused) {
       // A call that is still running is left to finish. Its turn ends at the next step.
       if (isRunning(root) && !familyOf(root).some((session) => held.has(session))) continue
+      // With the app gone, no stop could follow the kill.
+      if (familyOf(root).some(isDriving)) continue
       stops.cancel(root, 'Paused, and Belfry has been gone for 60 s')
     }
   })

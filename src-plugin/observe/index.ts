@@ -1,6 +1,7 @@
 import { createSignal } from '#shared/signal'
 import type { Dispose, Subscribe } from '#shared/signal'
 import { attempt, caughtIn, contained, ignore } from '../contain'
+import { trackDrives } from '../devices/drives'
 import { EVERY_CALL } from '../host'
 import type {
   HostAgent,
@@ -32,7 +33,7 @@ import { noteCheckWait, trackWaits } from './waits'
 type LogReaders = { [Type in keyof LogEntries]: (session: TrackedSession, entry: LogEntries[Type]) => void }
 type Agents = ReturnType<typeof trackAgents>
 type StepMessages = ReturnType<typeof createStepMessages>
-type ObserverLink = Pick<PluginLink, 'report' | 'beforeFlush' | 'flushSoon' | 'probe'>
+type ObserverLink = Pick<PluginLink, 'report' | 'beforeFlush' | 'flushSoon' | 'flush' | 'state' | 'probe'>
 /** The events whose listeners have nothing to answer. */
 type Notification = {
   [Name in keyof HostEvents]: ReturnType<HostEvents[Name]> extends void ? Name : never
@@ -57,7 +58,10 @@ export function createWatch(
   const jobs = trackJobs(host)
   const calls = trackCalls({ host, link, sessions, waits, jobs, now })
   const stops = trackStops({ host, link, sessions })
-  const holds = trackHolds({ link, sessions, stops, isDelegating: calls.isDelegating })
+  const isDriving = ({ agent }: TrackedSession): boolean => drives.isDriving(agent)
+  const holds = trackHolds({ link, sessions, stops, isDelegating: calls.isDelegating, isDriving })
+  const steering = createSteering({ sessions, holds, stops, whileAttached: (subscribe) => subscribe })
+  const drives = trackDrives({ host, link, onCall: calls.onCall, steering, language: () => settings.current.language })
   const sessionEnded = createSignal<string>()
   const compacted = createSignal<string>()
   settings.onChange(() => sessions.live.forEach(sessions.refresh))
@@ -136,7 +140,7 @@ export function createWatch(
 
   function timeCall(call: HostCall, next: () => Promise<HostResult>) {
     const stopClock = contained(CALL_HOOK, attempt(CALL_HOOK, () => calls.dispatch(call)) ?? ignore)
-    const running = next()
+    const running = drives.around(call, next)
     Promise.resolve(running).then(stopClock, () => stopClock())
     return running
   }
@@ -201,6 +205,7 @@ export function createWatch(
     const agents = trackAgents()
     const steps = createStepMessages()
     steps.add(({ agent }) => killedJobsNotice(stops.takeKilled(agent), settings.current))
+    steps.add(({ agent }) => drives.noticeFor(agent))
     // DSH removes the hooks when it disposes the plugin, but not when a second row takes over from this one.
     const subscriptions = new Set(hookInto(context, agents, steps))
     const whileAttached =
@@ -228,6 +233,7 @@ export function createWatch(
         noteCheckWait: (call, checks, forMs) =>
           noteCheckWait(link, call, calls.markAwaitingChecks(call), checks, forMs),
         steering: createSteering({ sessions, holds, stops, whileAttached }),
+        drives,
         cwdOf: (agent) => sessions.cwdOf(agent.session),
         isSubagent: (agent) => isSubagentSession(agent.session),
       },
@@ -243,6 +249,7 @@ export function createWatch(
   return {
     attach,
     command: holds.command,
+    drives,
     cwdOf: (agent: HostAgent) => sessions.cwdOf(agent.session),
     unfinishedCalls(agent: HostAgent, callId?: string) {
       const session = sessions.track(agent.session, agent)

@@ -18,6 +18,8 @@ export function observed(services?: object) {
     report: (event: object) => void reported.push(event),
     beforeFlush: flushing.on,
     flushSoon() {},
+    flush() {},
+    state: 'open' as 'open' | 'closed',
     probe: () => app.answers,
   }
   const settings: any = { current: { checksFile: 'runtime-checks.json', language: 'en' }, onChange: () => () => {} }
@@ -30,5 +32,5 @@ export function observed(services?: object) {
     for (const event of reported) z.parse(pluginEventSchema, JSON.parse(JSON.stringify(event)))
   })
   const events = (...types: string[]) => reported.filter(({ type }) => types.includes(type))
-  return { ...dsh, app, caught, watch, observer, detach, finished, events, flush: () => flushing.emit() }
+  return { ...dsh, app, link, caught, watch, observer, detach, finished, events, flush: () => flushing.emit() }
 }

@@ -11,6 +11,7 @@ import { reportCaught } from '#shared/signal'
 import type { EventOf } from '#shared/wire/events'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
 import { attempt, caughtIn } from '../../contain'
+import { admissionOf } from '../../devices/admission'
 import type { HostCall, ToolDecision } from '../../host'
 import { plainCall, secretsOf, summaryOf } from '../../observe/describe-call'
 import { nameOf } from '../../observe/sessions'
@@ -70,7 +71,7 @@ export class Gate {
       // The built-in rule alone never refuses a call that it has not asked about.
       const found =
         this.#cases.has(call) || this.#parts.book.rules.length === 0 ? this.#cases.get(call) : this.#open(call)
-      return found && this.#rule(call, this.#verdict(call, found.findings), found.answer)
+      return found && (this.#rule(call, this.#verdict(call, found.findings), found.answer) ?? this.#admit(call, found))
     } catch (error) {
       reportCaught('the guard', error)
       const restricted = this.#parts.book.rules.some(({ action }) => action === 'deny' || action === 'ask')
@@ -168,6 +169,15 @@ export class Gate {
       )
     }
     return undefined
+  }
+
+  /** A call that an interlock lets through drives its device, unless that is owed a stop. */
+  #admit(call: HostCall, { findings, answer }: Case): string | undefined {
+    const checks = this.#parts.grace.statesIn(this.#plain(call).folder, Date.now())
+    const admission = admissionOf(findings.matches, checks, answer === 'approved')
+    const shut = admission && this.#services.observer.drives.admit(call, admission)
+    if (shut) this.#record(call, { rule: shut.rule, effect: 'denied', reason: shut.refusal })
+    return shut && sentences(shut.refusal, this.#t.dontCircumvent)
   }
 
   #record(call: HostCall, { rule, effect, interlock, reason }: Hit): void {

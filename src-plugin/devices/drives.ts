@@ -1,0 +1,176 @@
+import type { Language } from '#shared/messages/define'
+import { stopModelMessages } from '#shared/messages/stops-model'
+import type { Outcome } from '#shared/outcome'
+import type { Subscribe } from '#shared/signal'
+import type { EventOf } from '#shared/wire/events'
+import { attempt, caughtIn, contained } from '../contain'
+import type { HostAgent, HostCall, HostContext, HostResult } from '../host'
+import type { PluginLink } from '../link'
+import { classify } from '../observe/classify'
+import { named, quoted } from '../quote'
+import type { FinishedCall, Steering, StepMessage } from '../services'
+import type { Admission } from './admission'
+import { followNews } from './news'
+
+/** An app that starts later takes a call for running only if it has been heard of in the last ten minutes. */
+const HEARTBEAT_MS = 30_000
+const DRIVING = 'following a call that drives a device'
+/** Its ending makes it a cancellation, and no evidence about the agent. */
+const CODE = 'DEVICE_CANCELLED'
+
+interface Drive extends Admission {
+  number: number
+  call: HostCall
+  startedAt: number
+  abort: AbortController
+  /** Set once the call has returned, if its work goes on. */
+  job?: string
+  /** The device whose stop has cancelled it. */
+  cancelledFor?: string
+}
+
+interface Needs {
+  host(): HostContext
+  link: Pick<PluginLink, 'report' | 'flush' | 'state'>
+  onCall: Subscribe<FinishedCall>
+  steering: Pick<Steering, 'mayWake' | 'wake'>
+  language(): Language
+}
+
+export type Drives = ReturnType<typeof trackDrives>
+
+/**
+ * The calls and jobs that drive a device. The app hears of each at once. They are cancelled only while the app says
+ * that it is stopping their device, since a command that is killed never sends its own stop.
+ */
+export function trackDrives({ host, link, onCall, steering, language }: Needs) {
+  const news = followNews(language)
+  const admitted = new WeakMap<HostCall, Admission>()
+  const running = new Map<object, Drive>()
+  const killedJobs = new WeakMap<HostAgent, string[]>()
+  let count = 0
+  let heartbeat: NodeJS.Timeout | undefined
+  const t = () => stopModelMessages[language()]
+
+  function report({ number, call, interlocks, workspace, despite }: Drive, state: EventOf<'drive'>['state']) {
+    const session = call.agent?.session.id
+    link.report({ type: 'drive', at: Date.now(), session, drive: number, interlocks, workspace, despite, state })
+    link.flush()
+  }
+
+  function begin(call: HostCall, admission: Admission): Drive {
+    const drive = { ...admission, number: ++count, call, startedAt: Date.now(), abort: new AbortController() }
+    running.set(call, drive)
+    const beat = () => running.forEach((each) => report(each, 'running'))
+    heartbeat ??= setInterval(contained(DRIVING, beat), HEARTBEAT_MS).unref()
+    report(drive, 'running')
+    return drive
+  }
+
+  /** True if it was cut short, which calls for a stop. */
+  function end(drive: Drive, outcome: Outcome): boolean {
+    if (!running.delete(drive.call)) return false
+    if (running.size === 0) heartbeat = void clearInterval(heartbeat)
+    const isCut = outcome === 'cancelled' || outcome === 'timedOut'
+    report(drive, isCut ? outcome : 'returned')
+    return isCut
+  }
+
+  const cancelIfOwed = contained('cancelling a call that drives a device', (drive: Drive) => {
+    const stopping = drive.interlocks.find((id) => news.stopOf(id)?.state === 'stopping')
+    if (stopping === undefined || link.state === 'closed') return
+    drive.cancelledFor = stopping
+    if (drive.job === undefined) return drive.abort.abort()
+    const [registry, { agent }] = [host().get('jobs'), drive.call]
+    registry?.kill(drive.job, registry.events ? agent?.id : agent, 'Belfry is stopping the device')
+    if (agent) killedJobs.set(agent, [...new Set([...(killedJobs.get(agent) ?? []), drive.job])])
+  })
+
+  function noticeFor(agent: HostAgent): StepMessage | undefined {
+    const jobs = killedJobs.get(agent)?.map((id) => named(id))
+    killedJobs.delete(agent)
+    const sentences = [...news.takeUntold(agent), ...(jobs ? [t().jobsKilled(jobs)] : [])]
+    return sentences.length > 0 ? { form: 'notice', text: `[Belfry] ${sentences.join(' ')}` } : undefined
+  }
+
+  /** DSH wakes an agent when its job ends, but not for one that was killed. A person's stop leaves it asleep. */
+  async function wakeOwner({ call: { agent }, interlocks, startedAt, cancelledFor = '' }: Drive) {
+    await news.outcomeOf(interlocks, startedAt)
+    const cause = news.stopOf(cancelledFor)?.cause
+    if (!agent || cause === 'halt' || cause === 'agent' || !steering.mayWake(agent)) return
+    const notice = noticeFor(agent)
+    if (notice) steering.wake(agent, notice)
+  }
+
+  /** What the model gets in place of DSH's bare "aborted". A program may swallow it, so its agent is told apart. */
+  function cancelledResult({ call: { agent, parent }, cancelledFor = '' }: Drive): HostResult {
+    const untold = agent && parent === undefined ? news.takeUntold(agent) : []
+    const message = [t().cancelled, ...new Set([news.describe(cancelledFor), ...untold])].join(' ')
+    const content = [{ type: 'text', text: `Error: ${message}` }]
+    return { isError: true, error: { message, info: { name: 'AbortError', code: CODE } }, content }
+  }
+
+  async function conclude(drive: Drive, result: HostResult): Promise<HostResult> {
+    const { call, interlocks, startedAt, abort } = drive
+    const { outcome, job } = classify(call, result, { dispatched: true, bodySucceeded: false })
+    if (job) {
+      drive.job = job.id
+      cancelIfOwed(drive)
+      return result
+    }
+    const wasCancelled = abort.signal.aborted && result.isError
+    const isCut = end(drive, wasCancelled ? 'cancelled' : outcome)
+    if (call.signal.aborted) return result
+    if (isCut && link.state === 'open') await news.outcomeOf(interlocks, startedAt)
+    return wasCancelled ? cancelledResult(drive) : result
+  }
+
+  async function follow(drive: Drive, next: () => Promise<HostResult>): Promise<HostResult> {
+    const { call } = drive
+    const { signal } = call
+    let result: HostResult
+    // DSH lets a wrapper narrow a call's signal. That ends the call alone, and its turn goes on.
+    call.signal = AbortSignal.any([signal, drive.abort.signal])
+    try {
+      result = await next()
+    } finally {
+      call.signal = signal
+    }
+    return (await conclude(drive, result).catch(caughtIn(DRIVING))) ?? result
+  }
+
+  news.onChange(() => running.forEach((drive) => cancelIfOwed(drive)))
+  // The end of a job, and of a call that threw or whose session ended under it.
+  onCall(({ identity, event, jobEnded, unknown }) => {
+    const drive = running.size > 0 ? running.get(identity) : undefined
+    if (!drive || (drive.job !== undefined && unknown && !jobEnded)) return
+    end(drive, event.outcome)
+    if (jobEnded && drive.cancelledFor !== undefined) wakeOwner(drive).catch(caughtIn(DRIVING))
+  })
+
+  return {
+    hear: news.hear,
+    noticeFor,
+    /** For a call that the rules let through. Gives the refusal, while one of its devices is owed a stop. */
+    admit(call: HostCall, admission: Admission): { rule: string; refusal: string } | undefined {
+      const rule = admission.interlocks.find((id) => (news.stopOf(id)?.state ?? 'stopped') !== 'stopped')
+      if (rule !== undefined) return { rule, refusal: `${t().notRun(quoted(rule))} ${news.describe(rule)}` }
+      admitted.set(call, admission)
+      return undefined
+    },
+    /** Wraps each call's body. One that was not admitted costs a look-up. */
+    around(call: HostCall, next: () => Promise<HostResult>): Promise<HostResult> {
+      const admission = admitted.get(call)
+      const drive = admission && attempt(DRIVING, () => begin(call, admission))
+      if (!drive) return next()
+      cancelIfOwed(drive)
+      return follow(drive, next)
+    },
+    isDriving: (agent: HostAgent | undefined): boolean =>
+      [...running.values()].some(({ call }) => call.agent === agent),
+    /** This DSH is ending in good order. */
+    leave(): void {
+      if (count > 0) link.report({ type: 'farewell', at: Date.now() })
+    },
+  }
+}
