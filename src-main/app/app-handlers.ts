@@ -7,6 +7,7 @@ import { birthOf } from '#shared/node/spool-owner'
 import { VERSION } from '#shared/version'
 import type { CoreContext } from '../kernel/context'
 import { editPrice } from './edit-price'
+import { withStopMasked } from './interlock-editing'
 import { openLastPlace } from './last-place'
 import type { Services } from './services'
 import type { LinkWish } from './sign-in-links'
@@ -64,7 +65,8 @@ export function settingsHandlers(context: CoreContext): Handlers<typeof settings
   return {
     'settings.get'() {
       const { channels: _secret, ...shown } = settings.current
-      return { file: paths.config, settings: shown, problems: settings.problems }
+      const plugin = { ...shown.plugin, feedforward: shown.plugin.feedforward.map(withStopMasked) }
+      return { file: paths.config, settings: { ...shown, plugin }, problems: settings.problems }
     },
     'settings.edit': ({ edits }) => settings.edit(edits),
     'settings.editPrice': (draft) => editPrice(context, draft),

@@ -15,6 +15,7 @@ import { startHubServer } from '../hub/server'
 import { createSignIns } from '../hub/sign-in'
 import { setupHandlers } from '../setup'
 import { appHandlers, settingsHandlers } from './app-handlers'
+import { interlockHandlers } from './interlock-editing'
 import { inCallersLanguage } from './in-language'
 import { createChangeFeed } from '../kernel/change-feed'
 import type { CoreContext, Desktop } from '../kernel/context'
@@ -104,6 +105,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
   const handlers = {
     ...appHandlers(context, services, { demo, viewers, signInLink: wishedLink, quit }),
     ...settingsHandlers(context),
+    ...interlockHandlers(context),
     ...setupHandlers(context, () => services.activity.sessions().map(({ cwd }) => cwd)),
     ...services.activity.handlers,
     ...services.alerts.handlers,

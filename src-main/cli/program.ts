@@ -56,6 +56,14 @@ export function createProgram(context: CliContext): Command {
     .description(t.channelTest)
     .argument('[channel]', t.channelId)
     .action(async (id) => (await import('./commands/channel')).testChannels(context, id))
+  command('rules', t.rules)
+    .command('test')
+    .description(t.rulesTest)
+    .argument('<command...>', t.rulesCommand)
+    .option('--tool <name>', t.rulesTool)
+    .option('--cwd <folder>', t.rulesFolder)
+    .option('--json', t.json)
+    .action(async (words, options) => (await import('./commands/rules')).testRules(context, words, options))
 
   for (const action of ['pause', 'resume', 'stop'] as const) {
     command(action, t[action])

@@ -4,6 +4,7 @@ import type { CheckDetail } from '#shared/api/checks'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { shellMessages } from '#shared/messages/dashboard-shell'
+import { Interlocks } from '../interlocks/section'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
@@ -104,6 +105,7 @@ export default function ChecksPage() {
           </>
         )}
       </Loaded>
+      {list.data && <Interlocks checks={list.data} />}
       <WorkspaceList workspaces={workspaces} open={open} />
       {shown && <CheckPanel key={shown.key} check={shown} open={open} onClose={() => select(null)} />}
       {opened && <OpenedDialog opened={opened} workspaces={workspaces} onClose={() => open(undefined)} />}

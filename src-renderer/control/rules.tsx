@@ -6,14 +6,11 @@ import { kitMessages } from '#shared/messages/dashboard-kit'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { hrefOf } from '../store/route'
-import { CodeBlock } from '../ui/feedback'
 import { Card } from '../ui/layout'
 import { Badge, CHECK_TONES, StatusMark } from '../ui/status'
 import type { Tone } from '../ui/status'
 
 const ACTION_TONES: Record<Action, Tone> = { allow: 'ok', advise: 'info', ask: 'waiting', deny: 'critical' }
-const EXAMPLE =
-  '{ "id": "deploy", "tools": ["bash", "pwsh"], "pattern": "deploy", "action": "deny", "unless": "server" }'
 
 /** The checks that an interlock needs, as they are now. */
 function Conditions({ ids }: { ids: string[] }) {
@@ -51,7 +48,7 @@ export function Rules({ settings: { feedforward, control } }: { settings: Plugin
             <span className="row-wrap">
               <code className="wrap grow">
                 <span className="muted">{listOf(rule.tools).join(', ')}</span>{' '}
-                {patternsOf(rule).join('|') || m.everyCall}
+                {[...listOf(rule.programs), ...patternsOf(rule)].join(', ') || m.everyCall}
               </code>
               {rule.unless && <Conditions ids={listOf(rule.unless)} />}
             </span>
@@ -68,9 +65,8 @@ export function Rules({ settings: { feedforward, control } }: { settings: Plugin
           </li>
         )}
         {feedforward.length === 0 && (
-          <li className="stack">
-            <p className="muted">{m.addInterlock}</p>
-            <CodeBlock>{EXAMPLE}</CodeBlock>
+          <li>
+            <a href={hrefOf('checks')}>{m.addInterlock}</a>
           </li>
         )}
       </ul>

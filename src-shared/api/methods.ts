@@ -6,6 +6,7 @@ import { appApi } from './app'
 import { checksApi } from './checks'
 import { devicesApi } from './devices'
 import { historyApi } from './history'
+import { interlocksApi } from './interlocks'
 import type { ResultOf } from './method'
 import { requestsApi } from './requests'
 import { settingsApi } from './settings'
@@ -20,6 +21,7 @@ export const api = {
   ...checksApi,
   ...devicesApi,
   ...historyApi,
+  ...interlocksApi,
   ...requestsApi,
   ...settingsApi,
   ...setupApi,

@@ -94,7 +94,7 @@ export const controlPageMessages = defineMessages(
     everyCall: 'Every call',
     needs: 'unless OK:',
     noSuchCheck: 'No such check',
-    addInterlock: 'An interlock holds a command until a check is OK. Add one to plugin.feedforward:',
+    addInterlock: 'An interlock holds a program until your checks are OK. Add one on the Checks page.',
   },
   {
     session: '会话',
@@ -187,6 +187,6 @@ export const controlPageMessages = defineMessages(
     everyCall: '所有调用',
     needs: '除非正常：',
     noSuchCheck: '没有这项检查',
-    addInterlock: '联锁会在检查正常之前拦住命令。可在 plugin.feedforward 中添加：',
+    addInterlock: '联锁会在检查正常之前拦住某个程序。可在“检查”页添加。',
   },
 )

@@ -15,7 +15,10 @@ export interface CheckStates {
 }
 
 /** A workspace's file can be edited by the agent, so it never stands in for a check of the user's own. */
-export function readingOf<Reading extends CheckReading>(readings: Reading[], id: string): Reading | undefined {
+export function readingOf<Reading extends Pick<CheckReading, 'id' | 'workspace'>>(
+  readings: Reading[],
+  id: string,
+): Reading | undefined {
   const named = readings.filter((reading) => reading.id === id)
   return named.find((reading) => reading.workspace === undefined) ?? named[0]
 }

@@ -1,9 +1,8 @@
 import { Play } from 'lucide-react'
-import { useEffect, useRef, useState } from 'react'
+import { useState } from 'react'
 import type { CheckDetail, WrittenCheck } from '#shared/api/checks'
 import type { CheckKind } from '#shared/checks/status'
 import type { Side } from '#shared/input/edit/merge'
-import { formatIssue, type Issue } from '#shared/input/problem'
 import { checksFormMessages } from '#shared/messages/checks-form'
 import { useAction } from '../../store/action'
 import { useMessages } from '../../store/language'
@@ -19,13 +18,12 @@ import { leavesOf } from '../values'
 import { definitionOf, type Draft, fieldsOf, isChanged, kindIn, repeatsIn, rulesOf, withKind } from './draft'
 import { FieldGrid } from './field-grid'
 import { COMMON_FIELDS, KIND_FIELDS, NAME_FIELDS } from './field-table'
+import { useIssues } from './issues'
 import { RuleList } from './row-lists'
 import { ruleFor } from './suggest-rule'
 import { type Trial, TrialView } from './trial-view'
 
 const KINDS = Object.keys(KIND_FIELDS) as CheckKind[]
-
-const isAbout = (key: string, { path }: Issue) => key.split('.').every((step, index) => path[index] === step)
 
 interface FormProps {
   /** The check that is being edited. */
@@ -39,19 +37,12 @@ function CheckForm({ check, written, onClose }: FormProps) {
   const [opened] = useState(written)
   const [m, toast] = [useMessages(checksFormMessages), useToast()]
   const [draft, setDraft] = useState<Draft>({ written, kind: kindIn(written) ?? check?.kind ?? 'http', entries: {} })
-  const [issues, setIssues] = useState<Issue[]>([])
+  const { body, setIssues, errorOf, errorsBeside } = useIssues()
   const [tried, setTried] = useState<{ trial: Trial; draft: Draft }>()
   const trial = useAction('checks.trial', { inline: true })
   const save = useAction('checks.save', { inline: true })
   const conflicts = useConflicts()
   const definition = definitionOf(draft)
-  const body = useRef<HTMLDivElement>(null)
-  useEffect(() => {
-    const first = issues.length > 0 && body.current?.querySelector('[role=alert]')
-    if (!first) return
-    first.closest('details')?.setAttribute('open', '')
-    first.scrollIntoView({ block: 'center' })
-  }, [issues])
 
   function validRequest() {
     const repeats = repeatsIn(draft).map(({ key, name }) => ({ path: [key], message: m.repeated(name) }))
@@ -74,19 +65,8 @@ function CheckForm({ check, written, onClose }: FormProps) {
     onClose()
   }
 
-  function errorOf(key: string) {
-    const own = issues.filter((issue) => isAbout(key, issue))
-    return (
-      own.map(({ path, message }) => formatIssue({ path: path.slice(key.split('.').length), message })).join('; ') ||
-      undefined
-    )
-  }
   const keysWithNotes = ['expect', ...fieldsOf(draft.kind).flatMap(({ key, type }) => (type === 'flag' ? [] : key))]
-  const otherErrors = [
-    ...issues.filter((issue) => !keysWithNotes.some((key) => isAbout(key, issue))).map(formatIssue),
-    save.error,
-    trial.error,
-  ].filter(Boolean)
+  const otherErrors = [...errorsBeside(keysWithNotes), save.error, trial.error].filter(Boolean)
   const grid = { draft, errorOf, onChange: setDraft }
   const { main, more } = KIND_FIELDS[draft.kind]
   const rules = rulesOf(draft)

@@ -93,7 +93,7 @@ const numberOr = (text: string): number | string => (text.trim() && Number.isFin
 const isBlank = (pair: Pair) => pair.every((text) => text.trim() === '')
 
 /** Undefined leaves the key out. */
-function valueOf({ type, on = false }: FieldSpec, entry: Entry): unknown {
+export function valueOf({ type, on = false }: Pick<FieldSpec, 'type' | 'on'>, entry: Entry): unknown {
   if (typeof entry === 'boolean') return entry === on ? undefined : entry
   if (type === 'pairs') {
     const pairs = (entry as Pair[]).filter((pair) => !isBlank(pair)).map(([name, value]) => [name.trim(), value])
@@ -175,16 +175,21 @@ export function isChanged(draft: Draft, opened: WrittenCheck): boolean {
   return isShelvedAway || !isSameJson(definitionOf(draft), definitionOf({ written: opened, kind, entries: {} }))
 }
 
+const repeatsOf = (key: string, names: string[]) =>
+  names.filter((name, index) => names.indexOf(name) < index).map((name) => ({ key, name }))
+
 /** Rows that an object would silently merge, by the key of their field. */
-export function repeatsIn(draft: Draft): { key: string; name: string }[] {
-  const lists = fieldsOf(draft.kind)
+export const repeatedPairs = (draft: Draft, specs: FieldSpec[]): { key: string; name: string }[] =>
+  specs
     .filter(({ type }) => type === 'pairs')
-    .map((spec) => ({
-      key: spec.key,
-      names: (entryOf(draft, spec) as Pair[]).filter((pair) => !isBlank(pair)).map(([name]) => name.trim()),
-    }))
+    .flatMap((spec) => {
+      const names = (entryOf(draft, spec) as Pair[]).filter((pair) => !isBlank(pair)).map(([name]) => name.trim())
+      return repeatsOf(spec.key, names)
+    })
+
+/** The same, and rules that say one thing twice. */
+export function repeatsIn(draft: Draft): { key: string; name: string }[] {
   const single = filled(rulesOf(draft)).filter(({ operator }) => !takesList(operator))
-  return [...lists, { key: 'expect', names: single.map(({ path, operator }) => `${path.trim()} ${operator}`) }].flatMap(
-    ({ key, names }) => names.filter((name, index) => names.indexOf(name) < index).map((name) => ({ key, name })),
-  )
+  const rules = single.map(({ path, operator }) => `${path.trim()} ${operator}`)
+  return [...repeatedPairs(draft, fieldsOf(draft.kind)), ...repeatsOf('expect', rules)]
 }
