@@ -1,11 +1,13 @@
 import { win32 } from 'node:path'
 import type { AlertView } from '#shared/api/alerts'
+import { ALERT_KINDS } from '#shared/config/alerts'
 import type { AlertKind } from '#shared/config/alerts'
 import { formatElapsed, formatMoney } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
 import { checkHeadline } from '#shared/wording/check-headline'
 import { reword } from '#shared/wording/reword'
+import { adviseOnAlarm, wordAlarm } from '#shared/wording/stops'
 import { accountOf, MAX_LISTED } from './account'
 import type { Account } from './account'
 import type { Alert } from './alert'
@@ -76,6 +78,8 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
       return [titles.trust(facts.check.id, checks.length), ...reasons, t.project(facts.check.workspace ?? '')]
     case 'file':
       return [facts.file === null ? titles.rules : titles.file(baseName(facts.file)), ...facts.messages.map(say)]
+    case 'device':
+      return wordAlarm(facts.alarm, language)
     case 'channel':
       return [titles.channel(facts.channel), say(facts.error)]
     case 'waiting':
@@ -122,6 +126,7 @@ function troubleText({ what }: Pick<Trouble, 'what'>, language: Language): strin
 
 function adviceFor(facts: Facts, language: Language): string {
   const { advice } = alertMessages[language]
+  if (facts.kind === 'device') return adviseOnAlarm(facts.alarm, language)
   return facts.kind === 'check' ? advice.check[facts.symptom] : advice[facts.kind]
 }
 
@@ -169,7 +174,7 @@ export function word(
 export type AlertRecord = AlertView & { account?: Account }
 
 export function retell({ account, ...view }: AlertRecord, language: Language): AlertView {
-  const isKnown = account && Object.hasOwn(alertMessages[language].advice, account.lead.kind)
+  const isKnown = account && ALERT_KINDS.includes(account.lead.kind)
   return isKnown ? { ...view, ...word(account, view.resolvedAt === null, language) } : view
 }
 

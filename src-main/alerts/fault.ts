@@ -1,5 +1,6 @@
 import type { Cost } from '#shared/api/activity'
 import type { CheckAlertPolicy } from '#shared/api/checks'
+import type { DeviceAlarm } from '#shared/api/devices'
 import type { AlertKind } from '#shared/config/alerts'
 import { SEVERITIES } from '#shared/severity'
 import type { Severity } from '#shared/severity'
@@ -40,6 +41,7 @@ export type Facts =
   | { kind: 'check' | 'unstable'; check: CheckFacts; symptom: Symptom }
   | { kind: 'stale' | 'trust'; check: CheckFacts }
   | { kind: 'file'; file: string | null; messages: string[] }
+  | { kind: 'device'; alarm: DeviceAlarm }
   | { kind: 'channel'; channel: string; error: string }
   | { kind: 'waiting'; agent: AgentFacts; wants: 'approval' | 'question' }
   | { kind: 'finished'; agent: AgentFacts; completed: boolean; durationMs: number; tokens: number; cost: Cost }

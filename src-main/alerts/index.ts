@@ -8,7 +8,7 @@ import type { Attempt } from '../channels'
 import { savedChannel } from '../channels/editor'
 import type { CoreContext } from '../kernel/context'
 import { accountOf } from './account'
-import { openAlerts } from './alert'
+import { activeIn, openAlerts } from './alert'
 import type { Alert } from './alert'
 import { compose, signed, toastText } from './compose'
 import { describe } from './describe'
@@ -82,6 +82,10 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
     },
     pause: (session) => link.command('pause', session),
     record: (alert) => history.recordAlert(recordOf(alert)),
+    acknowledged(alert) {
+      for (const { facts } of activeIn(alert).map(({ fault }) => fault))
+        if (facts.kind === 'device') sources.devices?.acknowledge(facts.alarm.device)
+    },
     titleOf: (alert) => describe(alert, 'en', computer).title,
   })
 
@@ -92,6 +96,7 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
     checks.onRemoved((key) => runner.feed({ type: 'removed', key })),
     checks.onRenamed((renaming) => runner.feed({ type: 'renamed', ...renaming })),
     checks.onProblems(() => runner.feed({ type: 'problems' })),
+    sources.devices?.onChange(() => runner.feed({ type: 'problems' })),
     activity.onEvents((events) => runner.feed({ type: 'events', events })),
     activity.onSessionLost((loss) => runner.feed({ type: 'lost', ...loss })),
     clock.onWake(engine.moment),
@@ -106,7 +111,7 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
     problems: () => store.problems(settings.language),
     handlers: alertHandlers(context, { engine, runner, channels, computer, open }),
     async close() {
-      for (const unsubscribe of subscriptions) unsubscribe()
+      for (const unsubscribe of subscriptions) unsubscribe?.()
       await runner.close()
     },
   }

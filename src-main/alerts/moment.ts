@@ -1,5 +1,6 @@
 import type { SessionView, Spending } from '#shared/api/activity'
 import type { CheckView } from '#shared/api/checks'
+import type { DeviceAlarm } from '#shared/api/devices'
 import type { AlertSettings } from '#shared/config/alerts'
 import type { Problem } from '#shared/input/problem'
 import type { ChannelEntry } from '../channels'
@@ -18,6 +19,7 @@ export interface World {
   hasDesktop: boolean
   presence(): Presence
   checks(): CheckView[]
+  deviceAlarms?(): DeviceAlarm[]
   /** Mistakes in the files that the person has written or trusted. */
   problems(): Problem[]
   sessions(): SessionView[]

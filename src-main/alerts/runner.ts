@@ -23,6 +23,7 @@ export interface Outlets {
   send(send: Send): Promise<Attempt>
   pause(session: string): Promise<void>
   record(alert: Alert): void
+  acknowledged?(alert: Alert): void
   titleOf(alert: Alert): string
 }
 
@@ -126,6 +127,7 @@ export function createRunner(context: CoreContext, engine: Engine, store: AlertS
     act(action, id) {
       const changed = engine.act(action, id)
       for (const alert of changed) note(alert, [`the person chose ${action.type}`])
+      if (action.type === 'acknowledge') for (const alert of changed) outlets.acknowledged?.(alert)
       commit()
       return changed.length
     },

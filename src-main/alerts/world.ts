@@ -1,4 +1,6 @@
 import { networkInterfaces } from 'node:os'
+import type { DeviceAlarm } from '#shared/api/devices'
+import type { Subscribe } from '#shared/signal'
 import type { Activity } from '../activity'
 import type { Channels } from '../channels'
 import type { Checks } from '../checks'
@@ -13,11 +15,12 @@ export interface AlertSources {
   activity: Pick<Activity, 'onEvents' | 'onSessionLost' | 'sessions' | 'session' | 'today'>
   checks: Pick<Checks, 'list' | 'problems' | 'onResult' | 'onChange' | 'onRemoved' | 'onRenamed' | 'onProblems'>
   channels: Channels
+  devices?: { alarms(): DeviceAlarm[]; onChange: Subscribe; acknowledge(id: string): void }
   history: Pick<History, 'recordAlert'>
   link: Pick<LinkServer, 'command'>
 }
 
-export function worldOf(context: CoreContext, { activity, checks, channels }: AlertSources): World {
+export function worldOf(context: CoreContext, { activity, checks, channels, devices }: AlertSources): World {
   const { settings, desktop, isWatched } = context
   let network = { at: -Infinity, online: true }
   return {
@@ -29,6 +32,7 @@ export function worldOf(context: CoreContext, { activity, checks, channels }: Al
       desktop: desktop ? { idleMs: desktop.idleSeconds() * 1000, locked: desktop.isLocked() } : null,
     }),
     checks: () => checks.list(),
+    deviceAlarms: devices?.alarms,
     problems: () => [...settings.problems, ...channels.mistakes(), ...checks.problems()],
     sessions: () => activity.sessions(),
     session: (id) => activity.session(id),

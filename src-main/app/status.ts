@@ -1,13 +1,19 @@
 import type { StatusReport, Summary } from '#shared/api/app'
 import type { CoreContext } from '../kernel/context'
 import { cautionsAbout } from './cautions'
+import { withDevicesFirst } from './device-concerns'
 import { judgeOverall } from './overall'
 import type { Services } from './services'
 
 export function summarize({ settings, paths }: CoreContext, services: Services, language = settings.language): Summary {
   const sessions = services.activity.sessions()
   const problems = services.problems()
-  const situation = { checks: services.checks.statuses(), alerts: services.alerts.open(language), sessions, problems }
+  const situation = {
+    checks: services.checks.statuses(),
+    alerts: withDevicesFirst(services.alerts.open(language), services.devices, language),
+    sessions,
+    problems,
+  }
   return {
     ...judgeOverall(situation, language),
     problems,
@@ -17,11 +23,14 @@ export function summarize({ settings, paths }: CoreContext, services: Services, 
 
 export function reportStatus(context: CoreContext, services: Services): StatusReport {
   const checks = services.checks.statuses()
+  const devices = services.devices.list()
+  const allStill = devices.every(({ state }) => state === 'idle' || state === 'inUse')
   const allPass = checks.every(({ state }) => state === 'ok' || state === 'disabled')
   return {
-    healthy: allPass && services.checks.problems().length === 0,
+    healthy: allPass && allStill && services.checks.problems().length === 0,
     ...summarize(context, services),
     checks,
+    devices,
     activity: services.activity.totals(),
     sessions: services.activity.sessions(),
     alerts: services.alerts.open().map(({ id, severity, title, raisedAt }) => ({ id, severity, title, raisedAt })),

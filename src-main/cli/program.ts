@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander'
 import { cliMessages } from '#shared/messages/cli'
 import { helpMessages } from '#shared/messages/cli-help'
+import { stopMessages } from '#shared/messages/stops'
 import { VERSION } from '#shared/version'
 import type { CliContext } from './cli-context'
 
@@ -71,6 +72,12 @@ export function createProgram(context: CliContext): Command {
       .option('--all', t.all)
       .action(async (id, options) => (await import('./commands/agents')).commandAgents(context, action, id, options))
   }
+
+  const { help } = stopMessages[context.language]
+  command('halt', help.halt)
+    .argument('[interlock]', help.interlock)
+    .option('--by-hand', help.byHand)
+    .action(async (id, options) => (await import('./commands/halt')).halt(context, id, options))
 
   const plugin = command('plugin', t.plugin)
   plugin

@@ -4,6 +4,7 @@ import { kitMessages } from '#shared/messages/dashboard-kit'
 import { timelineMessages } from '#shared/messages/dashboard-timeline'
 import type { Language } from '#shared/messages/define'
 import { listChecks } from '#shared/messages/session-state'
+import { stopMessages } from '#shared/messages/stops'
 import { alertTone, CHECK_TONES, GEAR_TONES } from '../ui/status'
 import type { Tone } from '../ui/status'
 
@@ -38,6 +39,11 @@ function describe(moment: Moment, language: Language): [Tone, text: string, deta
       return ['critical', m.agentError, moment.error.message]
     case 'turn-end':
       return ['critical', m.turnFailed, moment.error?.message]
+    case 'stop-attempt': {
+      const { attempt, why } = stopMessages[language]
+      if (moment.error !== null) return ['critical', attempt.failed(moment.device, moment.attempt), moment.error]
+      return ['warning', attempt[moment.stopped ? 'stopped' : 'sent'](moment.device), why(moment)]
+    }
     case 'session-lost':
       return ['critical', m.sessionLost]
     case 'stop':

@@ -4,6 +4,7 @@ import type { Language } from '../messages/define'
 import { MAX_PLACE_CHARS } from '../wire/dashboard'
 import type { ActivityTotals, SessionView } from './activity'
 import type { AlertView } from './alerts'
+import type { DeviceView } from './devices'
 import { method } from './method'
 
 export const PAGES = ['sandbox', 'sessions', 'timeline', 'checks', 'control', 'alerts', 'settings'] as const
@@ -53,6 +54,8 @@ export interface Summary {
 export interface StatusReport extends Summary {
   healthy: boolean
   checks: CheckStatus[]
+  /** Absent from an app of version 0.1.0. */
+  devices?: DeviceView[]
   activity: ActivityTotals
   sessions: SessionView[]
   alerts: Pick<AlertView, 'id' | 'severity' | 'title' | 'raisedAt'>[]

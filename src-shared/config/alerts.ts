@@ -3,7 +3,7 @@ import { mustBe } from '../messages/channels'
 import { url } from './channels'
 import { flag, integerBetween, numberBetween, section } from './fields'
 
-const ALERT_KINDS = [
+export const ALERT_KINDS = [
   'check',
   'unstable',
   'stale',
@@ -19,6 +19,7 @@ const ALERT_KINDS = [
   'loss',
   'budget',
   'interlock',
+  'device',
   'channel',
 ] as const
 export type AlertKind = (typeof ALERT_KINDS)[number]

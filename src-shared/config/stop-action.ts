@@ -8,6 +8,7 @@ import {
   sshCommand,
   sshFields,
 } from '../checks/connections'
+import { flag } from './fields'
 
 const action = <Kind extends string, Shape extends z.core.$ZodLooseShape>(kind: Kind, shape: Shape) =>
   z.strictObject({
@@ -27,7 +28,8 @@ export const stopActionSchema = z.lazy(() =>
       ...sshFields(),
       command: described("A line for the host's shell, or a program and its arguments.", sshCommand()),
     }),
-    action('http', httpFields()),
+    // A redirect to a login page would answer 200.
+    action('http', { ...httpFields(), followRedirects: flag(false) }),
     action('mqtt', {
       ...mqttFields(),
       topic: formatted((topic) => !/[+#]/.test(topic), 'needsOneTopic'),

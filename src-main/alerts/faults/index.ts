@@ -4,6 +4,7 @@ import type { Ending, Fault } from '../fault'
 import type { Moment } from '../moment'
 import type { AlertState } from '../state'
 import { checkEnding, checkFaults } from './checks'
+import { deviceFaults } from './devices'
 import { hasExpired } from './reported'
 import { isGone, sessionFaults } from './sessions'
 import { channelFaults, fileFaults } from './set-up'
@@ -15,6 +16,7 @@ export function findFaults(state: AlertState, standing: Standing, moment: Moment
     ...checkFaults(memory, standing, moment),
     ...sessionFaults(memory, standing, moment),
     ...Object.values(memory.reported).filter((fault) => !hasExpired(fault, moment.now)),
+    ...deviceFaults(moment),
     ...fileFaults(moment),
     ...channelFaults(recipients, moment),
   ].filter(({ facts }) => !moment.settings.ignore.includes(facts.kind))
@@ -26,6 +28,8 @@ export function endingOf({ memory, recipients }: AlertState, fault: Fault, { set
   const check = checkOf(fault)
   if (settings.ignore.includes(kind)) return 'withdrawn'
   if (check) return checkEnding(memory, fault, check.key)
+  // Nothing has shown that a device with no stop action is still.
+  if (fault.facts.kind === 'device') return fault.facts.alarm.stage === 'noStop' ? 'expired' : 'recovered'
   if (kind === 'channel') {
     const { dead, deliveredAt } = recipients[fault.key] ?? {}
     return deliveredAt && !dead ? 'recovered' : 'withdrawn'

@@ -1,12 +1,14 @@
 import type { SessionView } from '#shared/api/activity'
 import type { AgentAction } from '#shared/api/agents'
 import { cliMessages } from '#shared/messages/cli'
+import { stopMessages } from '#shared/messages/stops'
 import { printable } from '#shared/printable'
 import { isActive, isBusy, isPaused } from '#shared/session-state'
 import { connectToHub } from '../../hub/client'
 import { CliError } from '../cli-context'
 import type { CliContext } from '../cli-context'
-import { alignColumns, printLines } from '../terminal'
+import { printHaltResults } from '../halt-results'
+import { alignColumns, printError, printLines } from '../terminal'
 
 /** One that is in a turn is meant rather than one that has only a job, unless all are. */
 function likelyTargets(sessions: SessionView[], action: AgentAction, all = false): SessionView[] {
@@ -26,8 +28,13 @@ export async function commandAgents(
 ): Promise<void> {
   const t = cliMessages[context.language]
   const hub = await connectToHub(context)
-  const live = (await hub.read('app.status', {})).sessions.filter((s) => s.status !== 'ended' && s.status !== 'lost')
+  const status = await hub.read('app.status', {})
+  const live = status.sessions.filter((s) => s.status !== 'ended' && s.status !== 'lost')
   const targets = idStart ? live.filter((session) => session.id.startsWith(idStart)) : likelyTargets(live, action, all)
+  if (targets.length === 0 && action === 'stop') {
+    const used = status.devices?.filter(({ state, hasStop }) => hasStop && state !== 'idle') ?? []
+    for (const { id } of used) printError(stopMessages[context.language].useHalt(id))
+  }
   if (targets.length === 0) throw new CliError(idStart ? t.noSuchSession(idStart) : t.noAgent)
   if (targets.length > 1 && !all) {
     const choices = alignColumns(targets.map((s) => [`  ${s.id}`, t.sessionStates[s.status], s.title ?? s.cwd]))
@@ -37,8 +44,15 @@ export async function commandAgents(
   // One DSH that does not answer must not keep the others from being stopped.
   const results = await Promise.allSettled(
     targets.map(async (session) => {
-      await hub.call('agents.command', { action, session: session.id })
-      printLines([`${t.commanded[action]}: ${session.title ?? session.id}`])
+      const since = Date.now()
+      try {
+        await hub.call('agents.command', { action, session: session.id })
+        printLines([`${t.commanded[action]}: ${session.title ?? session.id}`])
+      } finally {
+        // A device is stopped even when DSH does not answer.
+        if (action === 'stop' && status.devices)
+          printHaltResults(await hub.read('devices.afterStop', { session: session.id, since }))
+      }
     }),
   )
   const failure = results.find((result) => result.status === 'rejected')

@@ -3,6 +3,7 @@ import { formatAgo, formatMoney } from '#shared/format'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
 import { describeState } from '#shared/messages/session-state'
+import { stopMessages } from '#shared/messages/stops'
 import { OUTCOMES } from '#shared/outcome'
 import { connectToHub } from '../../hub/client'
 import type { CliContext } from '../cli-context'
@@ -23,6 +24,15 @@ function toJson(report: StatusReport) {
 }
 
 const age = (time: number | null, language: Language) => (time === null ? '' : formatAgo(Date.now() - time, language))
+
+function deviceLines({ devices = [] }: StatusReport, language: Language): string[] {
+  const t = stopMessages[language]
+  const rows = devices.map(({ id, state, hasStop, lastStop }) => {
+    const stopped = lastStop?.stoppedAt ? t.lastStopped(age(lastStop.stoppedAt, language)) : (lastStop?.error ?? '')
+    return [id, t.states[state], hasStop ? stopped : t.hasNoStop]
+  })
+  return section(t.heading, alignColumns(rows))
+}
 
 export function statusLines(report: StatusReport, language: Language): string[] {
   const t = cliMessages[language]
@@ -46,6 +56,7 @@ export function statusLines(report: StatusReport, language: Language): string[] 
         report.checks.map((c) => [c.id, t.checkStates[c.state], age(c.observedAt, language), c.reasons.join('; ')]),
       ),
     ),
+    ...deviceLines(report, language),
     ...section(
       t.headings.sessions,
       sessions.length
