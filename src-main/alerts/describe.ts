@@ -6,6 +6,7 @@ import { formatElapsed, formatMoney } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
 import { checkHeadline } from '#shared/wording/check-headline'
+import { describeEnding } from '#shared/request-words'
 import { reword } from '#shared/wording/reword'
 import { adviseOnAlarm, wordAlarm } from '#shared/wording/stops'
 import { accountOf, MAX_LISTED } from './account'
@@ -125,7 +126,8 @@ function troubleText({ what }: Pick<Trouble, 'what'>, language: Language): strin
 }
 
 function adviceFor(facts: Facts, language: Language): string {
-  const { advice } = alertMessages[language]
+  const { advice, answerRequest } = alertMessages[language]
+  if (facts.kind === 'waiting' && facts.request) return answerRequest(facts.request)
   if (facts.kind === 'device') return adviseOnAlarm(facts.alarm, language)
   return facts.kind === 'check' ? advice.check[facts.symptom] : advice[facts.kind]
 }
@@ -157,6 +159,7 @@ export function word(
     passing.length > 0 && t.passingAgain(names(passing)),
     !isOpen && otherwise.length > 0 && t.failingOtherwise(names(otherwise)),
     callLine(lead, language),
+    lead.kind === 'waiting' && lead.answered && describeEnding(lead.answered, language),
     count > 1 && t.times(count),
     pause &&
       isOpen &&
@@ -199,6 +202,7 @@ export function describe(alert: Alert, language: Language, computer: string, tol
     muted: alert.muted,
     count,
     session: agent?.session ?? null,
+    request: lead.kind === 'waiting' ? lead.request : undefined,
     checks: checks.map(({ key }) => key),
   }
 }

@@ -2,6 +2,7 @@ import type { Cost } from '#shared/api/activity'
 import type { CheckAlertPolicy } from '#shared/api/checks'
 import type { DeviceAlarm } from '#shared/api/devices'
 import type { AlertKind } from '#shared/config/alerts'
+import type { Answered } from '#shared/request-words'
 import { SEVERITIES } from '#shared/severity'
 import type { Severity } from '#shared/severity'
 import type { EventOf } from '#shared/wire/events'
@@ -43,7 +44,7 @@ export type Facts =
   | { kind: 'file'; file: string | null; messages: string[] }
   | { kind: 'device'; alarm: DeviceAlarm }
   | { kind: 'channel'; channel: string; error: string }
-  | { kind: 'waiting'; agent: AgentFacts; wants: 'approval' | 'question' }
+  | { kind: 'waiting'; agent: AgentFacts; wants: 'approval' | 'question'; request?: string; answered?: Answered }
   | { kind: 'finished'; agent: AgentFacts; completed: boolean; durationMs: number; tokens: number; cost: Cost }
   | { kind: 'error'; agent: AgentFacts; message: string }
   | { kind: 'stuck' | 'struggling' | 'died'; agent: AgentFacts }

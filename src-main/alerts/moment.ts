@@ -3,6 +3,7 @@ import type { CheckView } from '#shared/api/checks'
 import type { DeviceAlarm } from '#shared/api/devices'
 import type { AlertSettings } from '#shared/config/alerts'
 import type { Problem } from '#shared/input/problem'
+import type { Answered } from '#shared/request-words'
 import type { ChannelEntry } from '../channels'
 import type { Steady } from './fault'
 
@@ -24,6 +25,9 @@ export interface World {
   problems(): Problem[]
   sessions(): SessionView[]
   session: (id: string) => SessionView | undefined
+  /** The id of the request that a session waits for, and how one ended. */
+  requestIn(session: string): string | undefined
+  answerTo(session: string, request: string): Answered | undefined
   today(): Spending
   /** Whether this computer has any network. */
   isOnline(): boolean

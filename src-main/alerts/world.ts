@@ -18,9 +18,11 @@ export interface AlertSources {
   devices?: { alarms(): DeviceAlarm[]; onChange: Subscribe; acknowledge(id: string): void }
   history: Pick<History, 'recordAlert'>
   link: Pick<LinkServer, 'command'>
+  /** Of the part that holds the agents' requests. */
+  requests: { openIn: World['requestIn']; answerTo: World['answerTo'] }
 }
 
-export function worldOf(context: CoreContext, { activity, checks, channels, devices }: AlertSources): World {
+export function worldOf(context: CoreContext, { activity, checks, channels, devices, requests }: AlertSources): World {
   const { settings, desktop, isWatched } = context
   let network = { at: -Infinity, online: true }
   return {
@@ -36,6 +38,8 @@ export function worldOf(context: CoreContext, { activity, checks, channels, devi
     problems: () => [...settings.problems, ...channels.mistakes(), ...checks.problems()],
     sessions: () => activity.sessions(),
     session: (id) => activity.session(id),
+    requestIn: requests.openIn,
+    answerTo: requests.answerTo,
     today: () => activity.today(),
     isOnline() {
       // Listing the interfaces takes milliseconds on Windows, and every failing remote check asks.

@@ -29,7 +29,7 @@ export async function startServices(context: CoreContext) {
   const requests = startRequests(context, { activity, link })
   const devices = startDevices(context, { activity, checks, history, link })
   const channels = startChannels(context)
-  const alerts = startAlerts(context, { activity, checks, channels, devices, history, link })
+  const alerts = startAlerts(context, { activity, checks, channels, devices, history, link, requests })
 
   history.closeAlertsBut(alerts.open().map(({ id }) => id))
   recordChecks(checks, history)

@@ -29,6 +29,7 @@ export function reportStatus(context: CoreContext, services: Services): StatusRe
   return {
     healthy: allPass && allStill && services.checks.problems().length === 0,
     ...summarize(context, services),
+    requests: services.requests.open(),
     checks,
     devices,
     activity: services.activity.totals(),

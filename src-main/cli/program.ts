@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError } from 'commander'
 import { cliMessages } from '#shared/messages/cli'
 import { helpMessages } from '#shared/messages/cli-help'
 import { stopMessages } from '#shared/messages/stops'
+import { requestCliMessages } from '#shared/messages/requests-cli'
 import { VERSION } from '#shared/version'
 import type { CliContext } from './cli-context'
 
@@ -44,6 +45,21 @@ export function createProgram(context: CliContext): Command {
     .option('--data <file>', t.trustData, collect)
     .option('--not-data <file>', t.trustNotData, collect)
     .action(async (folder, options) => (await import('./commands/trust')).trust(context, folder, options))
+
+  const answering = requestCliMessages[context.language].help
+  for (const decision of ['allow', 'reject'] as const) {
+    command(decision, answering[decision])
+      .argument('[request]', answering.request)
+      .action(async (id) => (await import('./commands/requests')).decide(context, decision, id))
+  }
+  command('answer', answering.answer)
+    .usage('[request] <text...>')
+    .argument('<text...>', answering.answerText)
+    .action(async (words) => (await import('./commands/requests')).answer(context, words))
+  command('tell', answering.tell)
+    .usage('[session] <text>')
+    .argument('<text...>', answering.tellText)
+    .action(async (words) => (await import('./commands/requests')).tell(context, words))
 
   command('ack', t.ack)
     .argument('[alert]', t.alertId)

@@ -1,5 +1,5 @@
 import type { ControlState } from '#shared/wire/control-events'
-import type { EventOf, PluginEvent } from '#shared/wire/events'
+import type { EventOf, PluginEvent, SandboxMode } from '#shared/wire/events'
 import { simulateGauges } from './gauges'
 
 type Ending = Pick<EventOf<'call'>, 'outcome' | 'code' | 'error' | 'latencyMs'>
@@ -48,6 +48,7 @@ export interface AgentPlan {
   cwd: string
   model: string
   parent?: string
+  sandboxMode?: SandboxMode
 }
 
 export interface SimulatedAgent {
@@ -88,7 +89,7 @@ export function simulateAgent(plan: AgentPlan, nextCall: () => number, notice: s
     begin(at) {
       beganAt = at
       const facts = {
-        sandboxMode: 'workspace-write' as const,
+        sandboxMode: plan.sandboxMode ?? 'workspace-write',
         checksFile: 'runtime-checks.json',
         subagent: Boolean(plan.parent),
       }

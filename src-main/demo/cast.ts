@@ -18,7 +18,7 @@ export interface Cast {
   live(at: number): PluginEvent[]
 }
 
-/** A month of finished sessions, one at work with a finished subagent, and one waiting for an approval. */
+/** A month of finished sessions, one at work with a finished subagent, and two that are about to ask the person. */
 export function createCast(story: Story, language: Language): Cast {
   const { titles, unreachable } = demoMessages[language]
   const told = controlModelMessages[language]
@@ -55,7 +55,10 @@ export function createCast(story: Story, language: Language): Cast {
   const tuning = work({ session: 'tuning', title: titles.tuning, cwd: rover }, start - 70 * MINUTE, start)
   const helper = { session: 'encoder-search', title: titles.subagent, cwd: rover, parent: 'tuning' }
   const helped = work(helper, start - 40 * MINUTE, start - 34 * MINUTE).finish(start - 34 * MINUTE)
-  work({ session: 'release', title: titles.release, cwd: telemetry }, start - 25 * MINUTE, start - 2 * MINUTE)
+  // The demo's folder is in the temp folder, which only a read-only session cannot write to.
+  const asking = { cwd: telemetry, sandboxMode: 'read-only' } as const
+  work({ session: 'release', title: titles.release, ...asking }, start - 25 * MINUTE, start - 2 * MINUTE)
+  work({ session: 'retention', title: titles.retention, ...asking }, start - 6 * MINUTE, start - MINUTE)
 
   const recording = { session: 'tuning', call: ++calls, tool: 'bash', summary: 'ros2 bag record /odom /imu' }
   const drive = {
@@ -70,7 +73,6 @@ export function createCast(story: Story, language: Language): Cast {
     { type: 'call-start', at: start - MINUTE, ...recording, deadlineMs: DAY },
     { ...drive, at: outage.from + MINUTE, rule: 'no-driving-blind', effect: 'denied', interlock: 'rover-link' },
     { type: 'rule-hit', ...push, rule: 'irreversible-write', effect: 'asked' },
-    { type: 'wait-start', ...push, wait: 'push', kind: 'approval' },
   )
 
   const load = (at: number): PluginEvent => {

@@ -9,6 +9,7 @@ import type { Core } from '../app/start-core'
 import { createCast } from './cast'
 import { demoChecks, pastResults, startDevices } from './devices'
 import { pastAlerts } from './past-alerts'
+import { raiseDemoRequests } from './requests'
 import { createStory } from './story'
 
 const BATCH_EVENTS = 2000
@@ -42,6 +43,7 @@ export async function startSimulation({ context, services }: Core): Promise<Disp
   writePrivateFile(paths.checks, JSON.stringify(demoChecks(devices.port), null, 2))
   for (const alert of pastAlerts(story, settings.language)) services.history.recordAlert(alert)
   while (sent < cast.past.length) await send(cast.past.slice(sent, sent + BATCH_EVENTS))
+  await raiseDemoRequests(services.requests, send, story.start, settings.language)
 
   // A failure to store is shown on the dashboard already.
   const stepping = setInterval(() => void send(cast.live(Date.now())).catch(() => {}), LIVE_STEP_MS)

@@ -41,6 +41,8 @@ const MOMENTS = new Set([
   'agent-error',
   'retry',
   'hold',
+  'answer',
+  'told',
   'stop',
   'check-wait-end',
   'woken',

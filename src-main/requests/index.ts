@@ -8,6 +8,7 @@ import type { Activity } from '../activity'
 import type { LinkServer } from '../hub/link'
 import type { RequestNews } from '../hub/link/asker'
 import type { CoreContext } from '../kernel/context'
+import { rememberAnswers } from './answers'
 import { explainReceipt } from './receipt'
 import { replyTo } from './reply'
 import { RequestTable } from './table'
@@ -26,6 +27,7 @@ export type Requests = ReturnType<typeof startRequests>
 export function startRequests(context: CoreContext, { activity, link }: Sources) {
   const { settings, clock, paths, log } = context
   const table = new RequestTable()
+  const answers = rememberAnswers()
   const changes = createSignal<RequestView>()
 
   const barNow = ({ request }: Held) => barOf(request, activity.session(request.session), paths.home)
@@ -78,6 +80,7 @@ export function startRequests(context: CoreContext, { activity, link }: Sources)
   const tell = createTell(context, { session: activity.session, askerOf: link.askerOf })
   const subscriptions = [
     link.onRequestNews(take),
+    activity.onEvents(answers.note),
     // A session's title is shown with its requests, and its sandbox mode decides whether they can be allowed.
     activity.onEvents((events) => {
       const sessions = events.flatMap((event) => (event.type === 'session' ? event.session : []))
@@ -92,6 +95,9 @@ export function startRequests(context: CoreContext, { activity, link }: Sources)
     open: () => list().filter(({ ending }) => !ending),
     /** A request has opened or ended, or its session has changed. The same request can come many times. */
     onChange: changes.on,
+    /** The id of the oldest that a session waits for. */
+    openIn: (session: string) => shown().find(({ request, end }) => !end && request.session === session)?.request.id,
+    answerTo: answers.answerTo,
     answer,
     tell,
     /** For a source of requests other than the link: the demo. */

@@ -1,5 +1,6 @@
 import { codeOf } from '#shared/errors'
 import { excerpt } from '#shared/redact'
+import { MASK } from '#shared/redact/spans'
 import { showWhole } from '#shared/redact/whole'
 import { MAX_PATH_CHARS, MAX_TEXT_CHARS } from '#shared/wire/fields'
 import { MAX_OPTIONS, MAX_QUESTIONS, MAX_REQUEST_CHARS } from '#shared/wire/request-limits'
@@ -10,6 +11,8 @@ import type { Description, Matter } from './open-requests'
 /** Leaves room for the number that tells two alike apart. */
 const LABEL_CHARS = 180
 const DESCRIPTION_CHARS = 500
+const ASKS_FOR_SECRET =
+  /pass(?:word|wd|phrase|code)|secret|credential|token\b|\bpin\b|(?:\b|_)key\b|密码|密钥|口令|令牌/i
 
 /** People and programs choose by these, and the model may repeat one, or masking may make two alike. */
 function distinctLabels(texts: string[]): string[] {
@@ -46,15 +49,21 @@ export function describeQuestions(asked: HostQuestion[], tool: string, cwd: stri
   return { kind: 'question', tool: nameOf(tool), text: '', folder, questions, hidden }
 }
 
-function answered({ answers }: HostAnswers) {
-  const words = answers.map(({ selected, custom }) => [...selected, ...(custom ? [custom] : [])].join(', ') || '–')
+/** What is typed in answer to "What is the password?" has nothing else to show that it is a secret. */
+const asksForSecret = ({ id, question }: HostQuestion) => ASKS_FOR_SECRET.test(`${id} ${question}`)
+
+function answered({ answers }: HostAnswers, asked: HostQuestion[]) {
+  const typed = (custom: string) => (asked.some(asksForSecret) ? MASK : custom)
+  const words = answers.map(
+    ({ selected, custom }) => [...selected, ...(custom ? [typed(custom)] : [])].join(', ') || '–',
+  )
   return { outcome: 'answered', answer: excerpt(words.join('; '), MAX_TEXT_CHARS) } as const
 }
 
 /** How DSH's answers and Belfry's replies map to each other. */
 export const questionTerms = (asked: HostQuestion[]): Pick<Matter<HostAnswers>, 'read' | 'accept'> => ({
   read(result) {
-    if (result.status === 'fulfilled') return { ...answered(result.value), via: 'dsh' }
+    if (result.status === 'fulfilled') return { ...answered(result.value, asked), via: 'dsh' }
     return codeOf(result.reason) === 'NO_PROVIDER' ? 'nobody' : { outcome: 'cancelled' }
   },
   accept(reply, { questions, hidden }) {
@@ -67,6 +76,6 @@ export const questionTerms = (asked: HostQuestion[]): Pick<Matter<HostAnswers>, 
       const { id, options = [] } = asked[index]!
       return { id, selected: selected.flatMap((place) => options[place]?.label ?? []), ...(custom && { custom }) }
     })
-    return { value: { answers }, end: answered({ answers }) }
+    return { value: { answers }, end: answered({ answers }, asked) }
   },
 })

@@ -20,6 +20,7 @@ import { SESSION_TONES, Status } from '../ui/status'
 import { Age } from '../ui/time'
 import { CallList } from './call-list'
 import { SessionCommands } from './commands'
+import { FollowUp } from './follow-up'
 import { SessionTable } from './session-table'
 
 const TOKEN_KINDS = ['input', 'cacheRead', 'cacheWrite', 'output'] as const
@@ -139,6 +140,7 @@ export function SessionDetail({ id }: { id: string }) {
           session ? (
             <>
               <Overview session={session} />
+              <FollowUp key={id} session={session} />
               <Subagents parent={id} />
               <CallList session={id} />
             </>

@@ -3,7 +3,9 @@ import { formatSpan } from '#shared/format'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { timelineMessages } from '#shared/messages/dashboard-timeline'
 import type { Language } from '#shared/messages/define'
+import { followUpMessages } from '#shared/messages/follow-up'
 import { listChecks } from '#shared/messages/session-state'
+import { describeEnding, describePlace } from '#shared/request-words'
 import { stopMessages } from '#shared/messages/stops'
 import { alertTone, CHECK_TONES, GEAR_TONES } from '../ui/status'
 import type { Tone } from '../ui/status'
@@ -21,6 +23,8 @@ export interface Happening {
   /** The title of the session that it happened to. */
   session?: string | null
 }
+
+const ANSWER_TONES = { allowed: 'ok', answered: 'ok', rejected: 'off', cancelled: 'off', expired: 'warning' } as const
 
 function describe(moment: Moment, language: Language): [Tone, text: string, detail?: string] | undefined {
   const m = timelineMessages[language]
@@ -52,6 +56,15 @@ function describe(moment: Moment, language: Language): [Tone, text: string, deta
       const waited = m.waited(listChecks(moment.checks, language), formatSpan(moment.waitedMs, language))
       return [moment.ending === 'ok' ? 'ok' : 'warning', waited, m.waitEndings[moment.ending]]
     }
+    case 'answer': {
+      const text = followUpMessages[language].afterWaiting(
+        describeEnding(moment, language),
+        formatSpan(moment.waitedMs, language),
+      )
+      return [ANSWER_TONES[moment.outcome], text, moment.summary]
+    }
+    case 'told':
+      return ['ok', followUpMessages[language].told(describePlace(moment.via, language)), moment.text]
     case 'woken':
       return ['ok', m.woken(moment.rule)]
     default:

@@ -30,6 +30,8 @@ export interface AlertView {
   /** How often its cause has recurred. */
   count: number
   session: string | null
+  /** The id of the request that a `waiting` alert is about. Absent when only DSH can answer it. */
+  request?: string
   /** Keys of the checks that it covers. */
   checks: string[]
 }

@@ -6,6 +6,7 @@ import type { ActivityTotals, SessionView } from './activity'
 import type { AlertView } from './alerts'
 import type { DeviceView } from './devices'
 import { method } from './method'
+import type { RequestView } from './requests'
 
 export const PAGES = ['sandbox', 'sessions', 'timeline', 'checks', 'control', 'alerts', 'settings'] as const
 export type Page = (typeof PAGES)[number]
@@ -53,6 +54,8 @@ export interface Summary {
 
 export interface StatusReport extends Summary {
   healthy: boolean
+  /** The open ones, oldest first. */
+  requests: RequestView[]
   checks: CheckStatus[]
   /** Absent from an app of version 0.1.0. */
   devices?: DeviceView[]

@@ -36,6 +36,8 @@ const MOMENT_TYPES = [
   'agent-error',
   'retry',
   'hold',
+  'answer',
+  'told',
   'stop',
   'check-wait-end',
   'woken',

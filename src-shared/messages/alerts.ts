@@ -74,6 +74,8 @@ export const alertMessages = defineMessages(
     spent: (used: string, limit: string) => `Used ${used} of ${limit}.`,
     tokens: (count: string) => `${count} tokens`,
     interlock: (rule: string) => `Interlock: ${rule}`,
+    answerRequest: (id: string) =>
+      `The agent cannot go on until you answer request ${id}. Open Belfry, or run "belfry status".`,
     calls: {
       question: (text: string) => `It asks: ${text}`,
       wanted: (tool: string, given: string) => `It wants to use ${tool}${given && `: ${given}`}`,
@@ -198,6 +200,7 @@ export const alertMessages = defineMessages(
     spent: (used, limit) => `已用 ${used}，预算为 ${limit}。`,
     tokens: (count) => `${count} 个 token`,
     interlock: (rule) => `联锁：${rule}`,
+    answerRequest: (id) => `在你处理请求 ${id} 之前，智能体无法继续。请打开 Belfry，或运行 "belfry status"。`,
     calls: {
       question: (text) => `它问：${text}`,
       wanted: (tool, given) => `它想使用 ${tool}${given && `：${given}`}`,

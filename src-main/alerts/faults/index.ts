@@ -34,6 +34,9 @@ export function endingOf({ memory, recipients }: AlertState, fault: Fault, { set
     const { dead, deliveredAt } = recipients[fault.key] ?? {}
     return deliveredAt && !dead ? 'recovered' : 'withdrawn'
   }
+  // A headless run is gone moments after its answer, and one that got none has not recovered.
+  const answered = fault.facts.kind === 'waiting' && fault.facts.answered
+  if (answered && answered.outcome !== 'cancelled') return answered.via ? 'recovered' : 'expired'
   if (kind === 'waiting' || kind === 'stalled')
     return isGone(world.session(fault.source ?? '')) ? 'expired' : 'recovered'
   return fault.key in memory.reported ? 'expired' : 'recovered'

@@ -36,19 +36,29 @@ export function agentFacts(world: World, session: SessionView, call?: Call): Age
 
 export const waitKey = ({ id, waiting }: SessionView): string => `waiting:${id}:${waiting?.since}`
 
-function waitOf(memory: Memory, moment: Moment, session: SessionView): Fault[] {
+function waitOf(memory: Memory, standing: Standing, moment: Moment, session: SessionView): Fault[] {
   if (!session.waiting) return []
   const agent = agentFacts(moment.world, session, session.waiting)
+  // A wait keeps its request while that ends, and while its plugin connects again.
+  const known = standing.get(waitKey(session))?.fault.facts
+  const request = (known?.kind === 'waiting' ? known.request : undefined) ?? moment.world.requestIn(session.id)
   return [
     {
       key: waitKey(session),
       topic: `waiting:${agent.session}`,
       severity: 'warning',
-      facts: { kind: 'waiting', agent, wants: session.waiting.kind },
+      facts: { kind: 'waiting', agent, wants: session.waiting.kind, request },
       source: session.id,
       delayMs: Math.max(WAIT_DELAY, lateDelay(memory, moment, session.waiting.since)),
     },
   ]
+}
+
+/** A wait that is over, with who answered it and how. */
+export function withAnswer(fault: Fault, { world }: Moment): Fault {
+  const { facts, source = '' } = fault
+  if (facts.kind !== 'waiting' || !facts.request) return fault
+  return { ...fault, facts: { ...facts, answered: world.answerTo(source, facts.request) } }
 }
 
 /** A whole tree of sessions has been silent, with no call or wait inside its deadline. */
@@ -78,7 +88,7 @@ export function sessionFaults(memory: Memory, standing: Standing, moment: Moment
     trees.set(root, [...(trees.get(root) ?? []), session])
   }
   return [
-    ...sessions.flatMap((session) => waitOf(memory, moment, session)),
+    ...sessions.flatMap((session) => waitOf(memory, standing, moment, session)),
     ...[...trees].flatMap(([root, tree]) =>
       stallOf(memory, moment, root, tree, standing.get(`stalled:${root.id}:`)?.fault),
     ),

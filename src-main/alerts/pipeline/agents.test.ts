@@ -1,3 +1,4 @@
+import { describe as describeAlert } from '../describe'
 import { describe, expect, it } from 'vitest'
 import { HOUR, MINUTE, Script, SECOND } from '../testing/script'
 import { channel } from '../testing/simulation'
@@ -35,6 +36,25 @@ describe('waits', () => {
     ])
     sim.events(answer)
     expect(sim.heard()).toEqual([WAITING, `Resolved: ${WAITING}`])
+  })
+
+  it.each([
+    [{ outcome: 'allowed', via: 'channel:tg' }, 'Allowed from the channel “tg”', true],
+    [{ outcome: 'rejected', via: 'dsh' }, 'Rejected in DSH', true],
+    [{ outcome: 'expired' }, 'Nobody answered in time, so it was refused', false],
+  ] as const)('names its request, and its end says who answered: %o', (answered, words, recovered) => {
+    const sim = started()
+    sim.request = { id: 'ab12cd34' }
+    sim.events(wait())
+    sim.pass(5 * SECOND)
+    expect(sim.delivered[0]?.lines[1]).toContain('answer request ab12cd34')
+    sim.request.answered = answered
+    sim.events(answer, { type: 'session-end', session: 's1' })
+    sim.pass(SECOND)
+    const [alert] = sim.engine.state.alerts.map((one) => describeAlert(one, 'en', 'pc'))
+    expect(alert).toMatchObject({ request: 'ab12cd34', ending: recovered ? 'recovered' : 'expired' })
+    expect(alert?.lines).toContain(words)
+    if (recovered) expect(sim.delivered[1]?.lines).toContain(words)
   })
 
   it('says nothing of an approval that is refused at once', () => {

@@ -2,6 +2,7 @@ import { activeIn, isPressing, isSilenced, membersOf } from '../alert'
 import type { Alert, Member } from '../alert'
 import { rank, symptomOf, urgencyOf } from '../fault'
 import type { Ending, Fault } from '../fault'
+import { withAnswer } from '../faults/sessions'
 import type { Moment } from '../moment'
 import type { AlertState } from '../state'
 import { sharesCause } from './belonging'
@@ -26,14 +27,15 @@ function newAlert(id: string, fault: Fault, { now, steady }: Moment): Alert {
 }
 
 /** Gives each member the latest of its fault, or ends it. What is no longer watched leaves an alert that goes on. */
-function follow(alert: Alert, current: Map<string, Fault>, { endingOf }: Found): Alert {
+function follow(alert: Alert, current: Map<string, Fault>, { endingOf }: Found, moment: Moment): Alert {
   const members = membersOf(alert).map((member): Member => {
     const fault = member.ending ? undefined : current.get(member.fault.key)
     if (member.ending || fault) return fault && !fault.occurrence ? { ...member, fault } : member
     const { runs } = member.fault
     const longestMs = Math.max(member.earlier?.longestMs ?? 0, runs ? runs.seenAt - runs.since : 0)
     const earlier = runs && { until: runs.seenAt, longestMs, alone: member.alone, symptom: symptomOf(member.fault) }
-    return { ...member, ending: endingOf(member.fault), earlier }
+    const last = withAnswer(member.fault, moment)
+    return { ...member, fault: last, ending: endingOf(last), earlier }
   })
   const goesOn = members.some(({ ending }) => !ending)
   const kept = members.filter(({ ending }) => !goesOn || ending !== 'withdrawn')
@@ -88,7 +90,7 @@ export function group(state: AlertState, found: Found, moment: Moment): Pick<Ale
   const stirring = new Map(found.suspected.map((fault) => [fault.topic, fault]))
   const before = new Map(state.alerts.map((alert) => [alert.id, alert]))
   const alerts = state.alerts.map((alert) => {
-    const followed = follow(alert, current, found)
+    const followed = follow(alert, current, found, moment)
     return { ...followed, calmAt: calmTime(alert, followed, stirring, state, moment) }
   })
   const byTopic = new Map(alerts.flatMap((alert) => topicsOf(alert, moment).map((topic) => [topic, alert] as const)))

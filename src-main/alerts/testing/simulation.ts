@@ -72,6 +72,7 @@ export class Simulation {
   desktop: { leftAt?: number; locked?: boolean } | null = null
   watching = false
   online = true
+  request?: { id: string; answered?: ReturnType<World['answerTo']> }
   checks = new Map<string, CheckView>()
   problems: Problem[] = []
   /** How each attempt ends. */
@@ -107,6 +108,8 @@ export class Simulation {
       problems: () => this.problems,
       sessions: () => model.sessions.listed(this.now).map((held) => model.view(held)),
       session: (id: string) => model.sessions.get(id) && model.view(model.sessions.get(id)!),
+      requestIn: (_session: string) => this.request?.id,
+      answerTo: (_session: string, _request: string) => this.request?.answered,
       today: () => model.today(this.now),
       isOnline: () => this.online,
     }

@@ -7,6 +7,7 @@ const report: any = {
   headline: '…',
   problems: [],
   cautions: [],
+  requests: [],
   alerts: [{ id: 'a1', severity: 'critical', title: '…', raisedAt: 0 }],
   checks: [
     { id: '机械臂', state: 'failing', observedAt: 9 * HOUR - 5000, reasons: ['…'] },
@@ -43,6 +44,16 @@ test.each([
 ] as const)('the status in %s', (language, ...lines) => {
   vi.setSystemTime(9 * HOUR)
   expect(statusLines(report, language)).toEqual(expect.arrayContaining(lines))
+})
+
+test('a session that waits or works is never left out, however many there are', () => {
+  const session = (id: string, status: string) => ({ id, status, cwd: '/w' })
+  const many = (status: string) => Array.from({ length: 12 }, (_, index) => session(`${status}-${index}`, status))
+  const sessions = [...many('idle'), session('busy', 'running'), ...many('waiting')]
+  const lines = statusLines({ ...report, sessions }, 'en')
+  const listed = lines.slice(lines.indexOf('Sessions') + 1, lines.indexOf('Activity') - 1)
+  expect(listed.map((line) => line.trim().split(/[- ]/)[0])).toEqual([...Array(12).fill('waiting'), 'busy', 'and'])
+  expect(listed.at(-1)).toContain('12 more')
 })
 
 test('a column is as wide as what is printed', () => {

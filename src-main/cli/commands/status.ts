@@ -1,12 +1,16 @@
+import type { SessionView } from '#shared/api/activity'
 import type { StatusReport } from '#shared/api/app'
 import { formatAgo, formatMoney } from '#shared/format'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
+import { requestCliMessages } from '#shared/messages/requests-cli'
 import { describeState } from '#shared/messages/session-state'
 import { stopMessages } from '#shared/messages/stops'
 import { OUTCOMES } from '#shared/outcome'
+import { isBusy } from '#shared/session-state'
 import { connectToHub } from '../../hub/client'
 import type { CliContext } from '../cli-context'
+import { requestLines } from '../request-lines'
 import { alignColumns, printJson, printLines, section } from '../terminal'
 
 const SHOWN_SESSIONS = 10
@@ -16,6 +20,7 @@ const isoTime = (time: number | null) => (time === null ? null : new Date(time).
 function toJson(report: StatusReport) {
   return {
     ...report,
+    requests: report.requests.map((request) => ({ ...request, computer: null })),
     checks: report.checks.map((check) => ({ ...check, observedAt: isoTime(check.observedAt) })),
     // With the control loop off, or before a session's first call, there is no gear to name.
     sessions: report.sessions.map((s) => ({ ...s, control: s.control ?? { gear: null, pHat: null, stuck: false } })),
@@ -34,6 +39,16 @@ function deviceLines({ devices = [] }: StatusReport, language: Language): string
   return section(t.heading, alignColumns(rows))
 }
 
+/** Those that wait come first. Only sessions that are doing nothing are left out to keep the list short. */
+function sessionsToShow(all: SessionView[]) {
+  const waiting = all.filter(({ status }) => status === 'waiting')
+  const others = all.filter(({ status, subagent }) => status !== 'waiting' && !subagent)
+  const resting = others.filter(({ status }) => !isBusy(status))
+  const busy = [...waiting, ...others.filter(({ status }) => isBusy(status))]
+  const sessions = [...busy, ...resting].slice(0, Math.max(SHOWN_SESSIONS, busy.length))
+  return { sessions, more: busy.length + resting.length - sessions.length }
+}
+
 export function statusLines(report: StatusReport, language: Language): string[] {
   const t = cliMessages[language]
   const { calls, outcomes, tokens, cost, droppedEvents } = report.activity
@@ -41,10 +56,15 @@ export function statusLines(report: StatusReport, language: Language): string[] 
     t.outcomes[outcome],
     outcomes[outcome],
   ])
-  const sessions = report.sessions.filter((session) => !session.subagent).slice(0, SHOWN_SESSIONS)
+  const { heading, moreSessions } = requestCliMessages[language]
+  const { sessions, more } = sessionsToShow(report.sessions)
 
   return [
     report.headline,
+    ...section(
+      heading,
+      report.requests.flatMap((request) => requestLines(request, language)),
+    ),
     ...section(
       t.headings.alerts,
       alignColumns(report.alerts.map((a) => [a.id, t.severities[a.severity], age(a.raisedAt, language), a.title])),
@@ -65,6 +85,7 @@ export function statusLines(report: StatusReport, language: Language): string[] 
           )
         : [t.noSessions],
     ),
+    ...(more > 0 ? [`  ${moreSessions(more)}`] : []),
     ...section(t.headings.activity, [
       t.calls(calls, counts),
       t.tokens(tokens.input + tokens.cacheWrite, tokens.cacheRead, tokens.output),
@@ -76,7 +97,9 @@ export function statusLines(report: StatusReport, language: Language): string[] 
 }
 
 export async function status(context: CliContext, { json }: { json?: boolean }): Promise<void> {
-  const report = await (await connectToHub(context)).read('app.status', {})
+  const said = await (await connectToHub(context)).read('app.status', {})
+  // The app that is running may be from before an upgrade.
+  const report = { ...said, requests: said.requests ?? [] }
   if (json) printJson(toJson(report))
   else printLines(statusLines(report, context.language))
 }

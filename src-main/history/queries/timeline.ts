@@ -25,6 +25,8 @@ const MARKED: MomentType[] = [
   'stop',
   'check-wait-end',
   'woken',
+  'answer',
+  'told',
 ]
 
 /** The checks with results near the frame, those that failed first. A few long summaries are enough to tell. */
