@@ -5,6 +5,7 @@ import { openPopup, visibleWindows } from '../main-job/scenario'
 import { layOutEarlierPlugins } from '../setup/earlier-plugins'
 import { addElectron, openWindow } from '../support/electron'
 import { processTree } from '../support/process'
+import { readPower } from '../../src-main/setup/night/power'
 import { bash } from '../support/scripts'
 import { expect, test } from '../support/test'
 
@@ -94,7 +95,8 @@ test(
   'the tray’s menu stops an agent, and the computer stays awake only while it runs',
   linux,
   async ({ launchApp, belfry, dsh }) => {
-    await belfry.writeConfig({ desktop: { keepAwake: true } })
+    // By default it would depend on the power of the computer that runs this.
+    if ((await readPower()) === 'battery') await belfry.writeConfig({ desktop: { keepAwake: true } })
     const app = await launchApp()
     // A native menu cannot be read from the screen, so this keeps the one that the tray is given.
     await app.evaluate(({ Tray }) => {

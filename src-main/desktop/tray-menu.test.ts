@@ -31,6 +31,7 @@ test('offers what can be done about each alert and agent', () => {
     ['Running · Tune', 'Pause', 'Stop'],
     ['Paused · /rover', 'Resume', 'Stop'],
     '-',
+    'Ready for the night?',
     'Stay awake while an agent runs',
     'Start at login',
     'Settings',
@@ -48,6 +49,6 @@ test('every action is a call that the hub takes', () => {
     .flatMap((entry) => entry.submenu ?? [entry])
     .map((entry) => entry.action)
   const calls = actions.filter((action) => typeof action === 'object')
-  expect(calls).toHaveLength(12)
+  expect(calls).toHaveLength(13)
   for (const { method, params } of calls) expect(api[method].params.safeParse(params).success).toBe(true)
 })

@@ -6,6 +6,7 @@ import type { MethodName, Params } from '#shared/api/methods'
 import type { Settings } from '#shared/config/settings'
 import type { Language } from '#shared/messages/define'
 import { kitMessages } from '#shared/messages/dashboard-kit'
+import { nightMessages } from '#shared/messages/night'
 import { describeState } from '#shared/messages/session-state'
 import { trayMessages } from '#shared/messages/tray'
 import { isActive, isPaused } from '#shared/session-state'
@@ -66,17 +67,23 @@ export function describeMenu({ headline, alerts, sessions, desktop }: MenuState,
     return [{ label: asLabel(`${state} · ${title ?? cwd}`), submenu }]
   })
 
-  const toggle = (key: 'keepAwake' | 'startAtLogin'): MenuEntry => ({
+  const toggle = (key: 'keepAwake' | 'startAtLogin', checked: boolean, value: boolean | undefined): MenuEntry => ({
     label: t[key],
-    checked: desktop[key],
-    action: { method: 'settings.edit', params: { edits: [{ path: ['desktop', key], value: !desktop[key] }] } },
+    checked,
+    action: { method: 'settings.edit', params: { edits: [{ path: ['desktop', key], value }] } },
   })
+  const staysAwake = desktop.keepAwake !== false
 
   const groups: MenuEntry[][] = [
     [{ label: asLabel(headline) }, { label: t.open, action: show() }, { label: t.glance, action: 'popup' }],
     alertEntries,
     agentEntries.slice(0, MAX_LISTED),
-    [toggle('keepAwake'), toggle('startAtLogin'), { label: t.settings, action: show('settings') }],
+    [
+      { label: nightMessages[language].title, action: show('night') },
+      toggle('keepAwake', staysAwake, staysAwake ? false : undefined),
+      toggle('startAtLogin', desktop.startAtLogin, !desktop.startAtLogin),
+      { label: t.settings, action: show('settings') },
+    ],
     [{ label: t.quit, action: { method: 'app.quit', params: {} } }],
   ]
   return groups.filter((group) => group.length > 0).flatMap((group, index) => (index ? [{}, ...group] : group))

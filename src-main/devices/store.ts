@@ -6,6 +6,7 @@ import { stopMessages } from '#shared/messages/stops'
 import { readJsonFile } from '#shared/node/json-file'
 import { STOP_CAUSES } from '#shared/wire/device-events'
 import type { CoreContext } from '../kernel/context'
+import { owedBy } from './device'
 import type { Device } from './device'
 import { restore } from './machine'
 
@@ -47,13 +48,22 @@ export interface DeviceStore {
   problems(): string[]
 }
 
-/** `devices.json`: which devices are in use or owed a stop. It holds no action, and so no secret. */
-export function openDeviceStore({ paths, settings, log, changed }: CoreContext): DeviceStore {
-  const file = join(paths.home, 'devices.json')
+function readDevices(home: string) {
+  const file = join(home, 'devices.json')
   const content = readJsonFile(file, 'en', MAX_FILE_BYTES)
   const stored = 'value' in content ? z.safeParse(fileSchema, content.value).data : undefined
   const devices = new Map(stored?.devices.map(([id, device]) => [id, restore(device)]))
-  let unread = content.kind !== 'missing' && !stored
+  return { file, devices, isUnreadable: content.kind !== 'missing' && !stored }
+}
+
+/** The devices that may still be moving, as Belfry left them. */
+export const unstoppedIn = (home: string): string[] =>
+  [...readDevices(home).devices].flatMap(([id, device]) => (owedBy(device) || device.unstopped ? id : []))
+
+/** `devices.json`: which devices are in use or owed a stop. It holds no action, and so no secret. */
+export function openDeviceStore({ paths, settings, log, changed }: CoreContext): DeviceStore {
+  const { file, devices, isUnreadable } = readDevices(paths.home)
+  let unread = isUnreadable
   let unsaved: string | undefined
   if (unread) log.write('device', `${file} cannot be read, so no stop that was owed is known`)
 

@@ -1,18 +1,11 @@
 import type { Summary } from '#shared/api/app'
-import type { Installation, Profile } from '#shared/api/setup'
+import type { Finding, Installation, Profile } from '#shared/api/setup'
 import type { Language } from '#shared/messages/define'
 import { doctorMessages } from '#shared/messages/doctor'
 import { setupMessages } from '#shared/messages/setup'
 import { VERSION } from '#shared/version'
 
 const TESTED_DSH = '0.1.0-rc.8'
-
-export interface Finding {
-  /** A `note` is worth knowing; a `fault` keeps Belfry from doing its job. */
-  level: 'ok' | 'note' | 'fault'
-  cause: string
-  fix?: string
-}
 
 export interface Evidence {
   installation: Installation
@@ -31,6 +24,8 @@ export interface Evidence {
   /** `headless`: there is no display. `unknown`: only a test toast can tell. */
   toasts: 'available' | 'missing' | 'headless' | 'unknown'
   channels: number
+  /** Whether an agent can be left alone. */
+  night: Finding[]
   /** Belfry's folder is one that every sandboxed agent may write to. */
   exposedHome?: string
 }
@@ -46,7 +41,7 @@ function* aboutDsh({ dshVersion, hasPnpm, desktopProfile }: Installation, langua
   yield hasPnpm ? { level: 'ok', cause: 'pnpm' } : { level, cause: setup.noPnpm, fix: setup.noPnpmFix }
 }
 
-function* aboutPlugin(profiles: Profile[], language: Language): Generator<Finding> {
+export function* aboutPlugin(profiles: Profile[], language: Language): Generator<Finding> {
   const t = doctorMessages[language]
   const setup = setupMessages[language]
   const level = profiles.some(({ plugin, switchedOffIn }) => plugin && !switchedOffIn) ? 'note' : 'fault'
@@ -62,7 +57,7 @@ function* aboutPlugin(profiles: Profile[], language: Language): Generator<Findin
 }
 
 function* aboutApp(
-  { hub, homeIsLocked, unwritableHome, fileProblems, exposedHome }: Evidence,
+  { hub, homeIsLocked, unwritableHome, fileProblems, exposedHome, night }: Evidence,
   language: Language,
 ): Generator<Finding> {
   const t = doctorMessages[language]
@@ -76,7 +71,7 @@ function* aboutApp(
   const appProblems = hub?.summary.problems.filter((cause) => !fileProblems.includes(cause)) ?? []
   if (fileProblems.length + appProblems.length === 0) yield { level: 'ok', cause: t.filesFine }
   for (const cause of fileProblems) yield { level: 'fault', cause, fix: t.fileFix }
-  for (const cause of appProblems) yield { level: 'fault', cause }
+  for (const cause of appProblems) yield night.find((known) => known.cause === cause) ?? { level: 'fault', cause }
   if (exposedHome) yield { level: 'note', cause: t.homeInTemp(exposedHome), fix: t.homeInTempFix }
   for (const cause of hub?.summary.cautions ?? []) yield { level: 'note', cause }
 }
@@ -90,30 +85,26 @@ function* aboutErrors({ errors, unreadResults, logFile }: Evidence, language: La
   if (unreadResults) yield { level: 'note', cause: t.unreadResults(unreadResults), fix: t.unreadResultsFix }
 }
 
-function aboutBeingHeard({ toasts, channels }: Evidence, language: Language): Finding {
+function aboutToasts({ toasts, channels }: Evidence, language: Language): Finding[] {
   const t = doctorMessages[language]
-  switch (toasts) {
-    case 'available':
-      return { level: 'ok', cause: t.toastsAvailable }
-    case 'missing':
-      return { level: channels ? 'note' : 'fault', cause: t.noToasts, fix: t.noToastsFix }
-    case 'unknown':
-      return { level: 'note', cause: t.toastsUnknown, fix: t.toastsUnknownFix }
-    case 'headless':
-      return channels
-        ? { level: 'ok', cause: t.channels(channels) }
-        : { level: 'note', cause: t.unheard, fix: t.unheardFix }
-  }
+  if (toasts === 'available') return [{ level: 'ok', cause: t.toastsAvailable }]
+  if (toasts === 'missing') return [{ level: channels ? 'note' : 'fault', cause: t.noToasts, fix: t.noToastsFix }]
+  return toasts === 'unknown' ? [{ level: 'note', cause: t.toastsUnknown, fix: t.toastsUnknownFix }] : []
 }
+
+/** The app and the command see some of the same things. */
+export const withoutRepeats = (findings: Finding[]): Finding[] =>
+  findings.filter(({ cause }, index) => findings.findIndex((other) => other.cause === cause) === index)
 
 export function diagnose(evidence: Evidence, language: Language): Finding[] {
   const { installation } = evidence
   const { profiles, desktopProfile } = installation
-  return [
+  return withoutRepeats([
     ...aboutDsh(installation, language),
     ...aboutPlugin(desktopProfile ? [...profiles, desktopProfile] : profiles, language),
     ...aboutApp(evidence, language),
     ...aboutErrors(evidence, language),
-    aboutBeingHeard(evidence, language),
-  ]
+    ...aboutToasts(evidence, language),
+    ...evidence.night,
+  ])
 }

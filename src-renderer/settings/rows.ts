@@ -4,7 +4,7 @@ type Messages = typeof settingsMessages.en
 export type SectionName = keyof Messages['sections']
 
 export type Row = { path: keyof Messages['rows']; desktopOnly?: boolean } & (
-  | { kind: 'switch' | 'quietHours' | 'quietExceptions' }
+  | { kind: 'switch' | 'keepAwake' | 'quietHours' | 'quietExceptions' }
   | { kind: 'choice'; choices: readonly (string | number)[] }
   /** `share` is kept from 0 to 1 and shown as a percentage. */
   | { kind: 'number'; unit?: keyof Messages['units'] | 'currency' | 'share' }
@@ -18,7 +18,7 @@ export const SECTIONS: Record<SectionName, Row[]> = {
     { path: 'language', kind: 'choice', choices: ['system', 'en', 'zh-CN'] },
     { path: 'theme', kind: 'choice', choices: ['system', 'light', 'dark'] },
     { path: 'desktop.startAtLogin', kind: 'switch', desktopOnly: true },
-    { path: 'desktop.keepAwake', kind: 'switch', desktopOnly: true },
+    { path: 'desktop.keepAwake', kind: 'keepAwake', desktopOnly: true },
     { path: 'port', kind: 'number' },
   ],
   alerts: [

@@ -21,6 +21,7 @@ interface Props<Kind = Row> {
 const NIGHT = { from: '22:00', to: '07:00' }
 /** The kinds of alert that leave an agent idle until the person comes. */
 const HELD_UP = ['waiting', 'error', 'stuck', 'died']
+const AWAKE = { never: false, onMains: undefined, always: true }
 const LANGUAGE_NAMES = { en: 'English', 'zh-CN': '简体中文' }
 
 /** Saves a row's value, or with `key` a part of it. */
@@ -118,11 +119,18 @@ function ChoiceSetting({ row, settings }: Props) {
   const save = useSave(row)
   const value = valueAt(settings, row.path.split('.'))
 
+  const { label } = m.rows[row.path]
+
   function control() {
+    if (row.kind === 'keepAwake') {
+      const names = Object.keys(AWAKE) as (keyof typeof AWAKE)[]
+      const options = names.map((name) => ({ value: name, label: m.awake[name] }))
+      const chosen = names.find((name) => AWAKE[name] === value) ?? 'onMains'
+      return <Segmented label={label} value={chosen} options={options} onChange={(name) => save.run(AWAKE[name])} />
+    }
     if (row.kind === 'choice') {
       const names: Record<string, string> = { system: m.system, ...m.themes, ...LANGUAGE_NAMES }
       const options = row.choices.map((choice) => ({ value: choice, label: names[choice] ?? String(choice) }))
-      const { label } = m.rows[row.path]
       return <Segmented label={label} value={value as string | number} options={options} onChange={save.run} />
     }
     if (row.kind === 'switch') return <Switch value={value === true} onChange={save.run} />

@@ -1,4 +1,4 @@
-import { Bell, ChartGantt, Gauge, HeartPulse, MessagesSquare, Settings, SquareTerminal } from 'lucide-react'
+import { Bell, ChartGantt, Gauge, HeartPulse, MessagesSquare, MoonStar, Settings, SquareTerminal } from 'lucide-react'
 import type { LucideIcon } from 'lucide-react'
 import { lazy } from 'react'
 import type { ComponentType } from 'react'
@@ -12,6 +12,7 @@ export const PAGE_TABLE: Record<Page, { icon: LucideIcon; View: ComponentType }>
   checks: { icon: HeartPulse, View: lazy(() => import('../checks/page')) },
   control: { icon: Gauge, View: lazy(() => import('../control/page')) },
   alerts: { icon: Bell, View: lazy(() => import('../alerts/page')) },
+  night: { icon: MoonStar, View: lazy(() => import('../night/page')) },
   settings: { icon: Settings, View: lazy(() => import('../settings/page')) },
 }
 

@@ -6,9 +6,10 @@ import type { ActivityTotals, SessionView } from './activity'
 import type { AlertView } from './alerts'
 import type { DeviceView } from './devices'
 import { method } from './method'
+import type { Finding } from './setup'
 import type { RequestView } from './requests'
 
-export const PAGES = ['sandbox', 'sessions', 'timeline', 'checks', 'control', 'alerts', 'settings'] as const
+export const PAGES = ['sandbox', 'sessions', 'timeline', 'checks', 'control', 'alerts', 'night', 'settings'] as const
 export type Page = (typeof PAGES)[number]
 
 /** The one-glance answer that the tray icon and the popup give. */
@@ -73,6 +74,8 @@ export const appApi = {
   'app.errors': method<{ app: number; plugin: number }>()('link', nothing),
   /** The calls since the start whose result had a form that the plugin does not know. */
   'app.unreadResults': method<{ count: number }>()('link', nothing),
+  /** Whether an agent can be left alone, and what to do if not. */
+  'app.night': method<Finding[]>()('link', nothing),
   'app.status': method<StatusReport>()('link', nothing),
   /** The dashboard counts as looked at while this call is open: until it is cancelled, its socket closes, or it lapses. */
   'app.watching': method()('user', nothing),

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { path } from '../wire/fields'
+import type { Page } from './app'
 import { method } from './method'
 
 export interface Profile {
@@ -20,6 +21,15 @@ export interface Installation {
   profiles: Profile[]
   /** It exists only with DSH's own desktop app, which alone can change it. */
   desktopProfile: Profile | null
+}
+
+export interface Finding {
+  /** A `note` is worth knowing; a `fault` keeps Belfry from doing its job. */
+  level: 'ok' | 'note' | 'fault'
+  cause: string
+  fix?: string
+  /** Where it is put right. */
+  page?: Page
 }
 
 /** What importing from the three earlier plugins would add. Nothing that Belfry already has is replaced. */

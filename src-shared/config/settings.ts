@@ -17,7 +17,8 @@ export const settingsSchema = section({
   language: z._default(z.enum(['system', ...LANGUAGES]), 'system'),
   theme: z._default(z.enum(['system', 'light', 'dark']), 'system'),
   port: integerBetween(0, 65_535, DEFAULT_PORT),
-  desktop: section({ startAtLogin: flag(false), keepAwake: flag(true) }),
+  /** Left out, `keepAwake` holds on mains power only. */
+  desktop: section({ startAtLogin: flag(false), keepAwake: z.optional(z.boolean()) }),
   channels: z._default(z.array(channelSchema).check(z.maxLength(MAX_CHANNELS)), []),
   alerts: alertsSchema,
   board: boardSchema,

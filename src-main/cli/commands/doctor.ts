@@ -1,8 +1,13 @@
 import { existsSync } from 'node:fs'
+import type { Finding } from '#shared/api/setup'
+import type { Settings } from '#shared/config/settings'
 import { formatProblem } from '#shared/input/problem'
 import { doctorMessages } from '#shared/messages/doctor'
 import { configFile } from '#shared/node/config-file'
 import { ownChecksFile } from '../../checks/file/entries'
+import { initialView } from '../../checks/schedule/view'
+import { loadEverything, standaloneOptions } from '../../checks/standalone'
+import { unstoppedIn } from '../../devices/store'
 import { findHub } from '../../hub/client'
 import { loadChecks } from '../../checks/file/load'
 import { isInTemp } from '../../kernel/exposure'
@@ -12,6 +17,7 @@ import { HubRunningError, lockHome } from '../../hub/lock'
 import { diagnose } from '../../setup/diagnose'
 import type { Evidence } from '../../setup/diagnose'
 import { inspectInstallation } from '../../setup/find-dsh'
+import { nightFindings } from '../../setup/night'
 import { hasNotificationService } from '../../setup/notification-service'
 import type { CliContext } from '../cli-context'
 import { hasDisplay } from '../display'
@@ -30,6 +36,13 @@ async function probeToasts(): Promise<Evidence['toasts']> {
   if (!hasDisplay()) return 'headless'
   const found = process.platform === 'linux' ? await hasNotificationService() : undefined
   return found === undefined ? 'unknown' : found ? 'available' : 'missing'
+}
+
+/** What the files alone say. No check is run, so none is ok. */
+async function nightFromFiles({ paths, language }: CliContext, settings: Settings): Promise<Finding[]> {
+  const { plans } = await loadEverything(paths, standaloneOptions(paths, language))
+  const checks = plans.map((plan) => initialView(plan, '', Date.now()))
+  return nightFindings({ settings, checks, unstopped: unstoppedIn(paths.home) }, language)
 }
 
 async function gatherEvidence(context: CliContext): Promise<Evidence> {
@@ -52,6 +65,7 @@ async function gatherEvidence(context: CliContext): Promise<Evidence> {
     homeIsLocked: !hub && isLocked(paths.home),
     unwritableHome: hub ? undefined : whyUnwritable(paths.home, language),
     fileProblems: [...problems, ...checks.problems].map(formatProblem),
+    night: (await hub?.read('app.night', {}).catch(() => undefined)) ?? (await nightFromFiles(context, current)),
     toasts,
     channels: current.channels.filter((channel) => channel.enabled).length,
     exposedHome: isInTemp(paths.home) ? paths.home : undefined,
