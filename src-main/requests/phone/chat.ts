@@ -1,0 +1,104 @@
+import { expandEnv } from '#shared/input/env'
+import { channelMessages } from '#shared/messages/channels'
+import { readJsonFile } from '#shared/node/json-file'
+import { callGuarded } from '#shared/signal'
+import type { ChannelMessage } from '../../channels'
+import { RivalError } from '../../channels/adapters/errors'
+import type { ListeningBoard } from '../../channels/listening'
+import type { Switchboard } from '../../channels/two-way/switchboard'
+import type { SavedCard } from './card'
+import { Deck } from './deck'
+import type { DeckParts } from './deck'
+import { createHearing } from './hearing'
+import { requestSubject } from './layout-request'
+import { openRequestsOf, readSituation } from './situation'
+
+interface Parts extends Omit<DeckParts, 'exposure'> {
+  saved: SavedCard[]
+  board: ListeningBoard
+  switchboard: Switchboard
+}
+
+export type Chat = ReturnType<typeof openChat>
+
+/** One two-way channel at work. */
+export function openChat({ saved, board, switchboard, ...parts }: Parts) {
+  const { context, channel, carrier, call } = parts
+  const { settings, paths } = context
+  let exposure = carrier.exposure ? channelMessages[settings.language].listening.notProbedYet : null
+  let hasTried = false
+  let isClosed = false
+
+  async function probe(): Promise<string | null> {
+    if (!carrier.exposure) return null
+    // The file also holds what was set aside for a mistake, and the agent can read that too.
+    const file = readJsonFile(paths.config, settings.language)
+    const readable = [settings.current, file.kind === 'ok' ? file.value : null]
+    const found = await carrier.exposure(expandEnv(readable, process.env, settings.language).value)
+    if (!isClosed) board.update(channel.id, { limit: found })
+    return (exposure = found)
+  }
+
+  const deck = new Deck({ ...parts, exposure: () => exposure }, saved)
+  // What was sent while Belfry was closed is heard first, and finds no message that it could act on.
+  const sync = () => (hasTried ? deck.sync() : undefined)
+  async function catchUp() {
+    await probe()
+    hasTried = true
+    await deck.sync()
+  }
+
+  const onAltered = () =>
+    board.noteMeddling(channel.id, 'altered', channelMessages[settings.language].listening.altered)
+  const unsubscribe = switchboard.subscribe({
+    carrier,
+    ...createHearing({ ...parts, deck, probe, onAltered }),
+    ready(caution) {
+      board.update(channel.id, { state: 'listening', error: null, permanent: false, caution: caution ?? null })
+      callGuarded('updating messages', catchUp, undefined)
+    },
+    failed(error) {
+      if (error instanceof RivalError) board.noteMeddling(channel.id, 'rival', error.message)
+      board.update(channel.id, { state: 'failing', error: error.message, permanent: error.permanent })
+      if (!hasTried) callGuarded('updating messages', catchUp, undefined)
+    },
+  })
+
+  /** Whether the messages for an alert's requests already say how they ended. */
+  async function showsEndOf(alert: string): Promise<boolean> {
+    await sync()
+    const card = deck.find(({ saved: { subject } }) => subject.kind === 'request' && subject.alert === alert)
+    return card?.saved.isFinal === true
+  }
+
+  return {
+    gapMs: carrier.gapMs,
+    sync,
+    /** Tells of alerts, with buttons. False if this message should go without. Rejects if it is not delivered. */
+    async tell({ about = [], alert: _, ...words }: ChannelMessage): Promise<boolean> {
+      const only = about.length === 1 ? about[0] : undefined
+      if (words.event === 'resolved') return only?.kind === 'waiting' && showsEndOf(only.id)
+      await probe()
+      const open = about.filter(({ isOpen }) => isOpen)
+      const waits = open.flatMap(({ kind, session }) => (kind === 'waiting' && session) || [])
+      const requests = only ? openRequestsOf(await readSituation(call), waits) : []
+      const request = requests.find(({ id }) => !deck.ofRequest(id)) ?? requests[0]
+      if (!request) {
+        const [session = null, other] = new Set(open.flatMap(({ session }) => session ?? []))
+        const alerts = open.map(({ id }) => id)
+        await deck.add({ kind: 'alert', words, alerts, session: other ? null : session }, waits)
+      } else if (words.event === 'reminder' || !deck.ofRequest(request.id)?.isCurrent) {
+        const subject = { ...requestSubject(request, settings.language), alert: only?.id }
+        await deck.add(words.event === 'reminder' ? { ...subject, title: words.title } : subject, waits)
+      }
+      if (waits.length > 0) void deck.sync()
+      return true
+    },
+    close() {
+      isClosed = true
+      unsubscribe()
+      deck.close()
+      board.forget(channel.id)
+    },
+  }
+}

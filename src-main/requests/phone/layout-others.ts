@@ -1,0 +1,116 @@
+import type { SessionView } from '#shared/api/activity'
+import { alertMessages } from '#shared/messages/alerts'
+import { cliMessages } from '#shared/messages/cli'
+import { phoneMessages } from '#shared/messages/phone'
+import { isActive } from '#shared/session-state'
+import type { Subject } from './choices'
+import {
+  alertButtons,
+  deviceButtons,
+  isLive,
+  mayBeMoving,
+  offer,
+  present,
+  projectOf,
+  quoted,
+  sessionButtons,
+  statusButton,
+} from './layout-parts'
+import type { Layout, Scene } from './layout-parts'
+import { requestSubject } from './layout-request'
+import { topSession } from './situation'
+
+const MAX_LISTED = 8
+
+const liveSessions = ({ sessions }: Scene) =>
+  sessions
+    .filter((session) => !session.subagent && isLive(session))
+    .sort((a, b) => Number(isActive(b)) - Number(isActive(a)) || b.lastActiveAt - a.lastActiveAt)
+
+const nameOf = ({ cwd, title }: SessionView) => present(projectOf(cwd), title).join(' · ')
+
+function lineOf(session: SessionView, { language }: Scene): string {
+  const { todos, status } = session
+  const progress = todos && phoneMessages[language].todos(todos.done, todos.total)
+  const { labelled, comma } = alertMessages[language]
+  return labelled(nameOf(session), present(cliMessages[language].sessionStates[status], progress).join(comma))
+}
+
+/** A message about one session takes follow-ups, and says so. */
+function about(session: SessionView | undefined, scene: Scene) {
+  const reply = scene.takesText && isLive(session) ? { session: session.id } : undefined
+  return { reply, hint: reply && phoneMessages[scene.language].replyToTell, buttons: sessionButtons(session, scene) }
+}
+
+export function layOutAlert({ words, alerts, session }: Extract<Subject, { kind: 'alert' }>, scene: Scene): Layout {
+  const { buttons: labels } = phoneMessages[scene.language]
+  const lines = present(scene.note, ...words.lines)
+  if (words.event === 'test') return { words: { ...words, lines }, rows: [[offer(labels.ping, { do: 'ping' })]] }
+  // When a check fails and one agent is at work, that is the one to stop.
+  const working = liveSessions(scene).filter(isActive)
+  const named = about(topSession(scene, session), scene)
+  const buttons = session === null && working.length === 1 ? sessionButtons(working[0], scene) : named.buttons
+  return {
+    words: { ...words, lines: present(...lines, named.hint) },
+    rows: [
+      ...deviceButtons(scene.devices.filter(mayBeMoving), scene),
+      alertButtons(alerts, scene),
+      buttons,
+      statusButton(scene),
+    ],
+    reply: named.reply,
+  }
+}
+
+const lastMessageOf = (session: SessionView | undefined, { includeReplies, language }: Scene) =>
+  includeReplies && session?.lastMessage ? [phoneMessages[language].lastMessage, ...quoted(session.lastMessage)] : []
+
+export function layOutSession(id: string, scene: Scene): Layout {
+  const t = alertMessages[scene.language]
+  const session = topSession(scene, id)
+  const { reply, hint, buttons } = about(session, scene)
+  const title = session ? lineOf(session, scene) : t.labelled(id, cliMessages[scene.language].sessionStates.ended)
+  const place = [t.computer(scene.computer), session && t.project(session.cwd)]
+  const lines = present(scene.note, ...place, hint, ...lastMessageOf(session, scene))
+  return { words: { event: 'raised', severity: 'info', title, lines }, rows: [buttons], reply }
+}
+
+export function layOutStatus(scene: Scene): Layout {
+  const { language, summary, devices, alerts } = scene
+  const [t, common] = [phoneMessages[language], alertMessages[language]]
+  const sessions = liveSessions(scene)
+  const requests = scene.requests.filter(({ ending }) => !ending)
+  const only = sessions.length === 1 ? sessions[0] : undefined
+  const { reply, hint, buttons } = about(only, scene)
+  const few = (lines: string[]) =>
+    present(...lines.slice(0, MAX_LISTED), lines.length > MAX_LISTED && common.andMore(lines.length - MAX_LISTED))
+  const lines = present(
+    scene.note,
+    common.computer(scene.computer),
+    ...few(alerts.map(({ title }) => `! ${title}`)),
+    ...few(summary.problems.map((problem) => `! ${problem}`)),
+    ...few(sessions.map((session) => `· ${lineOf(session, scene)}`)),
+    ...few(devices.map(({ id, state }) => `· ${common.labelled(id, t.devices[state])}`)),
+    hint,
+    ...lastMessageOf(only, scene),
+  )
+  const severity = summary.overall === 'critical' ? 'critical' : alerts.length ? 'warning' : 'info'
+  const show = (label: string, subject: Subject) => [offer(label, { do: 'show', subject })]
+  return {
+    words: { event: 'raised', severity, title: summary.headline, lines },
+    rows: [
+      ...requests
+        .slice(0, MAX_LISTED)
+        .map((request) => show(t.buttons.answer(projectOf(request.folder)), requestSubject(request, language))),
+      ...(only
+        ? [buttons]
+        : sessions.slice(0, MAX_LISTED).map((session) => show(nameOf(session), { kind: 'session', id: session.id }))),
+      ...deviceButtons(devices, scene),
+      alertButtons(
+        alerts.flatMap(({ id, kind }) => (kind === 'waiting' ? [] : id)),
+        scene,
+      ),
+    ],
+    reply,
+  }
+}
