@@ -18,7 +18,8 @@ function single({ alert, event, told }: Notice, language: Language, computer: st
   const { place, ...view } = describe(alert, language, computer, told)
   const where = place ? [t.session(place.session), t.project(place.project), t.computer(computer)] : []
   const details = [...view.lines, ...where]
-  const message = { event, severity: view.severity, alert: { ...view, lines: details, computer } }
+  const about = [{ id: view.id, kind: view.kind, session: view.session, isOpen: event !== 'resolved' }]
+  const message = { event, severity: view.severity, about, alert: { ...view, lines: details, computer } }
   if (event === 'resolved' && alert.resolved) {
     const lasted = t.lasted(
       formatElapsed(alert.resolved.at - view.raisedAt, language),
@@ -52,6 +53,7 @@ export function compose(notices: Notice[], language: Language, computer: string)
   ])
   return {
     ...first,
+    about: messages.flatMap(({ about = [] }) => about),
     severity: open.find(({ severity }) => severity === 'critical')?.severity ?? first.severity,
     recovered: messages.every(({ recovered }) => recovered),
     title: alertMessages[language].digest(open.length, resolved.length),

@@ -82,7 +82,7 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
     case 'device':
       return wordAlarm(facts.alarm, language)
     case 'channel':
-      return [titles.channel(facts.channel), say(facts.error)]
+      return [titles[facts.trouble ?? 'channel'](facts.channel), say(facts.error)]
     case 'waiting':
       return [titles[facts.wants](project)]
     case 'finished': {
@@ -129,6 +129,7 @@ function adviceFor(facts: Facts, language: Language): string {
   const { advice, answerRequest } = alertMessages[language]
   if (facts.kind === 'waiting' && facts.request) return answerRequest(facts.request)
   if (facts.kind === 'device') return adviseOnAlarm(facts.alarm, language)
+  if (facts.kind === 'channel' && facts.trouble) return advice[facts.trouble]
   return facts.kind === 'check' ? advice.check[facts.symptom] : advice[facts.kind]
 }
 

@@ -43,7 +43,8 @@ export type Facts =
   | { kind: 'stale' | 'trust'; check: CheckFacts }
   | { kind: 'file'; file: string | null; messages: string[] }
   | { kind: 'device'; alarm: DeviceAlarm }
-  | { kind: 'channel'; channel: string; error: string }
+  /** With no `trouble`, it is not delivering. */
+  | { kind: 'channel'; channel: string; error: string; trouble?: 'deaf' | 'rival' | 'altered' }
   | { kind: 'waiting'; agent: AgentFacts; wants: 'approval' | 'question'; request?: string; answered?: Answered }
   | { kind: 'finished'; agent: AgentFacts; completed: boolean; durationMs: number; tokens: number; cost: Cost }
   | { kind: 'error'; agent: AgentFacts; message: string }

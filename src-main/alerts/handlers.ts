@@ -5,6 +5,7 @@ import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
 import type { Channels } from '../channels'
 import { readDraft, removeChannel, saveChannel, savedChannel, withoutSecrets } from '../channels/editor'
+import { listeningView } from '../channels/listening'
 import { testChannels } from '../channels/problems'
 import type { CoreContext } from '../kernel/context'
 import type { Action } from './actions'
@@ -12,7 +13,7 @@ import { isOpen } from './alert'
 import { awaySummary, signed, testMessage } from './compose'
 import type { Engine } from './engine'
 import { quietUntil } from './pipeline/quiet-hours'
-import { keyOfChannel, newRecipient } from './recipients'
+import { afterFailedTest, keyOfChannel, newRecipient } from './recipients'
 import type { Runner } from './runner'
 
 interface Parts {
@@ -38,7 +39,9 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
     const { recipients } = engine.state
     const key = keyOfChannel(recipients, channel.id) ?? ''
     const { failures, dead, error, deliveredAt } = recipients[key] ?? newRecipient()
-    const working = dead ? 'dead' : failures ? 'retrying' : deliveredAt ? 'ok' : 'unused'
+    // An error without a failure is that of a test, which is not tried again.
+    const working = failures && !dead ? 'retrying' : dead || error ? 'dead' : deliveredAt ? 'ok' : 'unused'
+    const listening = channels.listening.list().find((other) => other.channel === channel.id)
     return {
       id: channel.id,
       kind: channel.kind,
@@ -46,6 +49,7 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
       health: channel.enabled ? working : 'disabled',
       lastDeliveredAt: deliveredAt,
       lastError: error,
+      listening: listening ? listeningView(listening) : null,
       queued: engine.queued.get(key) ?? 0,
     }
   }
@@ -57,8 +61,9 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
       signed(testMessage(language, computer, clock.now()), language, computer),
     )
     const key = isSaved ? keyOfChannel(engine.state.recipients, channel.id) : undefined
-    if (key && attempt.ok) {
-      engine.tested(key, attempt)
+    if (key) {
+      if (attempt.ok) engine.tested(key, attempt)
+      else engine.state.recipients = afterFailedTest(engine.state.recipients, key, attempt.error)
       runner.commit()
     }
     return { id: channel.id, error: attempt.ok ? null : attempt.error }

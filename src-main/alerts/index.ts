@@ -99,6 +99,7 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
     sources.devices?.onChange(() => runner.feed({ type: 'problems' })),
     activity.onEvents((events) => runner.feed({ type: 'events', events })),
     activity.onSessionLost((loss) => runner.feed({ type: 'lost', ...loss })),
+    channels.listening.onChange(() => runner.feed({ type: 'problems' })),
     clock.onWake(engine.moment),
     settings.onChange(() => {
       runner.feed({ type: 'settings' })

@@ -5,6 +5,7 @@ import type { AlertSettings } from '#shared/config/alerts'
 import type { Problem } from '#shared/input/problem'
 import type { Answered } from '#shared/request-words'
 import type { ChannelEntry } from '../channels'
+import type { Listening } from '../channels/listening'
 import type { Steady } from './fault'
 
 export interface Presence {
@@ -17,6 +18,7 @@ export interface Presence {
 export interface World {
   settings(): AlertSettings
   channels(): ChannelEntry[]
+  listening(): Listening[]
   hasDesktop: boolean
   presence(): Presence
   checks(): CheckView[]

@@ -81,6 +81,12 @@ export function followChannels(before: Recipients, channels: ChannelEntry[], ale
   return after
 }
 
+/** It shows on the channel's row until a delivery, but holds up no alert and raises none. */
+export const afterFailedTest = (before: Recipients, key: string, error: string): Recipients => ({
+  ...before,
+  [key]: { ...(before[key] ?? newRecipient()), error },
+})
+
 interface Circumstances {
   now: number
   steady: Steady

@@ -28,6 +28,7 @@ export function worldOf(context: CoreContext, { activity, checks, channels, devi
   return {
     settings: () => settings.current.alerts,
     channels: () => channels.list(),
+    listening: () => channels.listening.list(),
     hasDesktop: desktop !== undefined,
     presence: () => ({
       watching: isWatched(),

@@ -9,6 +9,7 @@ import { openHistory } from '../history'
 import { startLinkServer } from '../hub/link'
 import type { CoreContext } from '../kernel/context'
 import { startRequests } from '../requests'
+import { startPhone } from '../requests/phone'
 import { countUnreadResults, logPluginErrors } from './plugin-errors'
 import { recordChecks } from './record-checks'
 
@@ -29,7 +30,16 @@ export async function startServices(context: CoreContext) {
   const requests = startRequests(context, { activity, link })
   const devices = startDevices(context, { activity, checks, history, link })
   const channels = startChannels(context)
-  const alerts = startAlerts(context, { activity, checks, channels, devices, history, link, requests })
+  const phone = startPhone(context, channels)
+  const alerts = startAlerts(context, {
+    activity,
+    checks,
+    channels: { ...channels, send: phone.send },
+    devices,
+    history,
+    link,
+    requests,
+  })
 
   history.closeAlertsBut(alerts.open().map(({ id }) => id))
   recordChecks(checks, history)
@@ -43,6 +53,7 @@ export async function startServices(context: CoreContext) {
     checks,
     link,
     requests,
+    phone,
     alerts,
     devices,
     pluginErrors: logPluginErrors(activity, context.log),
@@ -57,6 +68,7 @@ export async function startServices(context: CoreContext) {
     async close() {
       await devices.close()
       await alerts.close()
+      await phone.close()
       channels.close()
       requests.close()
       await Promise.all([link.close(), checks.close()])

@@ -113,6 +113,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     ...services.devices.handlers,
     ...services.history.handlers,
     ...services.link.handlers,
+    ...services.phone.handlers,
     ...services.requests.handlers,
   }
   const routes = {
@@ -122,6 +123,9 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     '/metrics': lazyRoute(async () => (await import('../metrics')).metricsRoute(context, services)),
   }
   const dispatch = createDispatch(inCallersLanguage(handlers), context)
+  const callAsUser: Core['callAsUser'] = (method, params) =>
+    dispatch(method, params, { access: 'user', signal: new AbortController().signal })
+  services.phone.connect({ callAsUser, onChanges })
   const { link } = services
   async function stopParts() {
     settings.close()
@@ -158,7 +162,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     onChanges,
     summary: () => summarize(context, services),
     signInLink: (guard) => signInLink(signIns, hub.url, guard),
-    callAsUser: (method, params) => dispatch(method, params, { access: 'user', signal: new AbortController().signal }),
+    callAsUser,
     close,
   }
 }

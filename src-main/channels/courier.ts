@@ -5,6 +5,7 @@ import type { Language } from '#shared/messages/define'
 import type { ProxySources } from '../net/http/choose-proxy'
 import type { HttpClient } from '../net/http/types'
 import type { ChannelMessage } from './adapters'
+import type { SendContext } from './adapters/types'
 
 /** `gapMs` is the time to leave before the next message. */
 export type Attempt =
@@ -17,6 +18,7 @@ export interface Courier {
   send(channel: ChannelConfig, message: ChannelMessage, language: Language): Promise<Attempt>
   /** Resolves with what went wrong, or null. */
   ping(url: string, language: Language): Promise<string | null>
+  contextFor(language: Language): Promise<SendContext>
   close(): void
 }
 
@@ -30,6 +32,7 @@ export function createCourier(proxies: ProxySources): Courier {
   }
 
   return {
+    contextFor,
     async send(channel, message, language) {
       const { value, issues } = expandEnv(channel, process.env, language)
       if (issues[0]) return { ok: false, error: issues[0].message, permanent: true }

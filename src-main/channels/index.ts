@@ -6,9 +6,12 @@ import type { Problem } from '#shared/input/problem'
 import type { CoreContext } from '../kernel/context'
 import { lazyUserEnvironment } from '../kernel/user-environment'
 import type { ChannelMessage } from './adapters'
+import type { SendContext } from './adapters/types'
 import { createCourier } from './courier'
 import type { Attempt } from './courier'
 import { startHeartbeat } from './heartbeat'
+import { createListeningBoard } from './listening'
+import type { ListeningBoard } from './listening'
 import { channelProblems, isFirstOfItsId } from './problems'
 
 export type { Attempt, ChannelMessage }
@@ -29,6 +32,9 @@ export interface Channels {
   list(): ChannelEntry[]
   /** One attempt. Never rejects. */
   send(channel: ChannelConfig, message: ChannelMessage): Promise<Attempt>
+  /** For a two-way adapter. */
+  sendContext(): Promise<SendContext>
+  listening: ListeningBoard
   /** What is known to keep a channel silent. */
   mistakes(): Problem[]
   heartbeat(): Delivery['heartbeat']
@@ -60,6 +66,8 @@ export function startChannels(context: CoreContext): Channels {
   return {
     list: () => current().entries,
     send: (channel, message) => courier.send(channel, message, settings.language),
+    sendContext: () => courier.contextFor(settings.language),
+    listening: createListeningBoard(context),
     mistakes: () => current().mistakes,
     heartbeat: heartbeat.status,
     problems: () => [...heartbeat.problems(), ...current().mistakes.map(formatProblem)],

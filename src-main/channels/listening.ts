@@ -22,6 +22,14 @@ export interface Listening extends ListeningState {
 
 const CONNECTING: ListeningState = { state: 'connecting', error: null, permanent: false, caution: null, limit: null }
 
+export const listeningView = ({ state, error, caution, limit, meddling }: Listening): ListeningView => ({
+  state,
+  error,
+  caution,
+  limit,
+  meddling: meddling.map((sign) => sign.error),
+})
+
 export type ListeningBoard = ReturnType<typeof createListeningBoard>
 
 /** How listening goes on each two-way channel, for its row and for alerts. */
@@ -52,7 +60,8 @@ export function createListeningBoard({ settings, clock, changed, log }: CoreCont
       const after = { ...before, ...change }
       if (JSON.stringify(before) === JSON.stringify(after)) return
       states.set(channel, after)
-      if (after.state !== before.state) log.write('phone', [channel, after.state, after.error].filter(Boolean).join(': '))
+      if (after.state !== before.state)
+        log.write('phone', [channel, after.state, after.error].filter(Boolean).join(': '))
       announce()
     },
     noteMeddling(channel: string, what: Meddling, error: string) {

@@ -45,6 +45,18 @@ export interface AwaySummary {
   more: number
 }
 
+/** Whether presses on a phone reach Belfry. */
+export interface ListeningView {
+  state: 'connecting' | 'listening' | 'failing'
+  error: string | null
+  /** Something to mend that is no failure. */
+  caution: string | null
+  /** Why its buttons can only reject, pause and stop. */
+  limit: string | null
+  /** Recent signs that something else is using the bot. */
+  meddling: string[]
+}
+
 export interface ChannelView {
   id: string
   kind: ChannelKind
@@ -55,6 +67,8 @@ export interface ChannelView {
   health: 'unused' | 'ok' | 'retrying' | 'dead' | 'disabled'
   lastDeliveredAt: number | null
   lastError: string | null
+  /** Null for a channel that only sends, or is off. */
+  listening: ListeningView | null
   queued: number
 }
 
@@ -85,7 +99,7 @@ const id = z.string().check(z.maxLength(200))
 /** With no `id`, every open alert. */
 const target = { id: z.optional(id) }
 /** A channel as typed. It keeps the `keep` fields of the saved channel that it `replaces`. */
-const draft = z.object({
+export const channelDraft = z.object({
   values: z.record(z.string(), z.unknown()),
   replaces: z.optional(id),
   keep: z._default(z.array(id).check(z.maxLength(20)), []),
@@ -95,7 +109,7 @@ const draft = z.object({
   winner,
 })
 
-export type ChannelDraft = z.output<typeof draft>
+export type ChannelDraft = z.output<typeof channelDraft>
 
 export const alertsApi = {
   /** Most urgent first. */
@@ -112,10 +126,10 @@ export const alertsApi = {
   'alerts.dismissAway': method()('user', nothing),
   'alerts.delivery': method<Delivery>()('user', nothing),
   /** Resolves with the mistakes by field name, and saves only when there are none. */
-  'alerts.saveChannel': method<{ mistakes: Record<string, string> } & MayConflict>()('user', draft),
+  'alerts.saveChannel': method<{ mistakes: Record<string, string> } & MayConflict>()('user', channelDraft),
   'alerts.removeChannel': method()('user', z.object({ id })),
   /** Tests one saved channel, or with no `id` every enabled one. */
   'alerts.testChannel': method<ChannelTest[]>()('user', z.object({ id: z.optional(id) })),
   /** Tests a channel that is not saved, if it has no mistakes. */
-  'alerts.testDraft': method<{ mistakes: Record<string, string>; error: string | null }>()('user', draft),
+  'alerts.testDraft': method<{ mistakes: Record<string, string>; error: string | null }>()('user', channelDraft),
 }

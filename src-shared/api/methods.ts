@@ -8,6 +8,7 @@ import { devicesApi } from './devices'
 import { historyApi } from './history'
 import { interlocksApi } from './interlocks'
 import type { ResultOf } from './method'
+import { phoneApi } from './phone'
 import { requestsApi } from './requests'
 import { settingsApi } from './settings'
 import { setupApi } from './setup'
@@ -22,6 +23,7 @@ export const api = {
   ...devicesApi,
   ...historyApi,
   ...interlocksApi,
+  ...phoneApi,
   ...requestsApi,
   ...settingsApi,
   ...setupApi,

@@ -5,6 +5,7 @@ import type { Moment } from '../moment'
 import type { AlertState } from '../state'
 import { checkEnding, checkFaults } from './checks'
 import { deviceFaults } from './devices'
+import { listeningEnding, listeningFaults } from './listening'
 import { hasExpired } from './reported'
 import { isGone, sessionFaults } from './sessions'
 import { channelFaults, fileFaults } from './set-up'
@@ -19,6 +20,7 @@ export function findFaults(state: AlertState, standing: Standing, moment: Moment
     ...deviceFaults(moment),
     ...fileFaults(moment),
     ...channelFaults(recipients, moment),
+    ...listeningFaults(standing, moment),
   ].filter(({ facts }) => !moment.settings.ignore.includes(facts.kind))
 }
 
@@ -30,6 +32,7 @@ export function endingOf({ memory, recipients }: AlertState, fault: Fault, { set
   if (check) return checkEnding(memory, fault, check.key)
   // Nothing has shown that a device with no stop action is still.
   if (fault.facts.kind === 'device') return fault.facts.alarm.stage === 'noStop' ? 'expired' : 'recovered'
+  if (fault.facts.kind === 'channel' && fault.facts.trouble) return listeningEnding(fault.facts, world)
   if (kind === 'channel') {
     const { dead, deliveredAt } = recipients[fault.key] ?? {}
     return deliveredAt && !dead ? 'recovered' : 'withdrawn'

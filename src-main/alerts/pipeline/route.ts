@@ -66,7 +66,7 @@ function hasOutlasted(broken: Recipient | undefined, other: Recipient | undefine
 
 function mayEscalate(alert: Alert, { key }: Audience, recipients: Recipients, moment: Moment): boolean {
   const { world, settings, steady } = moment
-  const broken = hasKind(alert, ['channel']) ? Object.keys(alert.members) : []
+  const broken = hasKind(alert, ['channel']) ? Object.keys(alert.members).filter((other) => other in recipients) : []
   if (broken.some((other) => other === key || !hasOutlasted(recipients[other], recipients[key], steady))) return false
   if (!world.hasDesktop || !settings.toasts || alert.heard[TOAST]?.failures) return true
   return steady - alert.unansweredSince >= settings.escalateAfterMinutes * MINUTE || isAway(moment)

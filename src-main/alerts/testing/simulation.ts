@@ -6,6 +6,7 @@ import type { Problem } from '#shared/input/problem'
 import { SECOND } from '#shared/time'
 import type { PluginEvent } from '#shared/wire/events'
 import type { Attempt, ChannelEntry } from '../../channels'
+import type { Listening } from '../../channels/listening'
 import { LiveState } from '../../model/live-state'
 import { priceList } from '../../model/pricing'
 import type { Action } from '../actions'
@@ -88,6 +89,7 @@ export class Simulation {
 
   private steady = 0
   private eventfulAt = 0
+  listening: Listening[] = []
   private entries = [channel('ops', { kind: 'webhook' })]
   private readonly model = new LiveState(PRICES)
   readonly world: World
@@ -97,6 +99,7 @@ export class Simulation {
     const world = {
       settings: () => this.settings,
       channels: () => this.entries,
+      listening: () => this.listening,
       presence: () => ({
         watching: this.watching,
         desktop: this.desktop && {

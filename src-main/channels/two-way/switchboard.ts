@@ -63,7 +63,7 @@ class Line {
 
   private async keepOpen() {
     let failures = 0
-    for (let first; (first = this.subscribers[0]); ) {
+    for (let first; (first = this.subscribers[0]);) {
       const { signal } = (this.attempt = new AbortController())
       const startedAt = performance.now()
       const error: DeliveryError = await first.carrier.listen(this.listener, signal).catch((thrown) => thrown)

@@ -75,9 +75,10 @@ export function openChat({ saved, board, switchboard, ...parts }: Parts) {
     gapMs: carrier.gapMs,
     sync,
     /** Tells of alerts, with buttons. False if this message should go without. Rejects if it is not delivered. */
-    async tell({ about = [], alert: _, ...words }: ChannelMessage): Promise<boolean> {
+    async tell({ about = [], event, severity, title, lines }: ChannelMessage): Promise<boolean> {
+      const words = { event, severity, title, lines }
       const only = about.length === 1 ? about[0] : undefined
-      if (words.event === 'resolved') return only?.kind === 'waiting' && showsEndOf(only.id)
+      if (event === 'resolved') return only?.kind === 'waiting' && showsEndOf(only.id)
       await probe()
       const open = about.filter(({ isOpen }) => isOpen)
       const waits = open.flatMap(({ kind, session }) => (kind === 'waiting' && session) || [])
@@ -87,9 +88,9 @@ export function openChat({ saved, board, switchboard, ...parts }: Parts) {
         const [session = null, other] = new Set(open.flatMap(({ session }) => session ?? []))
         const alerts = open.map(({ id }) => id)
         await deck.add({ kind: 'alert', words, alerts, session: other ? null : session }, waits)
-      } else if (words.event === 'reminder' || !deck.ofRequest(request.id)?.isCurrent) {
+      } else if (event === 'reminder' || !deck.ofRequest(request.id)?.isCurrent) {
         const subject = { ...requestSubject(request, settings.language), alert: only?.id }
-        await deck.add(words.event === 'reminder' ? { ...subject, title: words.title } : subject, waits)
+        await deck.add(event === 'reminder' ? { ...subject, title } : subject, waits)
       }
       if (waits.length > 0) void deck.sync()
       return true

@@ -65,12 +65,17 @@ export const mayBeMoving = ({ state }: DeviceView): boolean => state !== 'idle'
 export function deviceButtons(devices: DeviceView[], { language, exposure }: Scene): Offer[][] {
   const { buttons } = phoneMessages[language]
   const stoppable = devices.filter(({ hasStop }) => hasStop)
-  if (stoppable.length > (exposure ? 1 : MAX_DEVICE_BUTTONS)) return [[offer(buttons.haltAll, { do: 'halt' }, 'danger')]]
+  if (stoppable.length > (exposure ? 1 : MAX_DEVICE_BUTTONS))
+    return [[offer(buttons.haltAll, { do: 'halt' }, 'danger')]]
   return stoppable.map(({ id }) => [offer(buttons.halt(id), { do: 'halt', device: id }, 'danger')])
 }
 
 /** For those of these alerts that are open, and have not been dealt with in that way. */
-export function alertButtons(ids: string[], scene: Scene, kinds: ('acknowledge' | 'snooze')[] = ['acknowledge', 'snooze']): Offer[] {
+export function alertButtons(
+  ids: string[],
+  scene: Scene,
+  kinds: ('acknowledge' | 'snooze')[] = ['acknowledge', 'snooze'],
+): Offer[] {
   const open = scene.alerts.filter(({ id }) => ids.includes(id))
   return kinds.flatMap((kind) => {
     const due = open.filter((alert) => (kind === 'snooze' ? alert.snoozedUntil : alert.acknowledgedAt) === null)

@@ -36,7 +36,9 @@ function factsOf(request: RequestView, { language, computer }: Scene): string[] 
     sessionTitle && alerts.session(sessionTitle),
     t.folder(folder),
     grants && !ending && t.grants(grants),
-    expiresAt !== null && !ending && t.refusedAt(new Date(expiresAt).toLocaleTimeString(language, { timeStyle: 'short' })),
+    expiresAt !== null &&
+      !ending &&
+      t.refusedAt(new Date(expiresAt).toLocaleTimeString(language, { timeStyle: 'short' })),
     reason && t.reason(reason),
   )
 }

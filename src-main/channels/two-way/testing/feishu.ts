@@ -60,7 +60,12 @@ export async function startFeishu() {
     if (method === 'POST') {
       const isKnown = query.get('receive_id_type') === 'open_id' && Object.values(USERS).includes(body.receive_id)
       if (!isKnown || body.msg_type !== 'interactive') return refuse(230001, 'invalid receive_id')
-      const message = { message_id: `om_${++serial}`, update_time: now(), updated: false, body: { content: body.content } }
+      const message = {
+        message_id: `om_${++serial}`,
+        update_time: now(),
+        updated: false,
+        body: { content: body.content },
+      }
       messages.set(message.message_id, message)
       return ok(message)
     }
@@ -123,7 +128,10 @@ export async function startFeishu() {
       new Promise((resolve) => {
         const context = { open_message_id: message, open_chat_id: 'oc_chat' }
         const operator = { open_id: USERS[by ?? 'person'] }
-        answers.set(emit('card.action.trigger', { operator, action: { tag: 'button', value: { key } }, context }), resolve)
+        answers.set(
+          emit('card.action.trigger', { operator, action: { tag: 'button', value: { key } }, context }),
+          resolve,
+        )
       }),
     write(text, { replyTo, by } = {}) {
       const about = { message_id: `om_${++serial}`, parent_id: replyTo, create_time: now(), chat_type: 'p2p' }

@@ -34,11 +34,16 @@ export async function startTelegram() {
 
   function contentOf({ text, entities, reply_markup: markup }: Json): Json | Reply {
     const buttons: Json[] = markup?.inline_keyboard?.flat() ?? []
-    if (!text || text.length > 4096) return refuse(400, `Bad Request: message ${text ? 'is too long' : 'text is empty'}`)
+    if (!text || text.length > 4096)
+      return refuse(400, `Bad Request: message ${text ? 'is too long' : 'text is empty'}`)
     if (buttons.some(({ callback_data: data }) => !data || Buffer.byteLength(data) > 64)) {
       return refuse(400, 'Bad Request: BUTTON_DATA_INVALID')
     }
-    return { text, entities: entities?.length ? entities : undefined, reply_markup: buttons.length ? markup : undefined }
+    return {
+      text,
+      entities: entities?.length ? entities : undefined,
+      reply_markup: buttons.length ? markup : undefined,
+    }
   }
 
   function edit(id: number, change: (old: Json) => Json): Reply {
