@@ -6,7 +6,7 @@ export interface HostSession {
   id: string
   header: { version: number; cwd?: string; parentSession?: string; origin?: string }
   append(type: string, data: unknown): void
-  requestContext?(): { model?: string } | undefined
+  requestContext?(): { model?: string; contextWindow?: number } | undefined
 }
 
 interface HostBlock {
@@ -150,8 +150,9 @@ export interface LogEntries {
   'tool/result': { message?: { toolCallId?: string; source?: { callId?: string } }; error?: { code?: string } }
   'approval/asked': { id: string; toolName: string; callId?: string; reason?: string }
   'approval/decided': { id: string; outcome: string }
-  'assistant/message': { usage?: HostUsage }
-  'compaction/summary': { usage?: HostUsage; model?: string }
+  'assistant/message': { usage?: HostUsage; message?: { content?: HostBlock[] } }
+  'compaction/summary': { usage?: HostUsage; model?: string; shadowedTokenCount?: number }
+  'todo/write': { todos?: unknown }
   'llm/retry': { retry: number; failure?: HostFailure }
   'request/context': { model?: string }
   'session/title': { title?: string }
@@ -202,6 +203,7 @@ export interface HostServices {
   /** Only older hosts have `registerProvider`. */
   userQuestions: { ask(request: HostQuestions): Promise<HostAnswers>; registerProvider?: unknown }
   webServer: { port?: number }
+  tokenMeter: { measure(session: HostSession): { surfaceTokens: number } }
   workingDirectory: { get(session: HostSession): string | undefined }
 }
 

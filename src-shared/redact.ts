@@ -55,6 +55,15 @@ function safeLine(text: string, known: KnownSecrets, dialect?: Dialect): string 
   return redact(text.replace(UNSEEN, ''), known, dialect).replace(BLANKS, ' ').trim()
 }
 
+const ESCAPES = new RegExp(String.raw`\u001b(?:\][^\u0007\u001b\n]{0,2048}(?:\u0007|\u001b\\)|\(B)`, 'g')
+const NOT_IN_LINES = new RegExp(String.raw`(?![\n\t])[${CONTROLS}]`, 'g')
+
+/** A whole text, masked, that keeps its lines and loses its colours and other controls. */
+export function redactLines(text: string, known = NO_SECRETS): string {
+  const plain = text.replace(UNSEEN, '').replace(ESCAPES, '').replace(/\r\n?/g, '\n')
+  return redact(plain.replace(NOT_IN_LINES, ''), known)
+}
+
 /** One redacted line of at most `maxChars`, at a cost that does not grow with the text. */
 export function excerpt(text: string, maxChars: number, known = NO_SECRETS, dialect?: Dialect): string {
   const isCut = text.length > maxChars + LOOKAHEAD_CHARS

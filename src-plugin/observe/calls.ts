@@ -5,7 +5,7 @@ import type { HostAgent, HostCall, HostContext, HostResult, LogEntries } from '.
 import type { FinishedCall, Link } from '../services'
 import { callEvent } from './call-event'
 import { classify, isQuestion, isShell, startsJob } from './classify'
-import { bytesOf, plainCall, summaryOf, textsOf } from './describe-call'
+import { bytesOf, descriptionOf, plainCall, summaryOf, textsOf } from './describe-call'
 import type { Jobs } from './jobs'
 import { nameOf } from './sessions'
 import type { Sessions, TrackedSession } from './sessions'
@@ -107,6 +107,7 @@ export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
         call: number,
         tool: nameOf(call.name),
         summary: (flight.summary = summaryOf(call)),
+        description: descriptionOf(call, flight.summary),
         deadlineMs: deadlineOf(call),
       })
     }
@@ -170,7 +171,7 @@ export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
       if (!found.job) link.report(event)
       const { byPerson = false, exitCode, unknown } = found
       const plain = plainCall(call, cwdOf)
-      finished.emit({ call: plain, identity: call, event, byPerson, unknown, jobEnded, waited, exitCode, resultTexts })
+      finished.emit({ call: plain, identity: call, event, byPerson, unknown, jobEnded, waited, exitCode, resultTexts, value: result.value })
     }
     publish(verdict)
     if (!verdict.job) return

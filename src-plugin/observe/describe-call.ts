@@ -64,7 +64,14 @@ export function bytesOf(value: unknown, depth = 0): number {
   return total
 }
 
-export function textsOf({ content }: HostResult): string[] {
+/** What the model said that a command is for. */
+export function descriptionOf(call: HostCall, summary: string): string | undefined {
+  const said = isRecord(call.arguments) ? textOf(call.arguments.description) : undefined
+  const description = said && excerpt(said, SUMMARY_CHARS, secretsOf(call))
+  return description === summary ? undefined : description
+}
+
+export function textsOf({ content }: Pick<HostResult, 'content'>): string[] {
   const texts: string[] = []
   if (Array.isArray(content)) for (const block of content) if (typeof block?.text === 'string') texts.push(block.text)
   return texts

@@ -19,13 +19,15 @@ export interface TrackedSession {
   agent?: HostAgent
   facts: Facts
   turn?: { number: number; startedAt: number }
+  /** In tokens. */
+  contextUsed?: number
 }
 
 /** A name from DSH or the model, cut to what the hub accepts. */
 export const nameOf = (value: unknown): string => String(value).slice(0, MAX_NAME_CHARS)
 const optionalName = (value: unknown) => (value == null ? undefined : nameOf(value))
 const titleOf = (title: unknown) => (typeof title === 'string' ? excerpt(title, TITLE_CHARS) : undefined)
-const countOf = (value: unknown) => (Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : 0)
+export const countOf = (value: unknown): number => (Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : 0)
 
 function failureOf(error: unknown): EventOf<'agent-error'>['error'] {
   const failure = isRecord(error) ? (isRecord(error.failure) ? error.failure : error) : { message: error }
@@ -150,17 +152,25 @@ export function trackSessions({ host, link, settings, now }: Needs) {
     setTitle: (tracked: TrackedSession, title: unknown) => update(tracked, { title: titleOf(title) }),
     setModel: (tracked: TrackedSession, model: unknown) => update(tracked, { model: optionalName(model) }),
     setSandboxMode: (tracked: TrackedSession, mode: unknown) => update(tracked, { sandboxMode: sandboxModeOf(mode) }),
-    addUsage(tracked: TrackedSession, usage: HostUsage | undefined, model = tracked.facts.model) {
+    /** `summary` is for a compaction's request, which is not the conversation's. */
+    addUsage(tracked: TrackedSession, usage: HostUsage | undefined, summary?: { model?: string }) {
       if (!usage) return
-      link.report({
-        type: 'usage',
-        at: Date.now(),
-        session: tracked.id,
-        model: optionalName(model),
+      const tokens = {
         input: countOf(usage.inputTokens),
         cacheRead: countOf(usage.cacheReadTokens),
         cacheWrite: countOf(usage.cacheWriteTokens),
         output: countOf(usage.outputTokens),
+      }
+      const used = countOf(tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.output)
+      const window = countOf(attempt('reading a window', () => tracked.host.requestContext?.()?.contextWindow))
+      const context = summary || !used ? undefined : { used: (tracked.contextUsed = used), window: window || undefined }
+      link.report({
+        type: 'usage',
+        at: Date.now(),
+        session: tracked.id,
+        model: optionalName(summary?.model ?? tracked.facts.model),
+        ...tokens,
+        context,
       })
     },
     addRetry({ id: session }: TrackedSession, { retry, failure }: LogEntries['llm/retry']) {

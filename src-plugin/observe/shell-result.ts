@@ -1,9 +1,9 @@
 import { isRecord } from '#shared/records'
-import { excerptEnd } from '#shared/redact'
 import type { HostCall } from '../host'
 import { secretsOf } from './describe-call'
 import { endsInAnswer, hasOwnPermissions } from './shell-exit'
-import { ERROR_CHARS, TIMED_OUT, UNREAD } from './verdict'
+import { whyItFailed } from './telling-lines'
+import { TIMED_OUT, UNREAD } from './verdict'
 import type { Verdict } from './verdict'
 
 const TRAILER_CHARS = 400
@@ -33,8 +33,10 @@ export function classifyExit(call: HostCall, run: Record<string, unknown>): Verd
   if (exitCode && endsInAnswer(call, { exitCode, stderr, output: textOf(run.stdout) }))
     return { outcome: 'ok', exitCode }
 
-  const error = (stderr && excerptEnd(stderr, ERROR_CHARS, secretsOf(call))) || undefined
-  if (isRecord(run.sandbox) && run.sandbox.denied === true && !hasOwnPermissions(call)) {
+  const isDenied = isRecord(run.sandbox) && run.sandbox.denied === true && !hasOwnPermissions(call)
+  const stdout = (!isDenied && textOf(run.stdout)?.trimEnd()) || ''
+  const error = stdout || stderr ? whyItFailed(stdout, stderr, secretsOf(call)) : undefined
+  if (isDenied) {
     return { outcome: 'blocked', code: 'SANDBOX_DENIED', error, inferred: true, exitCode }
   }
   const code = exitCode === undefined ? String(run.signal ?? 'KILLED') : `EXIT_${exitCode}`

@@ -52,12 +52,16 @@ export function whyItFailed(stdout: string, stderr: string, known: KnownSecrets)
   const causes = lines.filter((line, index) => CAUSE.test(line) || (panic >= 0 && index === panic + 1))
   // A traceback ends with the error that ended the program.
   const cause = lines.includes('Traceback (most recent call last):') ? causes.at(-1) : causes[0]
-  const place = lines.find((line) => /^FAIL/.test(line) && PLACE.test(line)) ?? lines.find((line) => PLACE.test(line))
+  // An arrow belongs to the line above it, which may be a mere warning.
+  const places = lines.filter((line, index) => PLACE.test(line) && (!line.startsWith('-->') || lines[index - 1] === cause))
+  const place = places.find((line) => line.startsWith('FAIL')) ?? places[0]
   const count = lines.findLast((line) => COUNT.test(line))?.replace(/^=+ | =+$/g, '')
-  if (!cause && !place) return excerptEnd(isBrief && count === stderr ? `${edgesOf(stdout)}\n${stderr}` : stderr || stdout, ERROR_CHARS, known) || undefined
+  const isStderrEnough = stderr !== '' && stderr !== count && !ECHO.test(stderr)
+  const lastWords = () => excerptEnd(isStderrEnough ? stderr : `${edgesOf(stdout)}\n${stderr}`, ERROR_CHARS, known)
+  if (!cause && !place) return lastWords() || undefined
 
   // With no cause in a known form, whatever is on stderr is the best guess.
-  const said = cause ?? (isBrief && !ECHO.test(stderr) ? excerptEnd(stderr, ERROR_CHARS, known) : '')
+  const said = cause ?? (isBrief && isStderrEnough ? lastWords() : '')
   const repeats = place?.includes(said.replace(/^E +/, ''))
   return fitted([...new Set([repeats ? '' : said, place ?? '', count ?? ''])].filter(Boolean))
 }

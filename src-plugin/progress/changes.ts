@@ -31,7 +31,6 @@ export function trackChanges({ home, link, sessions, isBusy }: Needs) {
   let opened: Promise<Programs> | undefined
 
   const rootOf = (session: TrackedSession) => (session.facts.subagent ? sessions.lineOf(session).at(-1)! : session)
-  const inTurn = (root: TrackedSession) => [...sessions.live.values()].filter((one) => one.turn && rootOf(one) === root)
 
   function programs(): Promise<Programs> {
     stopping ??= new AbortController()
@@ -61,7 +60,7 @@ export function trackChanges({ home, link, sessions, isBusy }: Needs) {
     startTurn(session: TrackedSession) {
       const root = rootOf(session)
       for (const folder of [session.host.header.cwd, session.facts.cwd]) if (folder) distrust(folder)
-      if (inTurn(root).length > 1) return
+      if (sessions.familyOf(root).some((member) => member.turn && member !== session)) return
       const done = (followed.get(root) ?? follow(root)).begin(sessions.cwdOf(root.host), isBusy)
       starting.set(session, { done, until: performance.now() + STEP_WAIT_MS })
     },
@@ -90,7 +89,7 @@ export function trackChanges({ home, link, sessions, isBusy }: Needs) {
     /** Gives the last looks this long, reports what is known by then, and ends Git so that it holds up no exit. */
     async settle(ms: number) {
       // A call that is cut off may have written something.
-      for (const [root, changes] of followed) if (isBusy() && inTurn(root).length > 0) changes.noteCall()
+      for (const [root, changes] of followed) if (isBusy() && sessions.isRunning(root)) changes.noteCall()
       await atMost(ms, WHERE, ...Array.from(followed.values(), (changes) => changes.look()))
       for (const changes of followed.values()) attempt(WHERE, () => changes.reportUnanswered())
       stopping?.abort()
