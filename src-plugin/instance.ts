@@ -13,7 +13,8 @@ import { createRequests } from './requests'
 import type { StartPart } from './services'
 import { openSettings } from './settings'
 
-const PARTS_STOP_MS = 200
+/** DSH's exit is held up for under half a second. The last look at the files may take most of that. */
+const STOP_MS = { parts: 200, changes: 400, all: 440 }
 const MAX_PROBLEMS = 50
 /** DSH disposes the plugin alike for an exit, a reload and a removal. A reload applies it again within this time. */
 const RELOAD_GRACE_MS = 10_000
@@ -33,7 +34,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
   const link = createLink(paths, launch, (action, session) => watch.command(action, session))
   const errors = createErrorReports(link)
   catchWith(errors.caught)
-  const watch: ReturnType<typeof createWatch> = createWatch(firstHost, link, settings)
+  const watch: ReturnType<typeof createWatch> = createWatch(firstHost, link, settings, paths.home)
   const requests = createRequests(firstHost, { link, settings, watch })
   link.onDevices(watch.drives.hear)
   let alive = true
@@ -57,6 +58,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
     watch.drives.leave()
     errors.sendRepeats()
     link.flush()
+    watch.changes?.removeCopies()
   })
 
   const retire = contained('retiring', () => {
@@ -66,6 +68,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
     watch.drives.leave()
     errors.sendRepeats()
     link.retire()
+    watch.changes?.removeCopies()
   })
 
   return {
@@ -86,13 +89,15 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
       )
 
       async function stop() {
+        const deadline = performance.now() + STOP_MS.all
         stopFollowing()
         // The parts report their latest state just before a batch leaves, so one leaves while they still can.
         link.flush()
-        await atMost(PARTS_STOP_MS, 'stopping a part', ...stops.map(async (stopPart) => stopPart?.()))
+        const partsStopped = atMost(STOP_MS.parts, 'stopping a part', ...stops.map(async (stopPart) => stopPart?.()))
+        await Promise.all([partsStopped, watch.changes?.settle(STOP_MS.changes)])
         detach()
         stopRaising?.()
-        await link.disconnect()
+        await link.disconnect(deadline - performance.now())
         farewell = setTimeout(retire, RELOAD_GRACE_MS).unref()
       }
       let stopping: Promise<void> | undefined

@@ -60,6 +60,8 @@ export interface FinishedCall {
   exitCode?: number
   /** The result's text blocks, for fingerprinting. Never to be kept or sent. */
   resultTexts: string[]
+  /** The tool's own result. Never to be sent. */
+  value?: unknown
 }
 
 export interface StepMessage {

@@ -1,7 +1,7 @@
 import type { SessionProgress, SessionWork } from '#shared/api/progress'
 import type { Todo } from '#shared/wire/progress-events'
-import { changesOf, withReport } from './changed-files'
-import type { Stretches } from './changed-files'
+import { changesOf, withReport } from '#shared/changed-files'
+import type { Stretches } from '#shared/changed-files'
 import type { ActivityEvent } from './records'
 
 /** A session's long lists. They are kept apart from its record, which is stored again with every batch. */

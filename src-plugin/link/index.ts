@@ -43,8 +43,8 @@ export interface PluginLink extends Link {
   onDevices: Subscribe<DeviceNews[]>
   /** Looks for the hub, from now until `disconnect`. */
   connect(): void
-  /** Saves what is left and lets go of the hub, in at most 250 ms. */
-  disconnect(): Promise<void>
+  /** Saves what is left and lets go of the hub, in at most 250 ms, or `withinMs` if that is less. */
+  disconnect(withinMs?: number): Promise<void>
   /** Tells the hub that this instance has ended although its process goes on. */
   retire(): void
 }
@@ -232,11 +232,11 @@ export function createLink(
       stopWatchingHubFile = onFileChange(paths.hub, dial)
       dial()
     },
-    async disconnect() {
+    async disconnect(withinMs = LAST_SEND_MS) {
       stopWatchingHubFile?.()
       flush(true)
       // The hub reads the spool when this process has gone, so only what the spool could not take is waited for.
-      await until(() => !connection || !outbox.isVolatile(), LAST_SEND_MS)
+      await until(() => !connection || !outbox.isVolatile(), Math.max(0, Math.min(withinMs, LAST_SEND_MS)))
       hangUp()
     },
     retire() {

@@ -171,7 +171,18 @@ export function trackCalls({ host, link, sessions, waits, jobs, now }: Needs) {
       if (!found.job) link.report(event)
       const { byPerson = false, exitCode, unknown } = found
       const plain = plainCall(call, cwdOf)
-      finished.emit({ call: plain, identity: call, event, byPerson, unknown, jobEnded, waited, exitCode, resultTexts, value: result.value })
+      finished.emit({
+        call: plain,
+        identity: call,
+        event,
+        byPerson,
+        unknown,
+        jobEnded,
+        waited,
+        exitCode,
+        resultTexts,
+        value: result.value,
+      })
     }
     publish(verdict)
     if (!verdict.job) return

@@ -16,6 +16,8 @@ import type {
   StepDecision,
 } from '../host'
 import type { PluginLink } from '../link'
+import { trackProgress } from '../progress'
+import { trackChanges } from '../progress/changes'
 import type { LiveSettings, Observer } from '../services'
 import { trackAgents } from './agents'
 import { trackCalls } from './calls'
@@ -48,6 +50,8 @@ export function createWatch(
   firstHost: HostContext,
   link: ObserverLink,
   settings: Pick<LiveSettings, 'current' | 'onChange'>,
+  /** Belfry's folder. Without it, changed files are not followed. */
+  home?: string,
 ) {
   let current = firstHost
   const host = () => current
@@ -62,6 +66,8 @@ export function createWatch(
   const holds = trackHolds({ link, sessions, stops, isDelegating: calls.isDelegating, isDriving })
   const steering = createSteering({ sessions, holds, stops, whileAttached: (subscribe) => subscribe })
   const drives = trackDrives({ host, link, onCall: calls.onCall, steering, language: () => settings.current.language })
+  const progress = trackProgress({ host, link, onCall: calls.onCall })
+  const changes = home === undefined ? undefined : trackChanges({ home, link, sessions, calls })
   const sessionEnded = createSignal<string>()
   const compacted = createSignal<string>()
   settings.onChange(() => sessions.live.forEach(sessions.refresh))
@@ -72,6 +78,7 @@ export function createWatch(
     'turn/end'(session, entry) {
       if (!session.turn && stops.holds(session)) return
       calls.endTurn(session)
+      progress.sendNow(session)
       sessions.endTurn(session, entry)
     },
     'tool/call': (session, entry) => calls.logOf(session).noteCall(entry),
@@ -79,9 +86,14 @@ export function createWatch(
     'approval/asked': (session, entry) => calls.logOf(session).noteAsked(entry),
     'approval/decided': (session, entry) => calls.logOf(session).noteDecided(entry),
     // The same usage is in a chunk of the stream too, which is not read.
-    'assistant/message': (session, { usage }) => sessions.addUsage(session, usage),
-    'compaction/summary'(session, { usage, model }) {
-      sessions.addUsage(session, usage, model)
+    'assistant/message'(session, entry) {
+      sessions.addUsage(session, entry.usage)
+      progress.noteMessage(session, entry)
+    },
+    'todo/write': progress.noteTodos,
+    'compaction/summary'(session, entry) {
+      sessions.addUsage(session, entry.usage, entry)
+      progress.noteCompaction(session, entry)
       compacted.emit(session.id)
     },
     'llm/retry': sessions.addRetry,
@@ -104,7 +116,9 @@ export function createWatch(
     calls.endSession(session)
     jobs.abandon(session.id)
     holds.endSession(session)
+    progress.sendNow(session)
     sessions.end(session)
+    changes?.endSession(session)
     sessionEnded.emit(session.id)
   }
 
@@ -158,9 +172,11 @@ export function createWatch(
         attempt(STEP_HOOK, () => sessions.refresh(session))
         await attempt(STEP_HOOK, () => holds.hold(session, step))?.catch(caughtIn(STEP_HOOK))
       }
+      const noted = session && attempt(STEP_HOOK, () => changes?.beforeStep(session))
       // Compaction runs inside `next`, and decides what the model still has.
       const decision = await next()
       const extended = await steps.extend(step, decision).catch(caughtIn(STEP_HOOK))
+      if (noted) await noted
       if (session && step.signal.aborted) stops.keepInput(session, step)
       return extended ?? decision
     }
@@ -202,6 +218,7 @@ export function createWatch(
 
   function attach(context: HostContext): { observer: Observer; detach: Dispose } {
     current = context
+    changes?.resume()
     const agents = trackAgents()
     const steps = createStepMessages()
     steps.add(({ agent }) => killedJobsNotice(stops.takeKilled(agent), settings.current))
@@ -250,6 +267,7 @@ export function createWatch(
     attach,
     command: holds.command,
     drives,
+    changes,
     cwdOf: (agent: HostAgent) => sessions.cwdOf(agent.session),
     unfinishedCalls(agent: HostAgent, callId?: string) {
       const session = sessions.track(agent.session, agent)

@@ -27,7 +27,8 @@ export interface TrackedSession {
 export const nameOf = (value: unknown): string => String(value).slice(0, MAX_NAME_CHARS)
 const optionalName = (value: unknown) => (value == null ? undefined : nameOf(value))
 const titleOf = (title: unknown) => (typeof title === 'string' ? excerpt(title, TITLE_CHARS) : undefined)
-export const countOf = (value: unknown): number => (Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : 0)
+export const countOf = (value: unknown): number =>
+  Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : 0
 
 function failureOf(error: unknown): EventOf<'agent-error'>['error'] {
   const failure = isRecord(error) ? (isRecord(error.failure) ? error.failure : error) : { message: error }

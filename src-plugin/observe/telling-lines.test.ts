@@ -64,7 +64,10 @@ test('a secret is masked even where only another line shows it to be one', () =>
 })
 
 test('any output gives one short, plain line', () => {
-  const piece = fc.oneof(fc.constantFrom('\n', 'Error: ', 'FAIL ', '\u001b[31m', '1 failed', 'x'.repeat(400)), fc.string())
+  const piece = fc.oneof(
+    fc.constantFrom('\n', 'Error: ', 'FAIL ', '\u001b[31m', '1 failed', 'x'.repeat(400)),
+    fc.string(),
+  )
   const output = fc.array(piece, { maxLength: 60 }).map((pieces) => pieces.join(''))
   const holds = (stdout: string, stderr: string) => /^[^\p{Cc}]{0,240}$/u.test(why(stdout, stderr) ?? '')
   fc.assert(fc.property(output, output, holds), { seed: 1, numRuns: 200 })

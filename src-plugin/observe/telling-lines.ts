@@ -10,11 +10,14 @@ const JOINT = ' · '
 
 /** What went wrong, where, and how much of it, in the order in which they are worth the room. */
 const CAUSE =
-  /^(?:[\w.]*(?:Error|Exception)\b(?: \[\w+\])?:|E {2,}\S|(?:fatal|panic|error|ERROR)(?:\[\w+\])?:|assertion\b.* failed|\S+\.go:\d+(?::\d+)?: )|[\s)]:? ?(?:fatal )?error(?: [A-Z]+\d+)?: |undefined reference to|^\d+:\d+ +error |: (?:command not found|No such file or directory|Permission denied)$|No rule to make target|^错误[:：]|[:：] ?错误[:：]/
-const PLACE = /^(?:FAIL(?:ED)?\b:? +\S|--- FAIL: |not ok \d|[●✗✖×] \S|--> \S|thread '.*panicked at|\[ +FAILED +\] \D|\d+\) \S)/
-const COUNT = /^(?:Tests?:? .*\d+ failed|=* ?\d+ failed\b|test result: FAILED|Found \d+ errors?|\d+ failing$|g?make(?:\[\d+\])?: \*\*\*)/
+  /^(?:[\w.]*(?:Error|Exception)\b(?: \[\w+\])?:|E {2,}\S|(?:fatal|panic|error|ERROR)(?:\[\w+\])?:|assertion\b.* failed|\S+\.go:\d+(?::\d+)?: )|(?::| -) (?:fatal )?error(?: [A-Z]+\d+)?: |^error [A-Z]+\d+: |undefined reference to|^\d+:\d+ +error |: (?:command not found|No such file or directory|Permission denied)$|No rule to make target|^错误[:：]|[:：] ?错误[:：]/
+const PLACE =
+  /^(?:FAIL(?:ED)?\b:? +\S|--- FAIL: |not ok \d|[●✗✖×] \S|--> \S|thread '.*panicked at|\[ +FAILED +\] \D|\d+\) \S)/
+const COUNT =
+  /^(?:Tests?:? .*\d+ failed|=* ?\d+ failed\b|test result: FAILED|Found \d+ errors?|\d+ failing$|g?make(?:\[\d+\])?: \*\*\*)/
 /** These only say that something else failed. */
-const ECHO = /^(?:error: (?:could not compile|test failed|aborting due|\d+ targets? failed)|FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$|npm (?:error|ERR!))/
+const ECHO =
+  /^(?:error: (?:could not compile|test failed|aborting due|\d+ targets? failed)|FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$|npm (?:error|ERR!))/
 const PANIC = /^thread '.*panicked at .*:$/
 
 /** Whole lines only, since half of one may have lost the name that marks its secret. */
@@ -53,7 +56,9 @@ export function whyItFailed(stdout: string, stderr: string, known: KnownSecrets)
   // A traceback ends with the error that ended the program.
   const cause = lines.includes('Traceback (most recent call last):') ? causes.at(-1) : causes[0]
   // An arrow belongs to the line above it, which may be a mere warning.
-  const places = lines.filter((line, index) => PLACE.test(line) && (!line.startsWith('-->') || lines[index - 1] === cause))
+  const places = lines.filter(
+    (line, index) => PLACE.test(line) && (!line.startsWith('-->') || lines[index - 1] === cause),
+  )
   const place = places.find((line) => line.startsWith('FAIL')) ?? places[0]
   const count = lines.findLast((line) => COUNT.test(line))?.replace(/^=+ | =+$/g, '')
   const isStderrEnough = stderr !== '' && stderr !== count && !ECHO.test(stderr)

@@ -58,7 +58,8 @@ export function reportOf({ measured, isBehind, written, cwd, realCwd, top, isOth
       .slice(0, MAX_FILES)
       .map((file) => renamed(file, (path) => excerpt(path, PATH_CHARS)))
       .sort((a, b) => (a.path < b.path ? -1 : 1)),
-    more: rest.length > 0 ? { files: rest.length, added: sum(rest, 'added'), removed: sum(rest, 'removed') } : undefined,
+    more:
+      rest.length > 0 ? { files: rest.length, added: sum(rest, 'added'), removed: sum(rest, 'removed') } : undefined,
     commits: (measured?.commits ?? []).map(({ hash, subject }) => ({ hash, subject: excerpt(subject, SUBJECT_CHARS) })),
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { changesOf, withReport } from '../../src-main/model/changed-files'
+import { changesOf, withReport } from '#shared/changed-files'
 import { openPrograms } from '../context/probe/programs'
 import { openFolder } from '../context/testing/folder'
 import { SessionChanges } from './session-changes'
@@ -48,7 +48,9 @@ const wrote = (path: string, before: string | null, after: string) => ({
 
 describe.skipIf(process.platform === 'win32')('in a repository', () => {
   test('only what the agent did counts, committed or not, and the repository is left as it was', async () => {
-    const { turn, sh } = await session(`${REPO} && seq 3 >> a && echo mine > notes && echo mine > draft && git add draft`)
+    const { turn, sh } = await session(
+      `${REPO} && seq 3 >> a && echo mine > notes && echo mine > draft && git add draft`,
+    )
     const first = await turn(
       `echo x >> a; seq 4 > '说明 文档.md'; printf '\\0\\1' > blob; git mv b moved; rm c; echo x > build.log; git add -A; git commit -qm '整理 token=hunter2hunter2'; mkdir d; echo 1 > d/-new`,
     )
@@ -83,21 +85,41 @@ describe.skipIf(process.platform === 'win32')('in a repository', () => {
 
   test.each([
     ['a checkout', 'git checkout -q other', [], []],
-    ['work on another branch', 'git checkout -q other; echo x >> b; git commit -qam mine; echo y >> b', ['modified b +2 -0'], ['mine']],
-    ['a branch that is left again', 'git checkout -qb fix; echo x >> a; git commit -qam mine; git checkout -q main', ['modified a +1 -0'], ['mine']],
+    [
+      'work on another branch',
+      'git checkout -q other; echo x >> b; git commit -qam mine; echo y >> b',
+      ['modified b +2 -0'],
+      ['mine'],
+    ],
+    [
+      'a branch that is left again',
+      'git checkout -qb fix; echo x >> a; git commit -qam mine; git checkout -q main',
+      ['modified a +1 -0'],
+      ['mine'],
+    ],
     ['a merge', 'echo x >> a; git commit -qam mine; git merge -q --no-edit other', ['modified a +1 -0'], ['mine']],
     ['a rebase', 'echo x >> a; git commit -qam mine; git rebase -q other', ['modified a +1 -0'], ['mine']],
-    ['an amend', 'echo x >> a; git commit -qam mine; echo y >> a; git commit -qa --amend -m better', ['modified a +2 -0'], ['better']],
+    [
+      'an amend',
+      'echo x >> a; git commit -qam mine; echo y >> a; git commit -qa --amend -m better',
+      ['modified a +2 -0'],
+      ['better'],
+    ],
     ['a commit that is undone', 'echo x >> a; git commit -qam mine; git reset -q --hard HEAD~', [], []],
   ])('%s', async (_name, command, files, commits) => {
-    const { turn } = await session(`${BRANCHED} && echo mine >> c && git add c && git mv c d && git commit -qm ahead && echo x > notes`)
+    const { turn } = await session(
+      `${BRANCHED} && echo mine >> c && git add c && git mv c d && git commit -qm ahead && echo x > notes`,
+    )
     expect(await turn(command)).toMatchObject({ source: 'git', partial: false, files, commits })
   })
 
   test('with no commit yet, and with no reflog', async () => {
     const { turn } = await session(`${INIT} && git config core.logAllRefUpdates false && seq 3 > old`)
     expect((await turn('seq 2 > new')).files).toEqual(['added new +2 -0'])
-    expect(await turn('git add -A; git commit -qm first')).toMatchObject({ files: ['added new +2 -0'], commits: ['first'] })
+    expect(await turn('git add -A; git commit -qm first')).toMatchObject({
+      files: ['added new +2 -0'],
+      commits: ['first'],
+    })
   })
 
   test('a start that is looked at late still leaves the first call to the agent', async () => {
@@ -115,12 +137,23 @@ describe.skipIf(process.platform === 'win32')('in a repository', () => {
     expect([files, totals.files]).toEqual([['modified a +1 -0', 'added new.bag ?'], 2])
     expect(Number.parseInt(sh(`du -sk '${changes.folder}'`))).toBeLessThan(500)
     const many = await turn('mkdir out; for n in $(seq 230); do echo $n > out/$n; done')
-    expect([many.files.length, many.files[0], many.totals]).toEqual([200, files[0], { files: 232, added: 231, removed: 0 }])
+    expect([many.files.length, many.files[0], many.totals]).toEqual([
+      200,
+      files[0],
+      { files: 232, added: 231, removed: 0 },
+    ])
   })
 
   test('nothing that the repository names is run', async () => {
     const { turn, sh, trap, sprung } = await session(BRANCHED)
-    const settings = ['filter.x.clean', 'filter.x.smudge', 'diff.x.textconv', 'diff.x.command', 'diff.external', 'core.fsmonitor']
+    const settings = [
+      'filter.x.clean',
+      'filter.x.smudge',
+      'diff.x.textconv',
+      'diff.x.command',
+      'diff.external',
+      'core.fsmonitor',
+    ]
     for (const key of settings) sh(`git config ${key} '${trap(`.git/${key}`)}'`)
     for (const hook of ['post-index-change', 'reference-transaction']) trap(`.git/hooks/${hook}`, 'true')
     sh(`echo '* filter=x diff=x' > .gitattributes`)
@@ -132,7 +165,10 @@ describe.skipIf(process.platform === 'win32')('in a repository', () => {
 
   test('where Git cannot tell, the tools’ files stand in', async () => {
     const ignored = await session(`${REPO} && mkdir x.log`, { inside: 'x.log' })
-    expect(await ignored.turn('true', wrote('n', null, '1\n'))).toMatchObject({ source: 'tools', files: ['added x.log/n +1 -0'] })
+    expect(await ignored.turn('true', wrote('n', null, '1\n'))).toMatchObject({
+      source: 'tools',
+      files: ['added x.log/n +1 -0'],
+    })
 
     const plain = await session('true')
     await plain.turn('true', wrote('n', null, '1\n'))
@@ -156,7 +192,8 @@ test('the file tools’ changes are net, and leave out a person’s edits betwee
   add(wrote('same', '2\n', '1\n'))
   add({ tool: 'str_replace_editor', args: { command: 'view', path: 'seen' } })
   add({ tool: 'str_replace_editor', args: { command: 'create', path: 'made', file_text: '1\n2' } })
-  const input = '*** Begin Patch\n*** Update File: p\n*** Move to: q\n@@\n-a\n+b\n+c\n*** Delete File: gone\n*** End Patch'
+  const input =
+    '*** Begin Patch\n*** Update File: p\n*** Move to: q\n@@\n-a\n+b\n+c\n*** Delete File: gone\n*** End Patch'
   add({ tool: 'apply_patch', args: { input } })
   expect(writes.files().map(({ path, status, added, removed }) => [path, status, added, removed])).toEqual([
     [join(process.cwd(), 'a'), 'modified', 2, 1],

@@ -1,5 +1,6 @@
 import { isRecord } from '#shared/records'
 import { excerpt } from '#shared/redact'
+import type { Subscribe } from '#shared/signal'
 import type { Todo } from '#shared/wire/progress-events'
 import { MAX_TODOS } from '#shared/wire/progress-limits'
 import { attempt } from '../contain'
@@ -20,6 +21,7 @@ const TODO_STATUSES = new Map<unknown, Todo['status']>([
 interface Needs {
   host(): HostContext
   link: Pick<Link, 'report' | 'beforeFlush'> & { flushSoon(): void }
+  onCall: Subscribe<FinishedCall>
 }
 
 /** What a session has said since the last batch. Only the latest of each is masked and sent. */
@@ -29,7 +31,7 @@ interface Unsent {
 }
 
 /** Tells the app of each session's to-dos, last words and compactions. */
-export function trackProgress({ host, link }: Needs) {
+export function trackProgress({ host, link, onCall }: Needs) {
   const unsent = new Map<TrackedSession, Unsent>()
   const secrets = rememberSecrets(process.env)
 
@@ -56,19 +58,19 @@ export function trackProgress({ host, link }: Needs) {
     if (text) link.report({ type: 'message', at: message.at, session: session.id, text })
   }
 
+  onCall(({ call }) => isShell(call.tool) && secrets.noteCall(call))
   link.beforeFlush(() => unsent.forEach((_, session) => send(session)))
 
   /** DSH's own sizes are guesses from the text's length, so only their ratio is used. */
-  function usedAfter({ host: session, agent, contextUsed }: TrackedSession, entry: LogEntries['compaction/summary']) {
+  function usedAfter({ host: session, contextUsed }: TrackedSession, entry: LogEntries['compaction/summary']) {
     if (contextUsed === undefined) return undefined
-    const meter = () => (agent?.ctx ?? host()).get('tokenMeter')?.measure(session).surfaceTokens
+    const meter = () => host().get('tokenMeter')?.measure(session).surfaceTokens
     const whole = countOf(attempt('measuring the context', meter)) || contextUsed
     const kept = contextUsed * Math.max(0, 1 - countOf(entry.shadowedTokenCount) / Math.max(1, whole))
     return Math.min(contextUsed, Math.round(kept) + countOf(entry.usage?.outputTokens))
   }
 
   return {
-    noteCall: ({ call }: FinishedCall) => void (isShell(call.tool) && secrets.noteCall(call)),
     noteTodos(session: TrackedSession, { todos }: LogEntries['todo/write']) {
       if (Array.isArray(todos)) hold(session, { todos: { at: Date.now(), list: todos } })
     },
@@ -82,6 +84,6 @@ export function trackProgress({ host, link }: Needs) {
       link.report({ type: 'compaction', at: Date.now(), session: session.id, used: session.contextUsed })
     },
     /** How a turn ended is judged by its last words, so they go first. */
-    beforeTurnEnd: (session: TrackedSession) => void attempt('reading the last message', () => send(session)),
+    sendNow: (session: TrackedSession) => void attempt('reading the last message', () => send(session)),
   }
 }

@@ -6,7 +6,10 @@ test('a reply keeps its lines and both ends, and no cut shows part of a secret',
   expect(boundedReply('Done.\r\n\n- \u001b[1mone\u001b[0m\u202e\n', known)).toBe('Done.\n\n- one')
   for (let length = 560; length < 1420; length += 7) {
     const filler = '好'.repeat(length)
-    const reply = boundedReply(`${filler} password=QQQQQQQQQQQQ ${'好'.repeat(3000)} token=QQQQQQQQQQQQ ${filler}吗？`, known)
+    const reply = boundedReply(
+      `${filler} password=QQQQQQQQQQQQ ${'好'.repeat(3000)} token=QQQQQQQQQQQQ ${filler}吗？`,
+      known,
+    )
     expect([reply.length, reply.includes('Q'), reply.endsWith('吗？')]).toEqual([2000, false, true])
   }
 })

@@ -34,7 +34,10 @@ export function rememberSecrets(env: NodeJS.ProcessEnv) {
     /** On the call path, so it reads nothing yet. */
     noteCall: (call: PlainCall) => void (waiting[count++ % MAX_WAITING_CALLS] = call),
     known(): KnownSecrets {
-      const variables = () => Object.entries(env).filter(([name, value]) => !/PWD$/.test(name) && value!.length >= MIN_VARIABLE_CHARS)
+      const variables = () =>
+        Object.entries(env).filter(
+          ([name, value]) => !/^(?:OLD)?PWD$/.test(name) && value!.length >= MIN_VARIABLE_CHARS,
+        )
       inEnv ??= secretsOfCall({ tool: '', args: { env: Object.fromEntries(variables()) } }, env).secrets
       const found = waiting.splice(0).flatMap((call) => secretsOfCall(call, env).secrets)
       count = 0

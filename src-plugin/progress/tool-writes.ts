@@ -44,8 +44,10 @@ function countLines(before: string, after: string): Lines | null {
   return lines
 }
 
-const plus = (a: Lines | null, b: Lines | null) => a && b && { added: a.added + b.added, removed: a.removed + b.removed }
-const totalOf = ({ counted, texts }: Written) => (texts ? plus(counted, countLines(texts.before, texts.after)) : counted)
+const plus = (a: Lines | null, b: Lines | null) =>
+  a && b && { added: a.added + b.added, removed: a.removed + b.removed }
+const totalOf = ({ counted, texts }: Written) =>
+  texts ? plus(counted, countLines(texts.before, texts.after)) : counted
 const textOf = (value: unknown) => (typeof value === 'string' ? value : '')
 
 export class ToolWrites {
@@ -63,7 +65,8 @@ export class ToolWrites {
     const file = this.#entry(resolve(folder, name), at, isNew ? 'added' : 'modified')
     if (!file) return
     const { before, after } = result
-    if (typeof after === 'string' && (isNew || typeof before === 'string')) return this.#addTexts(file, textOf(before), after)
+    if (typeof after === 'string' && (isNew || typeof before === 'string'))
+      return this.#addTexts(file, textOf(before), after)
     const [old, fresh] = [args.old_str ?? args.old_string, args.new_str ?? args.new_string ?? args.file_text]
     this.#addCounts(file, tool === 'write' ? null : countLines(textOf(old), textOf(fresh)))
   }
@@ -109,7 +112,8 @@ export class ToolWrites {
     for (const line of linesOf(patch)) {
       const [, action, name] = PATCH_LINE.exec(line) ?? []
       if (!name) {
-        if (file && /^[+-]/.test(line)) this.#addCounts(file, { added: +(line[0] === '+'), removed: +(line[0] === '-') })
+        if (file && /^[+-]/.test(line))
+          this.#addCounts(file, { added: +(line[0] === '+'), removed: +(line[0] === '-') })
       } else if (action === 'Move to' && file) {
         if (file.status === 'modified') Object.assign(file, { status: 'renamed', from: path })
         this.#files.delete(path)

@@ -45,7 +45,8 @@ async function withoutForeign(files: ChangedFile[], { start, now, moves, commits
     for (const name of (await diff(from, to)).flatMap(namesOf)) foreign.add(name)
   if (foreign.size === 0) return files
   // Both names of a rename are settled in the same way.
-  for (const names of files.map(namesOf)) if (names.some((name) => foreign.has(name))) names.forEach((name) => foreign.add(name))
+  for (const names of files.map(namesOf))
+    if (names.some((name) => foreign.has(name))) names.forEach((name) => foreign.add(name))
   const isTouched = (file: ChangedFile) => namesOf(file).some((name) => foreign.has(name))
 
   const [own, uncommitted] = [new Map<string, ChangedFile>(), new Map<string, ChangedFile>()]

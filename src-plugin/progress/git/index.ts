@@ -83,7 +83,11 @@ export function watchRepository({ repository, cwd, programs, shadows, folder }: 
 
   /** As a project is inside a home folder whose settings are kept in Git. */
   const isIgnored = async (git: ScratchGit) =>
-    cwd !== repository.top && git.run(['check-ignore', '-q', '--', cwd]).then(() => true, () => false)
+    cwd !== repository.top &&
+    git.run(['check-ignore', '-q', '--', cwd]).then(
+      () => true,
+      () => false,
+    )
 
   async function begin({ at, offset, isLate }: TurnStart): Promise<boolean> {
     const earlier = stretch

@@ -43,7 +43,15 @@ export async function readMoves(repository: Repository, offset: number): Promise
 /** For a repository that keeps no reflog: the commits made since `time`, and a move for whatever else came in. */
 export async function guessMoves(git: ScratchGit, from: string | null, to: string, time: number): Promise<Move[]> {
   const since = `--since=${Math.floor(time / 1000)} +0000`
-  const log = await git.run(['log', '--format=%H %P%x09%s', `-${MAX_COMMITS}`, since, to, ...(from ? [`^${from}`] : []), '--'])
+  const log = await git.run([
+    'log',
+    '--format=%H %P%x09%s',
+    `-${MAX_COMMITS}`,
+    since,
+    to,
+    ...(from ? [`^${from}`] : []),
+    '--',
+  ])
   const made = Array.from(log.matchAll(/^(\w+) (\w*)[^\t\n]*\t(.*)$/gm), ([, hash = '', parent, subject = '']) => {
     return { from: parent || null, to: hash, action: 'commit', subject }
   }).reverse()
@@ -67,6 +75,14 @@ export async function commitsIn(git: ScratchGit, moves: Move[]): Promise<Commit[
   const commits = [...made.values()].slice(-MAX_COMMITS)
   if (commits.length === 0 || moves.every(({ action }) => /^commit(?: \(initial\))?$/.test(action))) return commits
   const hashes = commits.map(({ hash }) => hash)
-  const gone = await git.run(['rev-list', '--ignore-missing', ...hashes, '--not', '--exclude=refs/stash', '--all', '--'])
+  const gone = await git.run([
+    'rev-list',
+    '--ignore-missing',
+    ...hashes,
+    '--not',
+    '--exclude=refs/stash',
+    '--all',
+    '--',
+  ])
   return commits.filter(({ hash }) => !gone.includes(hash))
 }

@@ -77,7 +77,9 @@ export class Camera {
     const back = await rewind?.()
     const head = back?.head === undefined ? status.head : back.head
     const dirty = back ? await this.#olderThan(back.to, status.dirty) : status.dirty
-    const signature = [head, ...dirty.map(({ path, stats }) => `${path}:${stampOf(stats)}:${stats?.ctimeMs}`)].join('\0')
+    const signature = [head, ...dirty.map(({ path, stats }) => `${path}:${stampOf(stats)}:${stats?.ctimeMs}`)].join(
+      '\0',
+    )
     if (signature === last?.signature) return last
 
     const { copied, uncopied } = await this.#divide(dirty)
@@ -101,13 +103,19 @@ export class Camera {
       if (path && !path.endsWith('/')) paths.set(path, paths.get(path) || !/^(?:\?|1 A|1 \.A)/.test(record))
     }
     if (paths.size > MAX_DIRTY_FILES) throw new TooManyFiles()
-    const dirty = [...paths].map(async ([path, tracked]) => ({ path, tracked, stats: await lstatOf(join(this.#top, path)) }))
+    const dirty = [...paths].map(async ([path, tracked]) => ({
+      path,
+      tracked,
+      stats: await lstatOf(join(this.#top, path)),
+    }))
     return { head: /^# branch\.oid ([\da-f]+)/.exec(output)?.[1] ?? null, dirty: await Promise.all(dirty) }
   }
 
   async #olderThan(time: number, dirty: Dirty[]): Promise<Dirty[]> {
     // A file that is gone has left its time on its folder.
-    const times = dirty.map(async ({ path, stats }) => (stats ?? (await lstatOf(dirname(join(this.#top, path)))))?.ctimeMs)
+    const times = dirty.map(
+      async ({ path, stats }) => (stats ?? (await lstatOf(dirname(join(this.#top, path)))))?.ctimeMs,
+    )
     const changedAt = await Promise.all(times)
     return dirty.filter((_, index) => (changedAt[index] ?? Infinity) < time)
   }
@@ -118,14 +126,19 @@ export class Camera {
       (a, b) => Number(b.tracked) - Number(a.tracked) || (b.stats?.ctimeMs ?? 0) - (a.stats?.ctimeMs ?? 0),
     )
     const isReadable = ({ path, stats }: Dirty) =>
-      !stats?.isFile() || access(join(this.#top, path), constants.R_OK).then(() => true, () => false)
+      !stats?.isFile() ||
+      access(join(this.#top, path), constants.R_OK).then(
+        () => true,
+        () => false,
+      )
     const readable = await Promise.all(ranked.slice(0, COPIED.files).map(isReadable))
     const [copied, uncopied] = [[] as string[], new Map<string, string>()]
     let bytes = 0
     ranked.forEach(({ path, stats }, index) => {
       const [size, stamp] = [stats?.size ?? 0, stampOf(stats)]
       const fresh = this.#copied.get(path) === stamp ? 0 : size
-      const fits = size <= COPIED.fileBytes && bytes + size <= COPIED.bytes && this.#bytesEver + fresh <= COPIED.bytesEver
+      const fits =
+        size <= COPIED.fileBytes && bytes + size <= COPIED.bytes && this.#bytesEver + fresh <= COPIED.bytesEver
       if (stats && !(fits && readable[index])) return void uncopied.set(path, stamp)
       copied.push(path)
       bytes += size

@@ -1,7 +1,7 @@
-import type { Changes } from '#shared/api/progress'
-import type { EventOf } from '#shared/wire/events'
-import type { ChangedFile } from '#shared/wire/progress-events'
-import { MAX_COMMITS, MAX_FILES } from '#shared/wire/progress-limits'
+import type { Changes } from './api/progress'
+import type { EventOf } from './wire/events'
+import type { ChangedFile } from './wire/progress-events'
+import { MAX_COMMITS, MAX_FILES } from './wire/progress-limits'
 
 export type Stretch = Omit<EventOf<'changes'>, 'type' | 'at' | 'session'>
 
