@@ -111,7 +111,7 @@ export interface Observer {
   /** Shows a running call as waiting for these checks, and not as slow. Returns the way to end that. */
   noteCheckWait(call: HostCall, checks: string[], forMs: number): (ending: CheckWaitEnding) => void
   steering: Steering
-  drives: Pick<Drives, 'admit'>
+  drives: Pick<Drives, 'admit' | 'news'>
   cwdOf(agent: HostAgent): string
   isSubagent(agent: HostAgent): boolean
 }

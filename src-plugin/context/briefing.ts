@@ -17,6 +17,7 @@ export interface Situation {
   wording: Wording
   environment: Environment
   checks: ChecksView
+  interlocks?: Fact
   reminderMs: number
   /** The line of this computer's own readings, when the app cannot give them. */
   computer?: string
@@ -84,14 +85,20 @@ export function createBriefing(isSubagent: boolean) {
       const { wording, reminderMs, computer } = situation
       const { now } = wording
       const { place, app, checks } = factsOf(situation, isSubagent)
-      const all = [...place, ...app, ...checks]
+      const rules = situation.interlocks ? [situation.interlocks] : []
+      const all = [...place, ...app, ...checks, ...rules]
 
       if (!hasFullReport) {
         memory.clear()
         record(situation, all)
         hasFullReport = true
         const listed = checkLines(wording, shown(checks), PUSH_CHECK_CHARS)
-        return compose(wording, 'full', [...linesOf([...place, ...app]), ...listed, ...(computer ? [computer] : [])])
+        return compose(wording, 'full', [
+          ...linesOf([...place, ...app]),
+          ...listed,
+          ...linesOf(rules),
+          ...(computer ? [computer] : []),
+        ])
       }
 
       remember(
@@ -100,7 +107,7 @@ export function createBriefing(isSubagent: boolean) {
         now,
         reminderMs,
       )
-      const news = newsIn(memory, [...app, ...place])
+      const news = newsIn(memory, [...app, ...rules, ...place])
       const checkNews = newsIn(memory, checks)
       const removed = removedChecks(situation, checks)
       const isReminderDue = !isSubagent && Math.abs(now - toldAt) >= reminderMs
@@ -158,7 +165,7 @@ export function createBriefing(isSubagent: boolean) {
       return {
         text: compose(wording, 'checks', lines),
         changed: news.length + removed.length + newsIn(memory, [...own.app, ...own.checks]).length > 0,
-        healthy: view.app === 'open' && notes.length + view.problems.length === 0 && checks.every(isWell),
+        healthy: view.app === 'open' && view.problems.length === 0 && checks.every(isWell),
         markTold: () => record(situation, [...news, ...own.app, ...own.checks], removed),
       }
     },

@@ -20,7 +20,7 @@ function turnOn(services: PluginServices): Dispose {
     observer.onAgent(({ session }) => session.header.cwd && probes.distrust(session.header.cwd)),
     offerRules(observer, contextMessages[language].rules, sectionOrder),
     observer.offerTool(runtimeEnvTool(sessions, language)),
-    observer.offerTool(statusCheckTool(sessions, services.link, language)),
+    observer.offerTool(statusCheckTool(sessions, services, language)),
     ...startPushes(services, sessions),
   ]
   return () => {

@@ -6,6 +6,9 @@ import type { ComputerReadings } from './computer'
 import { STEP_WAIT_MS } from './probe'
 import type { Session, Sessions } from './sessions'
 
+/** A device that has just recovered is not kept waiting for a slow repository. */
+const STEP_WAIT_AFTER_WAIT_MS = 25
+
 /** Any other tool, an MCP server's included, may have changed the workspace. */
 const READING_TOOLS = new Set([
   'read',
@@ -45,7 +48,9 @@ export function startPushes({ link, observer }: PluginServices, sessions: Sessio
       const session = sessions.of(step.agent)
       const probing = session.probe.prepare()
       if (!session.briefing.hasFullReport) return pushFirst(session, step, probing)
-      return probing ? atMost(STEP_WAIT_MS, 'the probe', probing).then(() => push(session, step)) : push(session, step)
+      const waitMs = session.hasJustWaited ? STEP_WAIT_AFTER_WAIT_MS : STEP_WAIT_MS
+      session.hasJustWaited = false
+      return probing ? atMost(waitMs, 'the probe', probing).then(() => push(session, step)) : push(session, step)
     }),
     observer.onCall(({ event: { session, tool } }) => {
       if (session !== undefined && !READING_TOOLS.has(tool)) markStale(session)

@@ -4,6 +4,7 @@ import { createBriefing } from './briefing'
 import type { Briefing, Situation } from './briefing'
 import { computerLine } from './computer'
 import type { ComputerReadings } from './computer'
+import { interlockFact } from './interlock-facts'
 import type { FolderProbe, Probes } from './probe'
 import { wordingOf } from './wording'
 
@@ -13,6 +14,8 @@ export interface Session {
   briefing: Briefing
   /** The tools that it has called. */
   used: Set<string>
+  /** Until its next step, after a wait for checks. */
+  hasJustWaited?: boolean
 }
 
 /** Each session's probe and briefing, from its first step until it ends. */
@@ -45,6 +48,7 @@ export function createSessions({ settings, link, observer }: PluginServices, pro
         wording,
         environment: probe.environment(),
         checks: { app: link.state, readings: link.readings(folder), problems: link.checkProblems(folder) },
+        interlocks: interlockFact(settings.current),
         reminderMs: settings.current.reminderMinutes * 60_000,
         computer: computer && computerLine(wording, computer),
       }

@@ -12,6 +12,7 @@ import { Advice } from './rules/advice'
 import { Gate } from './rules/gate'
 import { Grace } from './rules/interlock'
 import { RuleBook } from './rules/rule-book'
+import { Wakes } from './rules/wakes'
 import { StateLog } from './state-log'
 
 const GRACE_LOOK_MS = 250
@@ -22,7 +23,8 @@ export const startControl: StartPart = (services) => {
   const book = new RuleBook(services)
   const grace = new Grace(link)
   const advice = new Advice()
-  const gate = new Gate(services, { book, grace, advice, log })
+  const wakes = new Wakes(services, book)
+  const gate = new Gate(services, { book, grace, advice, wakes, log })
   const agents = new Map<string, HostAgent>()
   let control: ControlLoop | undefined
   let tools: { key: string; withdraw: Dispose[] } = { key: '', withdraw: [] }
@@ -87,6 +89,7 @@ export const startControl: StartPart = (services) => {
   applySettings()
   subscriptions.push(
     settings.onChange(applySettings),
+    wakes.start(),
     link.beforeFlush(() => control?.reportChanged()),
     observer.onCall((finished) => control?.observe(finished)),
     observer.onTurnStart((session) => control?.beginTurn(session)),

@@ -16,7 +16,7 @@ import { followNews } from './news'
 const HEARTBEAT_MS = 30_000
 const DRIVING = 'following a call that drives a device'
 /** Its ending makes it a cancellation, and no evidence about the agent. */
-const CODE = 'DEVICE_CANCELLED'
+export const DEVICE_CANCELLED = 'DEVICE_CANCELLED'
 
 interface Drive extends Admission {
   number: number
@@ -107,7 +107,7 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
     const untold = agent && parent === undefined ? news.takeUntold(agent) : []
     const message = [t().cancelled, ...new Set([news.describe(cancelledFor), ...untold])].join(' ')
     const content = [{ type: 'text', text: `Error: ${message}` }]
-    return { isError: true, error: { message, info: { name: 'AbortError', code: CODE } }, content }
+    return { isError: true, error: { message, info: { name: 'AbortError', code: DEVICE_CANCELLED } }, content }
   }
 
   async function conclude(drive: Drive, result: HostResult): Promise<HostResult> {
@@ -150,10 +150,11 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
 
   return {
     hear: news.hear,
+    news,
     noticeFor,
     /** For a call that the rules let through. Gives the refusal, while one of its devices is owed a stop. */
     admit(call: HostCall, admission: Admission): { rule: string; refusal: string } | undefined {
-      const rule = admission.interlocks.find((id) => (news.stopOf(id)?.state ?? 'stopped') !== 'stopped')
+      const rule = admission.interlocks.find(news.isOwed)
       if (rule !== undefined) return { rule, refusal: `${t().notRun(quoted(rule))} ${news.describe(rule)}` }
       admitted.set(call, admission)
       return undefined

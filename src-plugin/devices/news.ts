@@ -27,6 +27,7 @@ export function followNews(language: () => Language) {
 
   return {
     stopOf,
+    isOwed: (id: string): boolean => (stopOf(id)?.state ?? 'stopped') !== 'stopped',
     describe,
     onChange: changed.on,
     hear(news: DeviceNews[]) {

@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { BUILT_IN_RULE } from '#shared/config/rule-reading'
 import { GEARS } from '#shared/control'
 import { controlToolMessages } from '#shared/messages/control-tools'
+import type { ControlState } from '#shared/wire/control-events'
 import { askPerson } from '../control/approval'
 import type { ControlLoop } from '../control/control-loop'
 import { explainCheck, isCheckOk } from '../control/rules/interlock'
@@ -12,6 +13,7 @@ import { named, quoted } from '../quote'
 import type { PluginServices } from '../services'
 import { agentOf, parseArguments } from './arguments'
 import { describeFailures, describeLog, describeState, listed } from './cybernetics-reports'
+import { describeNextStep } from './next-step'
 
 /** From narrow to wide. */
 const SANDBOX_MODES = ['read-only', 'workspace-write', 'danger-full-access'] as const
@@ -57,6 +59,11 @@ export function cyberneticsTools({ services, control, book, log }: Parts): HostT
 
   const stateOf = ({ id }: HostAgent) => control.loopOf(id).gauges(settings.current, Date.now())
 
+  function describeSession(agent: HostAgent, state: ControlState) {
+    const loop = control.loopOf(agent.id)
+    return [describeNextStep(services, agent, { state, loop, rules: book.rules }), ...describeState(state, loop, t)]
+  }
+
   function describeRules() {
     const builtIn = settings.current.control.builtInRule ? [`${BUILT_IN_RULE} (ask)`] : []
     const own = book.rules.map(({ id, action, unless }) => {
@@ -73,7 +80,7 @@ export function cyberneticsTools({ services, control, book, log }: Parts): HostT
     {
       name: 'cybernetics_snap',
       description: t.snapDescription,
-      properties: { mode: { type: 'string', enum: GEARS, description: t.snapMode } },
+      properties: { mode: { type: 'string', enum: GEARS } },
     },
     { mode: z.optional(z.string()) },
     ({ mode }, agent) => {
@@ -81,7 +88,7 @@ export function cyberneticsTools({ services, control, book, log }: Parts): HostT
       if (gear) control.pin(agent.id, gear)
       const state = stateOf(agent)
       log.add({ ts: Date.now(), event: 'snap', sid: agent.id, state })
-      return [...describeState(state, control.loopOf(agent.id), t), ...describeRules()]
+      return [...describeSession(agent, state), ...describeRules()]
     },
   )
 
@@ -89,14 +96,14 @@ export function cyberneticsTools({ services, control, book, log }: Parts): HostT
     {
       name: 'cybernetics_status',
       description: t.statusDescription,
-      properties: { n: { type: 'integer', description: t.statusLines } },
+      properties: { n: { type: 'integer' } },
     },
     { n: z._default(z.number(), DEFAULT_LOG_ENTRIES) },
     async ({ n }, agent) => {
       const entries = await log.read(agent.id, Math.min(MAX_LOG_ENTRIES, Math.max(1, n)))
       const state = stateOf(agent)
       return [
-        ...describeState(state, control.loopOf(agent.id), t),
+        ...describeSession(agent, state),
         ...describeFailures(state, t),
         ...describeLog(entries, t),
         ...describeRules(),
@@ -111,7 +118,7 @@ export function cyberneticsTools({ services, control, book, log }: Parts): HostT
       properties: {
         goal: { type: 'string' },
         requiredTools: strings,
-        requiredChecks: { ...strings, description: t.checkChecks },
+        requiredChecks: strings,
       },
       required: ['goal'],
     },

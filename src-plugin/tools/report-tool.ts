@@ -2,21 +2,21 @@ import type * as z from 'zod/mini'
 import type { Language } from '#shared/messages/define'
 import type { Report } from '../context/briefing'
 import type { Session, Sessions } from '../context/sessions'
-import type { HostTool } from '../host'
+import type { HostCall, HostTool } from '../host'
 import { agentOf, parseArguments } from './arguments'
 
 interface ReportTool<Schema extends z.ZodMiniType> {
   name: string
   description: string
   /** As JSON Schema for the model, which DSH does not enforce, and as the schema that is enforced. */
-  properties: Record<string, { type: string; description: string }>
+  properties: Record<string, { type: string }>
   schema: Schema
   /** The result's flags besides `changed`. */
   flags?: string[]
   report(
     args: z.output<Schema>,
     session: Session,
-    signal: AbortSignal,
+    call: HostCall,
   ): Promise<Report & { observedAt: number; healthy?: boolean }>
 }
 
@@ -44,7 +44,7 @@ export function reportTool<Schema extends z.ZodMiniType>(
   return {
     name,
     description,
-    parameters: { type: 'object', properties, additionalProperties: false },
+    parameters: { type: 'object', properties },
     output: {
       schema: { type: 'object', properties: fields, required: Object.keys(fields), additionalProperties: false },
       render: (_args, { text }: { text: string }) => [{ type: 'text', text }],
@@ -54,7 +54,7 @@ export function reportTool<Schema extends z.ZodMiniType>(
       const parsed = parseArguments(schema, args, language)
       signal.throwIfAborted()
       const session = sessions.of(agentOf(call, language))
-      const { markTold, changed, observedAt, ...result } = await unlessAborted(signal, report(parsed, session, signal))
+      const { markTold, changed, observedAt, ...result } = await unlessAborted(signal, report(parsed, session, call))
       // In code mode the result goes to a program, which may never show it to the model.
       if (parent === undefined) markTold()
       const isFirstUse = !session.used.has(name)

@@ -7,11 +7,10 @@ import type { HostTool } from '../host'
 import { reportTool } from './report-tool'
 
 export function runtimeEnvTool(sessions: Sessions, language: Language): HostTool {
-  const t = contextMessages[language].runtimeEnv
   return reportTool(sessions, language, {
     name: 'runtime_env',
-    description: t.description,
-    properties: { refresh: { type: 'boolean', description: t.refresh } },
+    description: contextMessages[language].runtimeEnv,
+    properties: { refresh: { type: 'boolean' } },
     schema: z.strictObject({ refresh: flag(false) }),
     async report({ refresh }, session) {
       await session.probe.read(refresh ? 'all' : undefined)

@@ -94,16 +94,8 @@ export const contextMessages = defineMessages(
     uptime: (span: string) => `up ${span}`,
     jobsKilled: (ids: string) => `The user stopped this session, which killed its background jobs: ${ids}.`,
 
-    runtimeEnv: {
-      description:
-        'Report the working directory, platform, Git state, watched files and tool versions, each with its age.',
-      refresh: 'Probe now instead of using a recent reading. Default false.',
-    },
-    statusCheck: {
-      description: "Run the user's checks on this computer and its devices now, and report their states and readings.",
-      id: 'Run only this check, and show more of its data.',
-      refresh: 'Set false for the last readings without running anything. Default true.',
-    },
+    runtimeEnv: 'Report the folder, Git and tool versions.',
+    statusCheck: "Run the user's device checks. waitMinutes (max 720) waits until they are ok.",
     badArguments: (mistakes: string) => `Invalid arguments: ${mistakes}`,
     notAnObject: 'they must be a JSON object',
     needsSession: 'This tool needs a session',
@@ -195,15 +187,8 @@ export const contextMessages = defineMessages(
     uptime: (span) => `已运行 ${span}`,
     jobsKilled: (ids) => `用户曾停止本会话，其后台任务已被终止：${ids}。`,
 
-    runtimeEnv: {
-      description: '报告工作目录、平台、Git 状态、监视的文件和工具版本，并注明各项是多久之前的读数。',
-      refresh: '立即重新探测，不使用近期读数。默认 false。',
-    },
-    statusCheck: {
-      description: '立即运行用户为本机和各设备配置的检查，报告状态和读数。',
-      id: '只运行这一项检查，并显示它的更多数据。',
-      refresh: '设为 false 则不运行，只返回最近的读数。默认 true。',
-    },
+    runtimeEnv: '报告目录、Git 和工具版本。',
+    statusCheck: '运行用户的设备检查。waitMinutes（最多 720）可等到检查正常。',
     badArguments: (mistakes) => `参数无效：${mistakes}`,
     notAnObject: '参数必须是 JSON 对象',
     needsSession: '此工具只能在会话中使用',

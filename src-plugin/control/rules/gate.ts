@@ -1,9 +1,11 @@
-import { BUILT_IN_RULE } from '#shared/config/rule-reading'
+import { BUILT_IN_RULE, idOf } from '#shared/config/rule-reading'
 import { controlModelMessages } from '#shared/messages/control-model'
+import { interlockMessages } from '#shared/messages/interlock-model'
 import { thisMachine } from '#shared/node/this-machine'
 import type { PlainCall } from '#shared/plain-call'
 import { excerpt } from '#shared/redact'
 import { isInterlockException } from '#shared/rules/match'
+import type { Rule } from '#shared/rules/rule'
 import { Subject } from '#shared/rules/subject'
 import { decide, examine, policyOf } from '#shared/rules/verdict'
 import type { Binding, Findings, Verdict } from '#shared/rules/verdict'
@@ -12,6 +14,7 @@ import type { EventOf } from '#shared/wire/events'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
 import { attempt, caughtIn } from '../../contain'
 import { admissionOf } from '../../devices/admission'
+import { describeExits } from '../../context/interlock-facts'
 import type { HostCall, ToolDecision } from '../../host'
 import { plainCall, secretsOf, summaryOf } from '../../observe/describe-call'
 import { nameOf } from '../../observe/sessions'
@@ -22,9 +25,10 @@ import type { Answer } from '../approval'
 import type { StateLog } from '../state-log'
 import { describeCall, DETAIL_CHARS, sentences } from '../wording'
 import type { Advice } from './advice'
-import { explainCheck } from './interlock'
+import { explainCheck, isWorthWaiting } from './interlock'
 import type { Grace } from './interlock'
 import type { RuleBook } from './rule-book'
+import type { Wakes } from './wakes'
 
 interface Case {
   findings: Findings
@@ -37,6 +41,7 @@ interface Parts {
   book: RuleBook
   grace: Grace
   advice: Advice
+  wakes: Wakes
   log: StateLog
 }
 
@@ -154,7 +159,7 @@ export class Gate {
       const details = this.#details(call, refusing)
       const reason = denying ? details : sentences(t.unattended, details)
       this.#record(call, { rule: rule.id, effect: 'denied', interlock: check, reason: reason || undefined })
-      return sentences(headline, details, t.dontCircumvent)
+      return sentences(headline, details, rule.unless.length > 0 && this.#waysOn(call, rule), t.dontCircumvent)
     }
 
     for (const { id } of lifters) this.#record(call, { rule: id, effect: 'allowed' })
@@ -176,8 +181,25 @@ export class Gate {
     const checks = this.#parts.grace.statesIn(this.#plain(call).folder, Date.now())
     const admission = admissionOf(findings.matches, checks, answer === 'approved')
     const shut = admission && this.#services.observer.drives.admit(call, admission)
-    if (shut) this.#record(call, { rule: shut.rule, effect: 'denied', reason: shut.refusal })
-    return shut && sentences(shut.refusal, this.#t.dontCircumvent)
+    if (!shut) return void (admission && call.agent && this.#parts.wakes.notePassage(call.agent, admission.interlocks))
+    this.#record(call, { rule: shut.rule, effect: 'denied', reason: shut.refusal })
+    const rule = findings.matches.find((match) => match.rule.id === shut.rule)?.rule
+    return sentences(shut.refusal, rule && this.#waysOn(call, rule), this.#t.dontCircumvent)
+  }
+
+  /** Notes an interlock's refusal, and says what the model can still do. */
+  #waysOn(call: HostCall, rule: Rule): string {
+    const { settings, link } = this.#services
+    const { feedforward, language, enabled } = settings.current
+    const t = interlockMessages[language]
+    const written = feedforward.find((setting, index) => idOf(setting, index) === rule.id)
+    const willWake = call.agent && this.#parts.wakes.noteRefusal(call.agent, rule)
+    const mayOpen = isWorthWaiting(link, this.#plain(call).folder, rule)
+    return sentences(
+      written && describeExits(written, language),
+      mayOpen && enabled && t.offerWait,
+      mayOpen && willWake && t.offerWake,
+    )
   }
 
   #record(call: HostCall, { rule, effect, interlock, reason }: Hit): void {

@@ -3,9 +3,10 @@ import { controlModelMessages } from '#shared/messages/control-model'
 import type { Language } from '#shared/messages/define'
 import { countsAsOk, isFresh, readingOf } from '#shared/rules/check-states'
 import type { CheckStates } from '#shared/rules/check-states'
+import type { Rule } from '#shared/rules/rule'
 import { describeData, SHORT_DATA } from '../../context/check-data'
 import { quoted } from '../../quote'
-import type { Link } from '../../services'
+import type { Link, PluginServices } from '../../services'
 import { sentences } from '../wording'
 
 /** What the app last said counts for nothing once it has gone. */
@@ -13,6 +14,16 @@ const liveReadings = (link: Link, cwd: string) => (link.state === 'open' ? link.
 
 export const isCheckOk = (link: Link, cwd: string, id: string): boolean =>
   countsAsOk({ readings: liveReadings(link, cwd) }, id)
+
+/** Whether an interlock would let a call through, with no help from its grace period. */
+export const isOpen = ({ link, observer }: PluginServices, cwd: string, { id, unless }: Rule): boolean =>
+  !observer.drives.news.isOwed(id) && unless.every((check) => isCheckOk(link, cwd, check))
+
+/** No wait brings back a check that is missing or disabled. */
+export function isWorthWaiting(link: Link, cwd: string, { unless }: Rule): boolean {
+  const readings = link.readings(cwd)
+  return link.state !== 'open' || unless.every((id) => (readingOf(readings, id)?.state ?? 'disabled') !== 'disabled')
+}
 
 /** Why a check does not count as ok, with its reading. */
 export function explainCheck(link: Link, cwd: string, id: string, language: Language): string {

@@ -7,6 +7,7 @@ import { homePaths } from '#shared/node/paths'
 import { createSignal } from '#shared/signal'
 import { pluginEventSchema } from '#shared/wire/events'
 import { startControl } from '..'
+import { followNews } from '../../devices/news'
 import { plainCall, summaryOf } from '../../observe/describe-call'
 import { openSettings } from '../../settings'
 import { watchCaught } from '../../testing/caught'
@@ -52,6 +53,8 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
   ) as Record<string, any>
   const hooks: any = {}
   const hook = (name: string) => (listener: unknown) => ((hooks[name] = listener), () => {})
+  const producers: any[] = []
+  const never = () => () => {}
   const tools = new Map<string, any>()
   const events: any[] = []
   const world = {
@@ -83,9 +86,10 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
     },
     observer: {
       ...Object.fromEntries(Object.entries(signals).map(([name, signal]) => [name, signal.on])),
-      beforeStep: hook('step'),
+      beforeStep: (produce: unknown) => (producers.push(produce), () => {}),
+      steering: { rootOf: (agent: unknown) => agent, onTurnEnd: never, onStop: never, onResume: never },
       offerTool: (tool: any) => (tools.set(tool.name, tool), () => tools.delete(tool.name)),
-      drives: { admit: () => undefined },
+      drives: { admit: () => undefined, news: followNews(() => 'en') },
       cwdOf: () => WORKSPACE,
       isSubagent: (agent: any) => agent.session.header.origin === 'subagent',
     },
@@ -131,8 +135,7 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
       return refusal
     }
     async function step() {
-      const message = await hooks.step({ agent })
-      if (message) notices.push(...message.text.split('\n'))
+      for (const produce of producers) notices.push(...((await produce({ agent }))?.text.split('\n') ?? []))
     }
     /** A step of one call. */
     const act = (...args: Parameters<typeof call>) => step().then(() => call(...args))
