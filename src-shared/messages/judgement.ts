@@ -12,8 +12,6 @@ export const judgementMessages = defineMessages(
     },
     unless: (ids: string[]) => `, unless ${ids.join(' and ')} ${ids.length > 1 ? 'are' : 'is'} ok`,
     runs: (command: string, script?: string) => `${script ?? 'It'} runs: ${command}`,
-    unclear: (command: string, script?: string) =>
-      `${script ?? command} cannot be read whole as it will run, so it counts as running the program.`,
     matchesPattern: "It matches the rule's pattern.",
     everyCall: 'The rule is for every call of this tool.',
     tooSlow: "The rule's pattern could not be tested in time.",
@@ -35,7 +33,6 @@ export const judgementMessages = defineMessages(
     },
     unless: (ids) => `，除非 ${ids.join('、')} ${ids.length > 1 ? '都' : ''}正常`,
     runs: (command, script) => `${script ? `${script} ` : '它'}会运行：${command}`,
-    unclear: (command, script) => `无法完整读取 ${script ?? command} 运行时的内容，因此视为会运行该程序。`,
     matchesPattern: '它与规则的表达式匹配。',
     everyCall: '该规则适用于此工具的所有调用。',
     tooSlow: '未能及时完成规则表达式的匹配。',
@@ -46,5 +43,17 @@ export const judgementMessages = defineMessages(
     unread: (script) =>
       `没有读取 ${script}：它不存在、在另一台电脑上、属于已安装的软件包，或由另一个脚本运行。如果它会驱动设备，请把它加入程序列表。`,
     noFolder: (folder) => `${folder} 不是文件夹`,
+  },
+)
+
+/** What the model is told too. */
+export const scriptMessages = defineMessages(
+  {
+    runs: (script: string, command: string) => `The script ${script} runs ${command}.`,
+    unclear: (script: string) => `${script} cannot be read whole as it will run, so it counts as running the program.`,
+  },
+  {
+    runs: (script, command) => `脚本 ${script} 会运行 ${command}。`,
+    unclear: (script) => `无法完整读取 ${script} 运行时的内容，因此视为会运行该程序。`,
   },
 )

@@ -1,10 +1,11 @@
-import { closeSync, constants, openSync, readSync, realpathSync, statSync } from 'node:fs'
+import { closeSync, constants, opendirSync, openSync, readSync, realpathSync, statSync } from 'node:fs'
 import type { ScriptFile } from '../rules/machine'
 import { decodeText } from './json-file'
 
 const MAX_SCRIPT_BYTES = 1024 * 1024
 /** Enough to tell a compiled program from a script. */
 const HEAD_BYTES = 512
+const MAX_LISTED = 2000
 
 function readStart(path: string, size: number): string {
   const file = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0))
@@ -31,4 +32,20 @@ export function readScript(path: string): ScriptFile | undefined {
     const { code } = error as NodeJS.ErrnoException
     return code === 'EACCES' || code === 'EPERM' || code === 'EBUSY' ? { path, fault: 'unreadable' } : undefined
   }
+}
+
+export function listFolder(path: string): string[] {
+  const names: string[] = []
+  try {
+    const folder = opendirSync(path)
+    try {
+      for (let entry = folder.readSync(); entry && names.length < MAX_LISTED; entry = folder.readSync())
+        names.push(entry.name)
+    } finally {
+      folder.closeSync()
+    }
+  } catch {
+    // A folder that cannot be listed gives the shell no names either.
+  }
+  return names
 }

@@ -1,7 +1,7 @@
 import { homedir, tmpdir } from 'node:os'
 import { posix, win32 } from 'node:path'
 import type { Machine } from '../rules/machine'
-import { readScript } from './read-script'
+import { listFolder, readScript } from './read-script'
 import { createTimeLimit } from './time-limit'
 
 export const thisMachine = (): Machine => ({
@@ -11,4 +11,5 @@ export const thisMachine = (): Machine => ({
   paths: { posix, win32 },
   timeLimit: createTimeLimit(),
   readScript,
+  listFolder,
 })

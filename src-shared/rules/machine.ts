@@ -17,4 +17,6 @@ export interface Machine extends Omit<Surroundings, 'workspace'> {
   timeLimit: TimeLimit
   /** Undefined when there is no such file. */
   readScript(path: string): ScriptFile | undefined
+  /** The names in a folder, or the first of very many. */
+  listFolder(path: string): string[]
 }

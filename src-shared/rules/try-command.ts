@@ -3,7 +3,7 @@ import { BUILT_IN_RULE } from '../config/rule-reading'
 import type { Action } from '../config/rule-reading'
 import { controlModelMessages } from '../messages/control-model'
 import type { Language } from '../messages/define'
-import { judgementMessages } from '../messages/judgement'
+import { judgementMessages, scriptMessages } from '../messages/judgement'
 import type { PlainCall } from '../plain-call'
 import { excerpt } from '../redact'
 import type { Machine } from './machine'
@@ -29,7 +29,9 @@ const shown = (text: string) => excerpt(text, MAX_QUOTED_CHARS)
 function whyBound({ rule, sighting, timedOut }: Binding, language: Language): string[] {
   const t = judgementMessages[language]
   const { command = '', script, isUnclear } = sighting ?? {}
-  const seen = (isUnclear ? t.unclear : t.runs)(shown(command), script && shown(script))
+  const seen = isUnclear
+    ? scriptMessages[language].unclear(shown(script ?? command))
+    : t.runs(shown(command), script && shown(script))
   const matched = timedOut ? t.tooSlow : rule.patterns.length > 0 ? t.matchesPattern : t.everyCall
   return [sighting ? seen : matched, ...(rule.message ? [rule.message] : [])]
 }

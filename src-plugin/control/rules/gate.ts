@@ -28,6 +28,7 @@ import type { Advice } from './advice'
 import { explainCheck, isWorthWaiting } from './interlock'
 import type { Grace } from './interlock'
 import type { RuleBook } from './rule-book'
+import { explainScript } from './script'
 import type { Wakes } from './wakes'
 
 interface Case {
@@ -107,10 +108,11 @@ export class Gate {
     return decide(findings, this.#parts.grace.statesIn(this.#plain(call).folder, Date.now()))
   }
 
-  #details(call: HostCall, { rule, check, timedOut }: Binding): string {
+  #details(call: HostCall, { rule, check, timedOut, sighting }: Binding): string {
     return sentences(
       check !== undefined &&
         explainCheck(this.#services.link, this.#plain(call).folder, check, this.#services.settings.current.language),
+      sighting && explainScript(sighting, this.#services.settings.current.language),
       timedOut && this.#t.tooSlow,
       rule.message && excerpt(rule.message, 300),
     )

@@ -9,9 +9,14 @@ export interface Token {
   prefix?: string
 }
 
-const COMMENT = String.raw`(?<![$\w.])#.*|\/\/.*|\/\*[^]*?(?:\*\/|$)`
+const HASH_COMMENT = String.raw`(?<![$\w.])#.*`
+const SLASH_COMMENT = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)`
 const TEXT = String.raw`([a-zA-Z]{0,2})("""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:[^"\\\n]|\\[^])*"?|'(?:[^'\\\n]|\\[^])*'?|\x60(?:[^\x60\\]|\\[^])*\x60?)`
-const TOKEN = RegExp(String.raw`${COMMENT}|${TEXT}|([\w$]+(?:\.[\w$]+)*)|([=!+]=+|=>|\n|\S)`, 'g')
+const tokenPattern = (comment: string) =>
+  RegExp(String.raw`${comment}|${TEXT}|([\w$]+(?:\.[\w$]+)*)|([=!+]=+|=>|\n|\S)`, 'g')
+/** In Python two slashes divide. */
+const TOKENS = { python: tokenPattern(HASH_COMMENT), code: tokenPattern(`${HASH_COMMENT}|${SLASH_COMMENT}`) }
+export type CodeLanguage = keyof typeof TOKENS
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '', '\n': '', '"': '"', "'": "'", '\\': '\\', '`': '`' }
 
 function textOf(prefix: string, quoted: string): Token {
@@ -22,9 +27,9 @@ function textOf(prefix: string, quoted: string): Token {
 }
 
 /** The texts, names and signs of Python, JavaScript and their like, without comments. */
-function tokenize(code: string): Token[] {
+function tokenize(code: string, language: CodeLanguage): Token[] {
   const tokens: Token[] = []
-  for (const [, prefix = '', quoted, name, sign] of code.matchAll(TOKEN)) {
+  for (const [, prefix = '', quoted, name, sign] of code.matchAll(TOKENS[language])) {
     if (quoted) tokens.push(textOf(prefix, quoted))
     else if (name) tokens.push({ kind: 'name', value: name })
     else if (sign) tokens.push({ kind: 'sign', value: sign })
@@ -49,13 +54,15 @@ function filledIn(token: Token, constants: Map<string, Token>): Token {
 }
 
 /** The code's tokens. A name that is given one short text and nothing else is replaced by it wherever it is used. */
-export function tokensOf(code: string): Token[] {
-  const tokens = tokenize(code)
+export function tokensOf(code: string, language: CodeLanguage): Token[] {
+  const tokens = tokenize(code, language)
   const definedAt = new Map<string, number>()
   const used = new Set<string>()
   tokens.forEach(({ kind, value }, at) => {
     if (kind === 'text') for (const [name] of value.matchAll(/(?<=\{)[\w.]+(?=\})/g)) used.add(name)
     if (kind !== 'name') return
+    // `line.split()` is not filled in, so that text stays where it is given.
+    if (value.includes('.')) definedAt.set(value.slice(0, value.lastIndexOf('.')), -1)
     if (!isSign(tokens[at + 1], /^\+?=$/)) return void used.add(value)
     const text = tokens[at + 2]
     const isPlain = tokens[at + 1]?.value === '=' && text?.kind === 'text' && !text.prefix && text.value.length <= 500

@@ -1,5 +1,5 @@
 import { BLANK, isSign, tokensOf } from './code-tokens'
-import type { Token } from './code-tokens'
+import type { CodeLanguage, Token } from './code-tokens'
 
 /** A line for a shell, or a program and its arguments. */
 export type CodeCommand = string | string[]
@@ -54,6 +54,15 @@ function lineFrom(tokens: Token[], from: number): { line: string; end: number } 
   return { line: marked === line ? `${line} ${BLANK}` : marked, end }
 }
 
+/** The variables that more is added to after they are set. */
+const namesThatGrow = (tokens: Token[]): Set<string> =>
+  new Set(
+    tokens.flatMap(({ kind, value }, at) => {
+      if (kind !== 'name') return []
+      return isSign(tokens[at + 1], /^\+=$/) ? value : (/^(.+)\.(?:append|extend|push)$/.exec(value)?.[1] ?? [])
+    }),
+  )
+
 const isCompared = (token: Token | undefined): boolean =>
   isSign(token, /^[=!]=+$/) || (token?.kind === 'name' && /^(?:in|not|from|import|print|puts|echo)$/.test(token.value))
 
@@ -61,8 +70,9 @@ const isCompared = (token: Token | undefined): boolean =>
  * The commands that Python, JavaScript or the like may run: in code that can start a process at all, each text and list of
  * texts that is not plainly printed, compared or opened.
  */
-export function commandsIn(code: string): CodeCommand[] {
-  const tokens = tokensOf(code)
+export function commandsIn(code: string, language: CodeLanguage): CodeCommand[] {
+  const tokens = tokensOf(code, language)
+  const grown = namesThatGrow(tokens)
   const spawns = tokens.some(({ kind, value }) =>
     kind === 'name' ? SPAWNS.test(value) : value.endsWith('child_process'),
   )
@@ -80,16 +90,19 @@ export function commandsIn(code: string): CodeCommand[] {
     if (TAKES_TEXT.test(callee) || isDocstring || isCompared(before) || isCompared(after)) continue
 
     const isOneWord = !/\s/.test(token.value) || /^[a-z]:[\\/].*\.\w+$/i.test(token.value)
-    if (isOneWord && callees.length > 0 && isSign(after, /^,$/)) {
+    const owner = tokens[at - (isSign(before, OPENS) ? 3 : 2)]
+    const more = owner && grown.has(owner.value) ? [BLANK] : []
+    const isInList = callees.at(-1) === '' || SPAWNS.test(callee)
+    if (isOneWord && isInList && isSign(after, /^,$/)) {
       const { words, end } = listFrom(tokens, at)
-      commands.push(words)
+      commands.push([...words, ...more])
       // The brackets in it are balanced, but for that of a list of arguments.
       if (tokens[end]?.value === ']' && isSign(tokens[at + 2], /^\[$/)) callees.push('')
       at = end - 1
     } else {
       const { line, end } = lineFrom(tokens, at)
       // A name by itself gets its arguments elsewhere.
-      commands.push(isOneWord && end === at + 1 ? [token.value, BLANK] : line)
+      commands.push(isOneWord && end === at + 1 ? [token.value, BLANK] : [line, ...more].join(' '))
       at = end - 1
     }
   }

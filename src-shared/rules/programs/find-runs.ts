@@ -39,5 +39,5 @@ export function findRuns(programs: Program[], shell: ShellCall, workspace: strin
   const start = new ShellState({ ...machine, workspace }, shell.workdir)
   const search = new Search(programs, new Sources(machine, start, workspace), new Variables(machine.env))
   search.walk(tree, { state: start.fork(), valuesAt: valuesAtIn(shell, tree), piped: () => [], texts: [] })
-  return search
+  return search.found
 }

@@ -2,8 +2,8 @@ import type { Invocation } from '../../shell/invocations'
 import { afterOptions } from '../../shell/words'
 import { mayWrap } from '../../shell/wrappers'
 
-/** How a script is read. `code` is Python, JavaScript and their like. */
-export type ScriptLanguage = 'bash' | 'pwsh' | 'batch' | 'code'
+/** How a script is read. `code` is JavaScript, Perl and their like. */
+export type ScriptLanguage = 'bash' | 'pwsh' | 'batch' | 'python' | 'code'
 
 const names = (list: string) => new Set(list.split(' '))
 
@@ -16,22 +16,26 @@ const TAKE_TEXT = names(
     'ld rustc javac tsc objdump readelf nm strip pytest py.test unittest tox mypy ruff black flake8 pylint isort eslint ' +
     'prettier vitest jest shellcheck shfmt py_compile compileall pydoc venv cloc ctags hg svn glab apt-cache dpkg-query ' +
     'dnf yum pacman winget choco scoop useradd usermod groupadd id ping read declare typeset readonly unset set pushd ' +
-    'true false exit return select function dir gc gci sls rem title copy move del ren foreach switch param',
+    ': dos2unix unix2dos true false exit return select function dir gc gci sls rem title copy move del ren foreach switch param',
 )
 /** These take text, but for a subcommand that runs something. */
 const RUN_ON_REQUEST = names(
-  'cargo go dotnet npm yarn pnpm uv uvx pipx poetry conda mamba micromamba bazel nix snap flatpak docker ' +
+  'cargo go dotnet yarn pnpm uv uvx pipx poetry conda mamba micromamba bazel nix snap flatpak docker ' +
     'docker-compose podman nerdctl kubectl lxc incus apptainer singularity ros2 adb',
 )
 export const RUN_WORD = /^(?:run|exec|x|dlx|shell)$/
 const CMDLET =
   /^(?!invoke-|start-|register-)(?:get|set|new|add|remove|copy|move|rename|test|select|where|out|write|format|measure|sort|stop|resolve|join|split|convert\w+)-\w+$/
 
+/** What scripts call the functions that print their messages. */
+const REPORTS = /^(?:log|(?:log_|print_)?(?:die|err|error|warn|warning|info|debug|fail|fatal|msg|usage))$/
+
 /** Whether a program only reads, prints, builds or looks up what it is given, so that a name among its arguments is not run. */
 export function takesText({ program, words }: Pick<Invocation, 'program' | 'words'>): boolean {
   if (program === 'git') return !(words[1] === 'bisect' && words[2] === 'run') && !words.includes('--exec')
+  if (program === 'npm') return words[1] !== 'x'
   if (RUN_ON_REQUEST.has(program)) return program !== 'uvx' && !words.some((word) => RUN_WORD.test(word))
-  return !mayWrap(program) || TAKE_TEXT.has(program) || CMDLET.test(program)
+  return !mayWrap(program) || TAKE_TEXT.has(program) || CMDLET.test(program) || REPORTS.test(program)
 }
 
 interface Interpreter {
@@ -54,7 +58,7 @@ const INTERPRETERS: Interpreter[] = [
     onlyChecks: /^(?:-[a-z]{0,8}n[a-z]{0,8}|--version)$/,
   },
   { name: /^(?:pwsh|powershell)$/, language: 'pwsh', valued: /^-(?:ex|ep|w|in|o)/i },
-  { name: /^(?:i?python[\d.]*w?|pyw?|pypy3?)$/, language: 'code', valued: /^-[WX]$/, inline: /^-[a-zA-Z]{0,8}c$/ },
+  { name: /^(?:i?python[\d.]*w?|pyw?|pypy3?)$/, language: 'python', valued: /^-[WX]$/, inline: /^-[a-zA-Z]{0,8}c$/ },
   {
     name: /^(?:node|nodejs|deno|bun|tsx|ts-node|zx)$/,
     language: 'code',
@@ -93,7 +97,7 @@ export function interpreted({ program, words, dialect }: Invocation): Interprete
     if (onlyChecks?.test(word)) return { language, code: '' }
     if (inline?.test(word)) return { language, code: words[at + 1] ?? '' }
     if (STANDARD_INPUT.test(word) || (language === 'bash' && word === '-s')) break
-    if (/^i?py/.test(program) && /^-[a-zA-Z]{0,8}m$/.test(word)) return { language, at: at + 1, isModule: true }
+    if (language === 'python' && /^-[a-zA-Z]{0,8}m$/.test(word)) return { language, at: at + 1, isModule: true }
     if (valued?.test(word)) at++
     else if (!/^[-+]/.test(word) && !(word === 'run' && /^(?:deno|bun)$/.test(program))) return { language, at }
   }
@@ -105,6 +109,7 @@ export function languageOf(name: string, text: string): ScriptLanguage {
   const [shebang] = /^#![^\n]{0,200}/.exec(text) ?? []
   if (/\.ps1$/i.test(name) || shebang?.includes('pwsh')) return 'pwsh'
   if (/\.(?:bat|cmd)$/i.test(name)) return 'batch'
+  if (shebang ? shebang.includes('python') : /\.pyw?$/i.test(name)) return 'python'
   if (shebang) return /\b(?:(?:ba|da|z|k|a|fi)?sh)\b/.test(shebang) ? 'bash' : 'code'
-  return /\.(?:pyw?|[cm]?[jt]s|pl|rb|php|lua)$/i.test(name) ? 'code' : 'bash'
+  return /\.(?:[cm]?[jt]s|pl|rb|php|lua)$/i.test(name) ? 'code' : 'bash'
 }

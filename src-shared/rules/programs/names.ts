@@ -23,7 +23,7 @@ export const toProgram = ([first = '', ...leading]: string[]): Program => ({
 
 /** Whether a word names the program: by any path, in any case, and as `armctl.exe`, `armctl.py` or `python3` for `python`. */
 export function isNamed({ name }: Program, word: string): boolean {
-  const [wanted, found] = [name.toLowerCase(), programOf(word)]
+  const [wanted, found] = [name.toLowerCase(), programOf(word).replace(/^@/, '')]
   if (!found.startsWith(wanted)) return false
   const rest = found.slice(wanted.length)
   if (rest === '' || (wanted === 'python' && /^[\d.]+$/.test(rest))) return true

@@ -124,6 +124,10 @@ describe('inline code', () =>
     python3 -c 'import os; os.system("armctl " + verb)'
     python3 -c 'import os; os.system("bash sweep.sh")'
     python3 - <<'EOF'⏎import subprocess, shutil⏎subprocess.run([shutil.which("armctl"), "move"])⏎EOF
+    python3 -c 'import os; n = 7 // 2; os.system("armctl move 3")'
+    python3 <<EOF⏎line = "armctl move 3"⏎print(line)⏎subprocess.run(line.split())⏎EOF
+    python3 <<EOF⏎words = ["armctl", "stop"]⏎words.append(more)⏎subprocess.run(words)⏎EOF
+    python3 -c 'import os; os.spawnl(os.environ.get("ARM", "armctl"), "move")'
     ssh robot python3 <<EOF⏎import os⏎os.system('armctl move 3')⏎EOF
     node -e 'require("child_process").execSync(´armctl move 3´)'
     perl -e '´armctl move 3´'
@@ -155,6 +159,9 @@ describe('a script that the call runs', () => {
     bash "my scripts/go.sh"
     cd "$(git rev-parse --show-toplevel)"; bash sweep.sh
     for s in park.sh sweep.sh; do bash $s; done
+    for s in deep/*.sh; do bash "$s"; done
+    find deep -name 'g*.sh' -exec bash {} \;
+    ls sweep.sh | xargs bash
     python3 -u drive.py
     python3 const.py
     python3 -m drive
@@ -261,7 +268,7 @@ describe('the name alone', () => {
     pytest -k armctl tests; python3 -m pytest tests/armctl -x; pip install armctl
     cargo build -p armctl --release; docker logs armctl -f; systemctl status armctl
     sudo -u armctl ls; ssh armctl ls; docker exec armctl ls
-    pkill -f 'armctl move'
+    pkill -f 'armctl move' || die "armctl is still running"
     python3 -c 'print("armctl move 3")'
     python3 -c 'import subprocess; subprocess.run(["grep", "armctl", "sweep.sh"])'
     python3 - <<EOF⏎text = open("sweep.sh").read().replace("armctl move 3", "armctl move 2")⏎EOF

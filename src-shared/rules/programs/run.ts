@@ -1,5 +1,7 @@
 import type { Invocation } from '../../shell/invocations'
+import type { ShellState } from '../../shell/shell-state'
 import type { Values } from '../pieces'
+import type { Source } from './sources'
 
 /** One command that a call may run. */
 export interface Run {
@@ -19,3 +21,18 @@ export interface Runs {
   /** The scripts that were taken by their names alone: missing, on another computer, or run by another script. */
   unread: string[]
 }
+
+/** Where the search is. */
+export interface Scope extends Pick<Run, 'script' | 'parent'> {
+  state: ShellState
+  valuesAt(invocation: Invocation): Values
+  /** What the command before printed into the pipe. */
+  piped(): Source[]
+  /** The texts being read, outermost first. */
+  texts: string[]
+  /** It is in a file that was read, so no other is. */
+  isInFile?: boolean
+}
+
+/** The scope of what one command runs. */
+export type Within = Scope & { parent: Run }

@@ -1,10 +1,8 @@
 import { flatten, readCommands, startedBy } from '../../shell/invocations'
 import type { Invocation, Invocations, ShellCall } from '../../shell/invocations'
-import type { ShellState } from '../../shell/shell-state'
 import { isFd, mayStart } from '../../shell/started'
 import { isWrapper } from '../../shell/wrappers'
 import { valuesIn } from '../pieces'
-import type { Values } from '../pieces'
 import { beginsCommand, linesAmong } from './arguments'
 import { batchToPwsh } from './batch'
 import { commandsIn } from './code'
@@ -13,28 +11,14 @@ import { interpreted, languageOf, takesText } from './kinds'
 import type { ScriptLanguage } from './kinds'
 import { fileNameOf, isNamed, mentions, SCRIPT_EXTENSION } from './names'
 import type { Program } from './names'
-import type { Run, Runs } from './run'
+import type { Run, Scope, Within } from './run'
+import { RunList } from './run-list'
 import type { Sources } from './sources'
 import type { FileSource, Source } from './sources'
 import { taskOf } from './tasks'
 import type { Variables } from './variables'
 
-interface Scope extends Pick<Run, 'script' | 'parent'> {
-  state: ShellState
-  valuesAt(invocation: Invocation): Values
-  /** What the command before printed into the pipe. */
-  piped(): Source[]
-  /** The texts being read, outermost first. */
-  texts: string[]
-  /** It is in a file that was read, so no other is. */
-  isInFile?: boolean
-}
-
-/** The scope of what one command runs. */
-type Within = Scope & { parent: Run }
-
 const MAX_STEPS = 5000
-const MAX_RUNS = 200
 const MAX_GROUP = 200
 const MAX_NESTING = 12
 const MAX_PARSED_CHARS = 128 * 1024
@@ -47,9 +31,8 @@ const DATA_FILE = /\.(?!exe$)[a-z]\w*$/i
 const NOTHING = () => []
 
 /** Follows a call through wrappers, pipes, inline code and scripts to every command that it may run. */
-export class Search implements Runs {
-  readonly runs: Run[] = []
-  readonly unread: string[] = []
+export class Search {
+  readonly found: RunList
   readonly #programs: Program[]
   readonly #sources: Sources
   readonly #variables: Variables
@@ -61,6 +44,7 @@ export class Search implements Runs {
   #steps = 0
 
   constructor(programs: Program[], sources: Sources, variables: Variables) {
+    this.found = new RunList(programs)
     this.#programs = programs
     this.#sources = sources
     this.#variables = variables
@@ -86,7 +70,7 @@ export class Search implements Runs {
     if (!outer || outer === scope.parent?.invocation.outer) return scope
     let parent = this.#entered.get(outer)
     if (!parent) {
-      this.#entered.set(outer, (parent = this.#note(outer, this.#inside(outer, scope))))
+      this.#entered.set(outer, (parent = this.found.note(outer, this.#inside(outer, scope))))
       // What follows the script of `sh -c` is its "$@".
       if (interpreted(outer)?.code) this.#wrapped(outer, { ...scope, parent }, false)
     }
@@ -103,6 +87,7 @@ export class Search implements Runs {
     const printed = ENDS_GROUP.test(program) ? this.#printedBetween(0) : invocation.words.length > 0 ? own : scope.piped
     this.#printed.push(own)
     this.#variables.note(invocation)
+    this.#sources.noteListed(invocation)
     this.#visit(invocation, scope)
     if (this.#steps <= MAX_STEPS) this.#sources.noteWrites(invocation, state, printed)
     const text = EDITS.test(program) && !/^git (?!apply)/.test(source) ? `${source}\n${invocation.input ?? ''}` : ''
@@ -111,37 +96,17 @@ export class Search implements Runs {
     return printed
   }
 
-  #note(invocation: Invocation, { script, parent, valuesAt }: Scope): Run {
-    const { words, lead } = invocation
-    const run = { invocation, script, parent, values: () => valuesAt(invocation) }
-    const isSought = (word = '') => this.#programs.some((program) => isNamed(program, word))
-    if (isSought(words[0])) this.#add(run)
-    for (const [at, word] of lead.entries()) {
-      if (!isWrapper(word) || !isSought(word)) continue
-      this.#add({ ...run, invocation: { ...invocation, words: [...lead.slice(at), ...words], lead: [] } })
-    }
-    return run
-  }
-
-  #add(run: Run): void {
-    if (this.runs.length <= MAX_RUNS) this.runs.push(this.runs.length < MAX_RUNS ? run : { ...run, isUnclear: true })
-  }
-
-  #giveUp({ parent, script }: Scope): void {
-    if (parent) this.#add({ ...parent, parent, script, isUnclear: true })
-  }
-
   #visit(invocation: Invocation, outerScope: Scope): void {
     const { program, words, statement, source, outer, placeholder } = invocation
     const isEvaluated = statement?.kind === 'expression' && /^i(?:ex|nvoke-expression)$/.test(outer?.program ?? '')
     if (!program && !isEvaluated) {
       const startsProcess = statement?.kind === 'expression' && /Process\]::Start/i.test(source)
       if (startsProcess)
-        this.#text(source, 'code', { ...outerScope, parent: this.#note({ ...invocation, words: [] }, outerScope) })
+        this.#text(source, 'code', { ...outerScope, parent: this.found.note({ ...invocation, words: [] }, outerScope) })
       return
     }
-    const scope = { ...outerScope, parent: this.#note(invocation, outerScope) }
-    if (++this.#steps > MAX_STEPS) return void (this.#steps === MAX_STEPS + 1 && this.#giveUp(scope))
+    const scope = { ...outerScope, parent: this.found.note(invocation, outerScope) }
+    if (++this.#steps > MAX_STEPS) return void (this.#steps === MAX_STEPS + 1 && this.found.giveUp(scope))
 
     const [first = '', ...rest] = words
     if (first === placeholder || (placeholder === '' && isWrapper(first))) this.#run(scope.piped(), 'bash', scope)
@@ -166,7 +131,7 @@ export class Search implements Runs {
       this.#script(this.#sources.locateOnPath(first, invocation, scope.state), undefined, scope)
     if (program === 'find' || isFd(program)) {
       for (const started of mayStart(invocation, () => false)) this.#started(started, scope)
-    } else if (!takesText(invocation) && !this.runs.includes(scope.parent)) this.#wrapped(invocation, scope, true)
+    } else if (!takesText(invocation) && !this.found.runs.includes(scope.parent)) this.#wrapped(invocation, scope, true)
   }
 
   /** Whether that was all that the command runs. */
@@ -175,7 +140,9 @@ export class Search implements Runs {
     if (!language) return false
     const [name, ...rest] = at === undefined ? [] : invocation.words.slice(at)
     if (code !== undefined) this.#code(code, language, scope)
-    else if (name === undefined) {
+    else if ((name ?? '') === invocation.placeholder) {
+      for (const word of this.#sources.listed) this.#script(this.#locate(word, scope), language, scope)
+    } else if (name === undefined) {
       this.#run(this.#sources.inputOf(invocation, scope.state, scope.piped), language, scope)
       return false
     } else if (isModule) {
@@ -190,9 +157,9 @@ export class Search implements Runs {
     else {
       for (const word of this.#variables.meanings(name)) {
         const script = { ...invocation, words: [word, ...rest], lead: [] }
-        const inner = { ...scope, parent: this.#note(script, scope) }
+        const inner = { ...scope, parent: this.found.note(script, scope) }
         this.#script(this.#locate(word, scope), language, inner)
-        if (!this.runs.includes(inner.parent)) this.#wrapped(script, inner, false)
+        if (!this.found.runs.includes(inner.parent)) this.#wrapped(script, inner, false)
       }
     }
     return true
@@ -244,7 +211,7 @@ export class Search implements Runs {
 
   #started(tree: Invocations | undefined, scope: Within, text = ''): void {
     const { parent } = scope
-    if (!tree || scope.texts.length > MAX_NESTING) return this.#giveUp(scope)
+    if (!tree || scope.texts.length > MAX_NESTING) return this.found.giveUp(scope)
     const inner = { ...scope, state: scope.state.fork(), texts: [...scope.texts, text], valuesAt: parent.values }
     this.walk(tree, inner)
   }
@@ -265,11 +232,12 @@ export class Search implements Runs {
     const name = fileNameOf(file.word)
     const inner = { ...scope, script: scope.script ?? file.word }
     const written = this.#sources.writtenTo(file.word)
-    if (name && this.#edits.some((edit) => edit.includes(name))) this.#giveUp(inner)
+    if (name && this.#edits.some((edit) => edit.includes(name))) this.found.giveUp(inner)
     const texts = written.filter((source) => typeof source === 'string')
     const files = written.filter((source) => typeof source !== 'string')
     this.#run([...(texts.length > 0 ? [texts.join('\n')] : []), ...files], language, inner)
-    if (!this.#file(file, language, scope) && written.length === 0) this.unread.push(file.word)
+    const found = this.#sources.expand(file).filter((one) => this.#file(one, language, scope))
+    if (found.length + written.length === 0) this.found.unread.push(file.word)
   }
 
   /** Whether there is such a file to read. */
@@ -280,9 +248,9 @@ export class Search implements Runs {
     const inner = { ...scope, script: source.word, isInFile: true }
     // A link may have another name than what it leads to.
     if (source.word === invocation.words[0] && fileNameOf(file.path) !== fileNameOf(source.word)) {
-      inner.parent = this.#note({ ...invocation, words: [file.path, ...invocation.words.slice(1)] }, scope)
+      inner.parent = this.found.note({ ...invocation, words: [file.path, ...invocation.words.slice(1)] }, scope)
     }
-    if (file.fault === 'unreadable') this.#giveUp(inner)
+    if (file.fault === 'unreadable') this.found.giveUp(inner)
     const isRelevant = file.text && mentions(this.#programs, `${file.text}\n${this.#variables.all.join('\n')}`)
     if (file.text && isRelevant) this.#text(file.text, language ?? languageOf(source.word, file.text), inner)
     return true
@@ -291,11 +259,11 @@ export class Search implements Runs {
   #text(typed: string, language: ScriptLanguage, outerScope: Within): void {
     if (outerScope.texts.includes(typed) || this.#steps > MAX_STEPS) return
     const scope = { ...outerScope, state: outerScope.state.fork(), texts: [...outerScope.texts, typed], piped: NOTHING }
-    const giveUp = () => void (mentions(this.#programs, typed) && this.#giveUp(scope))
+    const giveUp = () => void (mentions(this.#programs, typed) && this.found.giveUp(scope))
     if (typed.length > MAX_PARSED_CHARS || scope.texts.length > MAX_NESTING) return giveUp()
     const text = withUnixLines(typed)
-    if (language === 'code') {
-      for (const command of commandsIn(text)) {
+    if (language === 'python' || language === 'code') {
+      for (const command of commandsIn(text, language)) {
         if (!MAY_NAME_SCRIPT.test(String(command)) && !mentions(this.#programs, String(command))) continue
         if (typeof command === 'string') this.#text(command, 'bash', scope)
         else if (!DATA_FILE.test(command[0] ?? '') || SCRIPT_EXTENSION.test(command[0] ?? ''))

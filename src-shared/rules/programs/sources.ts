@@ -3,7 +3,7 @@ import type { ShellState } from '../../shell/shell-state'
 import { programOf, pwshArguments } from '../../shell/words'
 import type { Machine, ScriptFile } from '../machine'
 import { BLANK } from './code-tokens'
-import { fileNameOf } from './names'
+import { fileNameOf, SCRIPT_EXTENSION } from './names'
 
 /** A file as a command names it, and the places where it may be, the likeliest first. */
 export interface FileSource {
@@ -18,6 +18,7 @@ const MAX_FILES = 16
 const MAX_PATH_FOLDERS = 64
 const PRINTS = /^(?:echo|printf|write-output|write)$/
 const SHOWS_FILES = /^(?:cat|type|gc|get-content|head|tail|sed|grep|tr|envsubst|dos2unix)$/
+const LISTS = /^(?:ls|find|echo|printf)$/
 const COPIES = /^(?:cp|mv|scp|rsync|install|ln|copy|move|copy-item|move-item)$/
 const PWSH_WRITES = /^(?:set-content|add-content|out-file|new-item)$/
 const APPENDS = />>|\s-a\b|-append|add-content/i
@@ -37,6 +38,7 @@ export class Sources {
   readonly #replaced = new Set<string>()
   readonly #read = new Map<string, ScriptFile | undefined>()
   #found = 0
+  listed: string[] = []
 
   constructor(machine: Machine, start: ShellState, workspace: string) {
     this.#machine = machine
@@ -52,7 +54,24 @@ export class Sources {
     return { word, paths: [...new Set(paths)] }
   }
 
-  /** The same for a script that is run by its bare name. */
+  /** The files that a word with one `*` in its last part stands for. Any other word stands for itself. */
+  expand(file: FileSource): FileSource[] {
+    const name = fileNameOf(file.word)
+    const [start = '', end, ...more] = name.split('*')
+    const folder = file.paths[0]?.slice(0, -name.length)
+    if (end === undefined || more.length > 0 || !folder || this.#isOnShare(folder)) return [file]
+    const names = this.#machine.listFolder(folder).filter((one) => one.startsWith(start) && one.endsWith(end))
+    return names.map((one) => ({ word: file.word.slice(0, -name.length) + one, paths: [folder + one] }))
+  }
+
+  /** Remembers the scripts that a command lists, which `xargs` or `find -exec` may go on to run. */
+  noteListed({ program, words }: Invocation): void {
+    if (!LISTS.test(program)) return
+    const scripts = words.filter((word) => SCRIPT_EXTENSION.test(word)).slice(0, MAX_FILES)
+    this.listed = program === 'find' ? scripts.map((name) => `${words[1]}/${name}`) : scripts
+  }
+
+  /** Where a script that is run by its bare name may be. */
   locateOnPath(word: string, invocation: Invocation, state: ShellState): FileSource {
     const { env } = this.#machine
     const [list = ''] = state.values(['$PATH'], invocation).map((text) => text.replace('$PATH', env.Path ?? ''))
@@ -114,7 +133,7 @@ export class Sources {
   read({ paths }: FileSource): ScriptFile | undefined {
     for (const path of paths) {
       if (this.#replaced.has(path) || INSTALLED.test(path.replace(this.#workspace, ''))) return undefined
-      if (SHARE.test(path) && !path.startsWith(this.#workspace)) continue
+      if (this.#isOnShare(path)) continue
       if (!this.#read.has(path)) {
         if (this.#found >= MAX_FILES) return { path, fault: 'unreadable' }
         this.#read.set(path, this.#machine.readScript(path))
@@ -124,6 +143,10 @@ export class Sources {
       if (file) return file
     }
     return undefined
+  }
+
+  #isOnShare(path: string): boolean {
+    return SHARE.test(path) && !path.startsWith(this.#workspace)
   }
 
   #write(file: string, sources: Source[], invocation: Invocation, state: ShellState): void {
