@@ -28,6 +28,11 @@ it('changes only what the person changed', () => {
   expect(edited({ stopKind: 'none' })).not.toHaveProperty('stop')
 })
 
+it('mends a stop action whose kind is misspelt', () => {
+  const written = { ...WRITTEN, stop: { ...WRITTEN.stop, kind: 'shh' } }
+  expect(ruleOf(draftOf(written), written).stop).toEqual({ ...WRITTEN.stop, kind: 'ssh' })
+})
+
 it('shows plain exceptions as commands, and keeps the others', () => {
   expect(draftOf(WRITTEN).allowed).toBe('armctl stop\narmctl status')
   expect(edited({ allowed: 'armctl status\narmctl stop\narmctl log *' }).except).toEqual([

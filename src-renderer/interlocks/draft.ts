@@ -1,5 +1,6 @@
 import type { WrittenRule } from '#shared/api/interlocks'
 import { isSameJson } from '#shared/input/edit/merge'
+import { likelyWord } from '#shared/input/explain-issue'
 import { isRecord } from '#shared/records'
 import { entryOf, kindIn, valueOf } from '../checks/form/draft'
 import type { Draft as FieldsDraft } from '../checks/form/draft'
@@ -27,8 +28,9 @@ export const textsOf = (value: unknown): string[] => [value ?? []].flat().map(St
 const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || [])
 
 export function draftOf(written: WrittenRule): Draft {
-  const stop = isRecord(written.stop) ? written.stop : {}
-  const kind = (Object.keys(STOP_FIELDS) as StopKind[]).find((known) => known === kindIn(stop))
+  const typed = isRecord(written.stop) ? written.stop : {}
+  const kind = likelyWord(String(typed.kind).trim(), Object.keys(STOP_FIELDS)) as StopKind | undefined
+  const stop = kindIn(typed) === kind ? typed : { ...typed, kind }
   return {
     id: String(written.id ?? written.name ?? ''),
     programs: textsOf(written.programs).join('\n'),
@@ -79,7 +81,9 @@ function shownIn(draft: Draft, written: WrittenRule): WrittenRule {
 
 /** Only what the person changed replaces what is written, so a save never rewrites the rest. */
 export function ruleOf(draft: Draft, written: WrittenRule): WrittenRule {
-  const [before, after] = [shownIn(draftOf(written), written), shownIn(draft, written)]
+  // A stop action of no known kind is saved as the form shows it.
+  const before: WrittenRule = { ...shownIn(draftOf(written), written), stop: written.stop }
+  const after = shownIn(draft, written)
   const changes = Object.entries(after).filter(([key, value]) => !isSameJson(before[key], value))
   return JSON.parse(JSON.stringify({ ...written, ...Object.fromEntries(changes) }))
 }

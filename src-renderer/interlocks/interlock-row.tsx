@@ -64,9 +64,14 @@ export function InterlockRow({ interlock, device, checks, watchOnly, onEdit, onD
             {m.needs} {device.needs.join(', ')}
           </p>
         )}
-        {[...reasons, ...mistakes, ...(isInFile ? [] : [m.why.notInFile])].map((reason) => (
+        {[...reasons, ...(isInFile ? [] : [m.why.notInFile])].map((reason) => (
           <p key={reason} className="small wrap">
             {reason}
+          </p>
+        ))}
+        {mistakes.map((mistake) => (
+          <p key={mistake} className="small wrap toned" data-tone="warning">
+            {mistake}
           </p>
         ))}
       </div>

@@ -85,9 +85,10 @@ export function StopSection(props: StopProps) {
             onIssues([])
           }}
         />
-        <p className="field-note">
-          {draft.stopKind === 'none' ? m.noStopHint : m.stopHint} {m.watchdog}
-        </p>
+        <div className="field-note">
+          <p>{draft.stopKind === 'none' ? m.noStopHint : m.stopHint}</p>
+          <p>{m.watchdog}</p>
+        </div>
       </div>
       {draft.stopKind !== 'none' && <StopFields kind={draft.stopKind} {...props} />}
     </fieldset>

@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import type { InterlockQuestion } from '#shared/api/interlocks'
 import type { Action } from '#shared/config/rule-reading'
 import { interlockMessages } from '#shared/messages/interlocks'
@@ -29,19 +29,31 @@ export function TryBox({ opened, rule, shell }: TryProps) {
   const enabled = command.trim() !== ''
   const question = { opened, rule: { ...rule, stop: undefined }, command, tool, folder }
   const { data, error } = useQuery('interlocks.judge', question, { enabled, topics: ['settings'] })
+  const result = useRef<HTMLOutputElement>(null)
+  useEffect(() => {
+    if (data ?? error) result.current?.scrollIntoView({ block: 'nearest' })
+  }, [data, error])
   return (
     <div className="interlock-part">
+      <Field label={m.tryCommand} hint={m.tryHint}>
+        <TextArea
+          rows={Math.min(6, command.split('\n').length)}
+          placeholder="bash sweep.sh"
+          value={command}
+          onChange={setCommand}
+        />
+      </Field>
+      <output ref={result} className="interlock-result" aria-label={m.tryCommand}>
+        {enabled && error && <Notice tone="info">{error}</Notice>}
+        {enabled && !error && data && (
+          <Notice tone={TONES[data.action ?? 'allow']} title={data.headline}>
+            {data.reasons.map((reason) => (
+              <p key={reason}>{reason}</p>
+            ))}
+          </Notice>
+        )}
+      </output>
       <div className="check-fields">
-        <div style={{ gridColumn: 'span 6' }}>
-          <Field label={m.tryCommand} hint={m.tryHint}>
-            <TextArea
-              rows={Math.min(6, command.split('\n').length)}
-              placeholder="bash sweep.sh"
-              value={command}
-              onChange={setCommand}
-            />
-          </Field>
-        </div>
         <div style={{ gridColumn: 'span 2' }}>
           <Field label={m.shell}>
             <Select options={SHELLS} value={tool} onChange={setTool} />
@@ -53,16 +65,6 @@ export function TryBox({ opened, rule, shell }: TryProps) {
           </Field>
         </div>
       </div>
-      <output className="interlock-result" aria-label={m.tryCommand}>
-        {enabled && error && <Notice tone="info">{error}</Notice>}
-        {enabled && !error && data && (
-          <Notice tone={TONES[data.action ?? 'allow']} title={data.headline}>
-            {data.reasons.map((reason) => (
-              <p key={reason}>{reason}</p>
-            ))}
-          </Notice>
-        )}
-      </output>
     </div>
   )
 }
