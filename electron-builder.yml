@@ -32,6 +32,8 @@ mac:
   extendInfo:
     # No Dock icon until a window is open.
     LSUIElement: true
+    # Only this style of notification has buttons.
+    NSUserNotificationAlertStyle: alert
     # Without it, macOS 15 blocks the local network and never asks.
     NSLocalNetworkUsageDescription: >-
       Belfry checks the robots and servers that you list on your local network.

@@ -3,31 +3,26 @@ import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { DASHBOARD_SOCKET_PATH } from '#shared/wire/dashboard'
 import './styles/index.css'
-import { Popup } from './popup/popup'
 import { App } from './shell/app'
+import { loadFirstView, View } from './shell/view'
 import { createCache } from './store/cache'
 import { createConnection } from './store/connection'
 import { HubContext } from './store/hub'
-import { readFragment } from './store/route'
 import { startSigningIn } from './store/sign-in'
+import { IN_DESKTOP_WINDOW } from './store/surface'
+import { guardPresses } from './ui/pointer'
 
 // The app's own windows speak the language of its tray and toasts.
-const locale = navigator.userAgent.includes('Electron/') ? undefined : navigator.language
+const locale = IN_DESKTOP_WINDOW ? undefined : navigator.language
 const connection = createConnection(
   () => new WebSocket(location.origin.replace('http', 'ws') + DASHBOARD_SOCKET_PATH),
   locale,
 )
 const cache = createCache(connection)
 startSigningIn(connection)
+guardPresses()
 
-// The popup is in the first chunk, since it must appear at once. The window is loaded before the first render, because
-// React holds a lazy component back for 300 ms once it has shown a fallback.
-const loading =
-  readFragment().get('view') === 'popup'
-    ? Promise.resolve(Popup)
-    : import('./shell/window').then(({ Window }) => Window)
-
-void loading.then((View) =>
+void loadFirstView().then(() =>
   createRoot(document.getElementById('root')!).render(
     <StrictMode>
       <HubContext value={connection}>

@@ -63,7 +63,8 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
     const urgent = notices.some(({ alert, event }) => event !== 'resolved' && alert.severity === 'critical')
     try {
       const body = message?.lines.slice(0, TOAST_LINES).join('\n') ?? ''
-      if (message) await desktop?.toast({ title: message.title, body, urgent, page: 'alerts' })
+      const alerts = notices.flatMap(({ alert, event }) => (event === 'resolved' ? [] : alert.id))
+      if (message) await desktop?.toast({ title: message.title, body, urgent, page: 'alerts', alerts })
       return { ok: true, gapMs: 0 }
     } catch (error) {
       return { ok: false, error: messageOf(error), permanent: false }

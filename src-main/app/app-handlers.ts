@@ -47,8 +47,8 @@ export function appHandlers(context: CoreContext, services: Services, app: AppCo
     'app.night': async (_params, caller) => (await import('./night')).reviewNight(context, services, caller),
     'app.status': () => caughtUp.then(() => reportStatus(context, services)),
     'app.watching': (_params, { signal }) => app.viewers.look(signal),
-    'app.showWindow'({ page }) {
-      desktop?.showWindow(page)
+    'app.showWindow'({ page, params }) {
+      desktop?.showWindow(page, params)
       return { shown: desktop !== undefined }
     },
     'app.rememberPlace': ({ place }) => lastPlace.set(place),

@@ -12,7 +12,13 @@ export function withDevicesFirst(alerts: AlertView[], devices: Devices, language
     if (state === 'idle' || state === 'inUse') return []
     const { critical = true, stage } = alarms.find(({ device }) => device === id) ?? {}
     const title = stage === 'noStop' ? t.notStopped(id) : t.moving(id)
-    return { severity: critical ? 'critical' : 'warning', title, waitingOnPerson: false, acknowledgedAt: null } as const
+    return {
+      kind: 'device',
+      severity: critical ? 'critical' : 'warning',
+      title,
+      waitingOnPerson: false,
+      acknowledgedAt: null,
+    } as const
   })
   return [...concerns, ...alerts.filter(({ kind }) => kind !== 'device')]
 }

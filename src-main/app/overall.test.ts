@@ -9,7 +9,8 @@ const alert = (severity: string, more = {}) => ({
   ...more,
 })
 const running = { status: 'running', subagent: false }
-const finished = alert('info', { title: 'Finished', waitingOnPerson: true })
+const finished = alert('info', { kind: 'finished', title: 'Finished', waitingOnPerson: true })
+const asks = alert('warning', { kind: 'waiting', title: 'Asks', waitingOnPerson: true })
 
 test.each([
   [
@@ -44,7 +45,33 @@ test.each([
   [{ alerts: [finished] }, 'waiting', 'Finished'],
   [{ alerts: [{ ...finished, acknowledgedAt: 1 }] }, 'ok', 'All is well'],
   [{ alerts: [finished, alert('critical', { acknowledgedAt: 1 })] }, 'critical', 'a critical'],
+  [{ alerts: [finished], requests: [{ session: 'a' }, { session: 'b' }] }, 'waiting', '2 agents are waiting for you'],
+  [{ alerts: [finished, asks], requests: [{ session: 'a' }, { session: 'a' }] }, 'waiting', 'Asks'],
+  [
+    { alerts: [{ ...asks, acknowledgedAt: 1 }], requests: [{ session: 'a' }] },
+    'waiting',
+    'An agent is waiting for you',
+  ],
+  [
+    {
+      sessions: [
+        { ...running, id: 'a' },
+        { id: 'b', parent: 'a', subagent: true, status: 'waiting' },
+      ],
+    },
+    'waiting',
+    'An agent is waiting for you',
+  ],
+  [{ alerts: [finished], sessions: [{ status: 'paused' }] }, 'waiting', 'An agent is paused'],
+  [{ alerts: [finished, alert('warning')] }, 'warning', 'a warning'],
+  [
+    { alerts: [finished], sessions: [{ status: 'idle', waitingFor: { checks: ['robot'] } }] },
+    'working',
+    'An agent is waiting for robot',
+  ],
+  [{ alerts: [finished], devices: [{ id: 'arm', state: 'inUse' }] }, 'working', 'arm is in use'],
+  [{ alerts: [alert('critical', { kind: 'device' })], requests: [{ session: 'a' }] }, 'critical', 'a critical'],
 ])('%j is %s', (situation, overall, headline) => {
-  const quiet = { checks: [], sessions: [], alerts: [], problems: [] }
+  const quiet = { checks: [], sessions: [], alerts: [], requests: [], devices: [], problems: [] }
   expect(judgeOverall({ ...quiet, ...situation } as any, 'en')).toEqual({ overall, headline })
 })

@@ -1,21 +1,28 @@
 import type { SessionView } from '#shared/api/activity'
 import type { AlertView } from '#shared/api/alerts'
 import type { Overall, Summary } from '#shared/api/app'
+import type { DeviceView } from '#shared/api/devices'
+import type { RequestView } from '#shared/api/requests'
+import { rootIdOf } from '#shared/asking'
 import type { CheckStatus } from '#shared/checks/status'
 import type { Language } from '#shared/messages/define'
+import { listChecks } from '#shared/messages/session-state'
 import { summaryMessages } from '#shared/messages/summary'
 import { checkHeadline } from '#shared/wording/check-headline'
 
 export interface Situation {
   checks: Pick<CheckStatus, 'id' | 'state' | 'cause' | 'reasons'>[]
-  sessions: Pick<SessionView, 'status' | 'subagent'>[]
-  alerts: Pick<AlertView, 'severity' | 'title' | 'waitingOnPerson' | 'acknowledgedAt'>[]
+  sessions: Pick<SessionView, 'id' | 'parent' | 'status' | 'subagent' | 'waitingFor'>[]
+  alerts: Pick<AlertView, 'kind' | 'severity' | 'title' | 'waitingOnPerson' | 'acknowledgedAt'>[]
+  /** The open ones. */
+  requests: Pick<RequestView, 'session'>[]
+  devices: Pick<DeviceView, 'id' | 'state'>[]
   problems: string[]
 }
 
 /** The most pressing thing there is to say. */
 export function judgeOverall(
-  { checks, sessions, alerts, problems }: Situation,
+  { checks, sessions, alerts, requests, devices, problems }: Situation,
   language: Language,
 ): Pick<Summary, 'overall' | 'headline'> {
   const t = summaryMessages[language]
@@ -23,14 +30,24 @@ export function judgeOverall(
   // Acknowledging an agent's call for attention answers it; acknowledging a fault does not mend it.
   const standing = alerts.filter((alert) => !alert.waitingOnPerson || alert.acknowledgedAt === null)
   const titles = (wanted: (alert: (typeof alerts)[number]) => boolean) => standing.filter(wanted).map((a) => a.title)
-  const waiting = agents('waiting', 'paused')
+
+  // These go by the facts and not by alerts, which come late and can be acknowledged or switched off.
+  const asking = [
+    ...requests.map(({ session }) => session),
+    ...sessions.flatMap((s) => (s.status === 'waiting' ? s.id : [])),
+  ]
+  const blocked = new Set(asking.map((id) => rootIdOf(id, sessions))).size
+  const paused = agents('paused')
+  const awaited = [...new Set(sessions.flatMap(({ waitingFor }) => waitingFor?.checks ?? []))]
   const running = agents('running', 'pausing', 'waitingForCheck')
+  const inUse = devices.flatMap(({ id, state }) => (state === 'inUse' ? t.inUse(id) : []))
 
   const findings: [Overall, string[]][] = [
-    ['critical', titles((alert) => alert.severity === 'critical')],
-    ['waiting', titles((alert) => alert.waitingOnPerson)],
-    ['waiting', waiting ? [t.waiting(waiting)] : []],
-    ['warning', titles((alert) => alert.severity === 'warning')],
+    ['critical', titles(({ severity }) => severity === 'critical')],
+    ['waiting', blocked ? [(blocked === 1 && titles(({ kind }) => kind === 'waiting')[0]) || t.waiting(blocked)] : []],
+    ['waiting', titles(({ waitingOnPerson, kind }) => waitingOnPerson && kind !== 'finished')],
+    ['waiting', paused ? [t.paused(paused)] : []],
+    ['warning', titles(({ severity, kind }) => severity !== 'info' && kind !== 'finished')],
     [
       'warning',
       checks
@@ -38,6 +55,7 @@ export function judgeOverall(
         .map(({ id, reasons }) => checkHeadline(id, reasons[0], language)),
     ],
     ['warning', problems.length ? [t.setUpProblem] : []],
+    ['waiting', awaited.length + inUse.length ? [] : titles(({ kind }) => kind === 'finished')],
     [
       'unknown',
       checks
@@ -46,7 +64,8 @@ export function judgeOverall(
           cause === 'untrusted' || cause === 'trustLapsed' ? t.needsTrust(id) : t.noReading(id),
         ),
     ],
-    ['working', running ? [t.working(running)] : []],
+    ['working', awaited.length ? [t.heldUp(listChecks(awaited, language))] : []],
+    ['working', running ? [t.working(running)] : inUse],
   ]
   for (const [overall, [first, ...others]] of findings) {
     if (first) return { overall, headline: others.length ? t.andMore(first, others.length) : first }

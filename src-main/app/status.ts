@@ -11,6 +11,8 @@ export function summarize({ settings, paths }: CoreContext, services: Services, 
   const situation = {
     checks: services.checks.statuses(),
     alerts: withDevicesFirst(services.alerts.open(language), services.devices, language),
+    requests: services.requests.open(),
+    devices: services.devices.list(),
     sessions,
     problems,
   }

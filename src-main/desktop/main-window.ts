@@ -1,17 +1,22 @@
 import { app } from 'electron'
 import type { BrowserWindow, Rectangle } from 'electron'
-import type { Page } from '#shared/api/app'
+import type { Desktop } from '../kernel/context'
 import { createDashboardWindow } from './dashboard-window'
 
 const FIRST_SIZE = { width: 1240, height: 820 }
 
+const goTo = (place: string, keepsRest: boolean) => `location.hash = new URLSearchParams({
+  ...Object.fromEntries(new URLSearchParams(${keepsRest ? 'location.hash.slice(1)' : ''})),
+  ...Object.fromEntries(new URLSearchParams(${JSON.stringify(place)})),
+}).toString()`
+
 /** Returns what shows the window. Closing it ends its renderer, so a closed window costs nothing. */
-export function createMainWindow(signInUrl: () => string): (page?: Page) => void {
+export function createMainWindow(signInUrl: () => string): Desktop['showWindow'] {
   let window: BrowserWindow | undefined
   let lastBounds: Rectangle | undefined
 
-  function open(page?: Page): BrowserWindow {
-    const url = `${signInUrl()}${page ? `&page=${page}` : ''}`
+  function open(place: string): BrowserWindow {
+    const url = `${signInUrl()}&${place}`
     const opened = createDashboardWindow(url, { ...FIRST_SIZE, ...lastBounds, minWidth: 560, minHeight: 420 })
     opened.on('close', () => (lastBounds = opened.getNormalBounds()))
     opened.on('closed', () => {
@@ -22,9 +27,11 @@ export function createMainWindow(signInUrl: () => string): (page?: Page) => void
     return opened
   }
 
-  return (page) => {
-    if (window && page) void window.webContents.executeJavaScript(`location.hash = ${JSON.stringify(`page=${page}`)}`)
-    window ??= open(page)
+  return (page, params) => {
+    const place = String(new URLSearchParams({ ...(page && { page }), ...params }))
+    // With no page named, the window stays where it is.
+    if (window && place) void window.webContents.executeJavaScript(goTo(place, !page))
+    window ??= open(place)
     if (window.isMinimized()) window.restore()
     window.show()
   }

@@ -39,7 +39,10 @@ export function createPopup(signInUrl: () => string): Popup {
       if (opened.isVisible()) blurredAt = performance.now()
       hide()
     })
-    opened.webContents.on('before-input-event', (_event, { key }) => key === 'Escape' && hide())
+    opened.webContents.on(
+      'before-input-event',
+      (_event, { key, isComposing }) => key === 'Escape' && !isComposing && hide(),
+    )
     opened.on('closed', () => (window = undefined))
     return opened
   }

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs'
 import { app, nativeTheme, session, Tray } from 'electron'
-import { messageOf } from '#shared/errors'
 import { languageOfLocale } from '#shared/messages/define'
-import { trayMessages } from '#shared/messages/tray'
 import { homePaths } from '#shared/node/paths'
 import { startCore } from '../app/start-core'
 import type { Core } from '../app/start-core'
 import { sendTestToast } from '../setup'
+import { sayFailure } from './api-call'
 import { keepAwakeForAgents } from './keep-awake'
 import { createMainWindow } from './main-window'
 import { ownArguments } from './own-arguments'
@@ -30,27 +29,23 @@ export async function startDesktop(home: string): Promise<void> {
   const isFirstRun = !existsSync(homePaths(home).hub)
   const tray = new Tray(trayIconPath('unknown'))
   const showWindow = createMainWindow(() => core.signInLink('none').url)
-  const toast = createToaster(tray, showWindow)
-  const core: Core = await startCore({
+  const toast = createToaster(tray, () => starting)
+  const starting: Promise<Core> = startCore({
     home,
     systemLanguage: languageOfLocale(app.getPreferredSystemLanguages()[0] ?? app.getLocale()),
     desktop: { ...presence, toast, showWindow, resolveProxy: (url) => session.defaultSession.resolveProxy(url) },
     quit: () => app.quit(),
   })
+  const core = await starting
   const { settings } = core.context
-
-  function sayFailure(error: unknown) {
-    const title = trayMessages[settings.language].actionFailed
-    toast({ title, body: messageOf(error), urgent: false, page: 'sessions' }).catch(() => console.error(error))
-  }
   const followTheme = () => (nativeTheme.themeSource = settings.current.theme)
 
   closeBeforeQuitting(core)
   followTheme()
   settings.onChange(followTheme)
-  driveTray(tray, core, sayFailure)
+  driveTray(tray, core)
   keepAwakeForAgents(core)
-  followStartAtLogin(core.context, sayFailure)
+  followStartAtLogin(core.context, (error) => sayFailure(core, error))
   // macOS sends this instead of starting a second copy.
   app.on('activate', () => showWindow())
   if (isFirstRun && !ownArguments().hidden) {

@@ -10,6 +10,15 @@ const state: any = {
   alerts: [
     { id: 'a1', title: 'robot\nis failing', acknowledgedAt: null },
     { id: 'a2', title: 'seen already', acknowledgedAt: 1 },
+    { id: 'a3', title: 'rover needs approval', request: 'r1', acknowledgedAt: null },
+  ],
+  requests: [
+    { id: 'r1', session: 's9', text: 'git push', ending: null },
+    { id: 'r2', session: 's9', text: 'ls', ending: {} },
+  ],
+  devices: [
+    { id: 'arm', hasStop: true },
+    { id: 'lamp', hasStop: false },
   ],
   sessions: [
     { id: 's1', title: 'Tune', status: 'running' },
@@ -25,6 +34,10 @@ test('offers what can be done about each alert and agent', () => {
     'R&&D robot is failing',
     'Open Belfry',
     'Show status',
+    '-',
+    'Stop arm',
+    '-',
+    'Needs you · git push',
     '-',
     ['robot is failing', 'View', 'Acknowledge', 'Snooze for an hour'],
     '-',
@@ -49,6 +62,6 @@ test('every action is a call that the hub takes', () => {
     .flatMap((entry) => entry.submenu ?? [entry])
     .map((entry) => entry.action)
   const calls = actions.filter((action) => typeof action === 'object')
-  expect(calls).toHaveLength(13)
+  expect(calls).toHaveLength(15)
   for (const { method, params } of calls) expect(api[method].params.safeParse(params).success).toBe(true)
 })

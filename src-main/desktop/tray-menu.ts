@@ -1,21 +1,23 @@
-import type { SessionView } from '#shared/api/activity'
 import type { AgentAction } from '#shared/api/agents'
-import type { AlertView } from '#shared/api/alerts'
 import type { Page } from '#shared/api/app'
-import type { MethodName, Params } from '#shared/api/methods'
+import type { DeviceView } from '#shared/api/devices'
+import { requestBehind } from '#shared/asking'
 import type { Settings } from '#shared/config/settings'
 import type { Language } from '#shared/messages/define'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { nightMessages } from '#shared/messages/night'
+import { needsYouMessages } from '#shared/messages/dashboard-requests'
 import { describeState } from '#shared/messages/session-state'
 import { trayMessages } from '#shared/messages/tray'
 import { isActive, isPaused } from '#shared/session-state'
 import { excerpt } from '#shared/redact'
+import type { ApiCall } from './api-call'
+import type { Matters } from './matters'
 
 const MAX_LISTED = 6
 const MAX_LABEL_CHARS = 60
 
-export type MenuAction = 'popup' | { [Name in MethodName]: { method: Name; params: Params<Name> } }[MethodName]
+export type MenuAction = 'popup' | ApiCall
 
 /** Plain data, so that two menus can be compared. An entry with no label is a separator. */
 export interface MenuEntry {
@@ -25,10 +27,9 @@ export interface MenuEntry {
   submenu?: MenuEntry[]
 }
 
-export interface MenuState {
+export interface MenuState extends Matters {
   headline: string
-  alerts: Pick<AlertView, 'id' | 'title' | 'acknowledgedAt'>[]
-  sessions: SessionView[]
+  devices: DeviceView[]
   desktop: Settings['desktop']
 }
 
@@ -37,9 +38,25 @@ const asLabel = (text: string) => excerpt(text, MAX_LABEL_CHARS).replaceAll('&',
 
 const show = (page?: Page): MenuAction => ({ method: 'app.showWindow', params: { page } })
 
-export function describeMenu({ headline, alerts, sessions, desktop }: MenuState, language: Language): MenuEntry[] {
+export function describeMenu(menu: MenuState, language: Language): MenuEntry[] {
   const t = trayMessages[language]
-  const unanswered = alerts.filter((alert) => alert.acknowledgedAt === null)
+  const { headline, alerts, requests, sessions, devices, desktop } = menu
+  const unanswered = alerts.filter((alert) => alert.acknowledgedAt === null && !requestBehind(alert, requests))
+
+  const stopEntries = devices
+    .filter(({ hasStop }) => hasStop)
+    .map(({ id }): MenuEntry => ({
+      label: asLabel(t.stopDevice(id)),
+      action: { method: 'devices.halt', params: { id } },
+    }))
+
+  // A menu cannot show all that would run, so it only leads to the request.
+  const requestEntries = requests
+    .filter(({ ending }) => !ending)
+    .map(({ id, text }): MenuEntry => ({
+      label: asLabel(`${needsYouMessages[language].title} · ${text}`),
+      action: { method: 'app.showWindow', params: { params: { request: id } } },
+    }))
 
   const alertEntries = unanswered.slice(0, MAX_LISTED).map(({ id, title }): MenuEntry => ({
     label: asLabel(title),
@@ -76,6 +93,8 @@ export function describeMenu({ headline, alerts, sessions, desktop }: MenuState,
 
   const groups: MenuEntry[][] = [
     [{ label: asLabel(headline) }, { label: t.open, action: show() }, { label: t.glance, action: 'popup' }],
+    stopEntries,
+    requestEntries.slice(0, MAX_LISTED),
     alertEntries,
     agentEntries.slice(0, MAX_LISTED),
     [

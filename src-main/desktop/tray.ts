@@ -4,7 +4,9 @@ import type { MenuItemConstructorOptions, Tray } from 'electron'
 import type { Overall } from '#shared/api/app'
 import { excerpt } from '#shared/redact'
 import type { Core } from '../app/start-core'
+import { perform } from './api-call'
 import { iconPath } from './app-identity'
+import { mattersOf } from './matters'
 import { createPopup } from './popup'
 import { describeMenu } from './tray-menu'
 import type { MenuAction, MenuEntry } from './tray-menu'
@@ -16,30 +18,34 @@ const MAX_HEADLINE_CHARS = 110
 export const trayIconPath = (overall: Overall): string => iconPath(`tray-${overall}`)
 
 /** Keeps the icon, tooltip and menu true, and opens the popup on a click. */
-export function driveTray(tray: Tray, core: Core, onFailure: (error: unknown) => void): void {
+export function driveTray(tray: Tray, core: Core): void {
   const { settings } = core.context
   const popup = createPopup(() => core.signInLink('none').url)
   let shown: { overall: Overall; headline: string; entries: MenuEntry[] } | undefined
   let menu: Menu | undefined
   let refreshing: NodeJS.Timeout | undefined
 
-  function perform(action: MenuAction) {
+  function choose(action: MenuAction) {
     if (action === 'popup') popup.show(tray.getBounds())
-    else core.callAsUser(action.method, action.params).catch(onFailure)
+    else void perform(core, action)
   }
 
   function toTemplate({ label, checked, action, submenu }: MenuEntry): MenuItemConstructorOptions {
     if (label === undefined) return { type: 'separator' }
     if (submenu) return { label, submenu: submenu.map(toTemplate) }
     const type = checked === undefined ? 'normal' : 'checkbox'
-    return { label, type, checked, enabled: action !== undefined, click: () => action && perform(action) }
+    return { label, type, checked, enabled: action !== undefined, click: () => action && choose(action) }
   }
 
   function refresh() {
     refreshing = undefined
     const { overall, headline } = core.summary()
-    const { alerts, activity } = core.services
-    const state = { headline, alerts: alerts.open(), sessions: activity.sessions(), desktop: settings.current.desktop }
+    const state = {
+      ...mattersOf(core),
+      headline,
+      devices: core.services.devices.list(),
+      desktop: settings.current.desktop,
+    }
     const entries = describeMenu(state, settings.language)
 
     if (overall !== shown?.overall) tray.setImage(trayIconPath(overall))

@@ -12,6 +12,8 @@ export interface Toast {
   urgent: boolean
   /** Opened by a click. */
   page: Page
+  /** The open alerts that it tells of. It is withdrawn when they are over. */
+  alerts?: string[]
 }
 
 /** What the core asks of a desktop. There is none under `belfry serve`. */
@@ -21,7 +23,7 @@ export interface Desktop {
   isLocked(): boolean
   /** Rejects when no toast could be shown. */
   toast(toast: Toast): Promise<void>
-  showWindow(page?: Page): void
+  showWindow(page?: Page, params?: Record<string, string>): void
   /** The system's proxies for a URL, as a proxy script names them: "PROXY host:port; DIRECT". */
   resolveProxy(url: string): Promise<string>
 }

@@ -1,6 +1,7 @@
-import { AlarmClock, Bell, Check } from 'lucide-react'
+import { AlarmClock, Bell, BellOff } from 'lucide-react'
 import type { SessionView } from '#shared/api/activity'
 import type { AlertView } from '#shared/api/alerts'
+import { isSilenced } from '#shared/asking'
 import { alertsPageMessages } from '#shared/messages/alerts-page'
 import { HOUR, MINUTE } from '#shared/time'
 import { SessionCommands } from '../sessions/commands'
@@ -9,14 +10,15 @@ import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
 import { useFormat } from '../ui/format'
 import { Menu } from '../ui/menu'
-import { alertTone, Badge, StatusMark } from '../ui/status'
+import { alertTone, StatusMark } from '../ui/status'
+import { SteadyButton } from '../ui/steady-button'
 import { Age } from '../ui/time'
 import { AlertDetails } from './alert-details'
+import { Handling } from './handling'
 
 const SNOOZES = [15 * MINUTE, HOUR, 4 * HOUR, 24 * HOUR]
 
-export const isUnhandled = (alert: AlertView): boolean =>
-  alert.acknowledgedAt === null && alert.snoozedUntil === null && !alert.muted
+export const isUnhandled = (alert: AlertView): boolean => !isSilenced(alert)
 
 function Actions({ alert }: { alert: AlertView }) {
   const m = useMessages(alertsPageMessages)
@@ -29,18 +31,21 @@ function Actions({ alert }: { alert: AlertView }) {
 
   if (alert.muted || alert.snoozedUntil !== null) {
     return (
-      <Button small icon={Bell} pending={unmute.pending} onClick={() => unmute.run({ id })}>
-        {m.unmute}
-      </Button>
+      <SteadyButton small icon={Bell} label={m.unmute} pending={unmute.pending} onClick={() => unmute.run({ id })} />
     )
   }
   return (
     <>
-      {alert.acknowledgedAt === null && (
-        <Button small icon={Check} pending={acknowledge.pending} onClick={() => acknowledge.run({ id })}>
-          {m.acknowledge}
-        </Button>
-      )}
+      <SteadyButton
+        small
+        icon={BellOff}
+        label={m.acknowledge}
+        title={m.acknowledgeHelp}
+        // It keeps its room, so that Stop does not slide into its place.
+        style={{ visibility: alert.acknowledgedAt === null ? undefined : 'hidden' }}
+        pending={acknowledge.pending}
+        onClick={() => acknowledge.run({ id })}
+      />
       <Menu
         trigger={
           <Button small icon={AlarmClock}>
@@ -60,17 +65,22 @@ function Actions({ alert }: { alert: AlertView }) {
   )
 }
 
-export function AlertItem({ alert, session }: { alert: AlertView; session: SessionView | undefined }) {
-  const m = useMessages(alertsPageMessages)
-  const format = useFormat()
-  const handling = alert.muted
-    ? m.muted
-    : alert.snoozedUntil !== null
-      ? m.snoozedUntil(format.dateTime(alert.snoozedUntil))
-      : alert.acknowledgedAt !== null && m.acknowledged
+interface ItemProps {
+  alert: AlertView
+  session: SessionView | undefined
+  /** Its place in a held list. */
+  index: number
+  isGone: boolean
+}
 
+export function AlertItem({ alert, session, index, isGone }: ItemProps) {
   return (
-    <li className="alert-item" data-tone={alertTone(alert)} data-handled={handling ? '' : undefined}>
+    <li
+      className="alert-item"
+      data-tone={alertTone(alert)}
+      data-index={index}
+      data-handled={isGone || isSilenced(alert) ? '' : undefined}
+    >
       <StatusMark tone={alertTone(alert)} size={16} />
       <div className="alert-text">
         <div className="row-wrap">
@@ -78,11 +88,11 @@ export function AlertItem({ alert, session }: { alert: AlertView; session: Sessi
           <span className="muted small">
             <Age at={alert.raisedAt} />
           </span>
-          {handling && <Badge>{handling}</Badge>}
+          <Handling alert={alert} isGone={isGone} />
         </div>
         <AlertDetails alert={alert} />
       </div>
-      <div className="alert-actions">
+      <div className="alert-actions" style={{ visibility: isGone ? 'hidden' : undefined }}>
         {session && <SessionCommands session={session} brief />}
         <Actions alert={alert} />
       </div>

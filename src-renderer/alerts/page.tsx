@@ -1,6 +1,7 @@
 import { alertsPageMessages } from '#shared/messages/alerts-page'
 import { shellMessages } from '#shared/messages/dashboard-shell'
 import { MINUTE } from '#shared/time'
+import { useAttention } from '../requests/attention'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { useRouteParam } from '../store/route'
@@ -24,6 +25,7 @@ export default function AlertsPage() {
   const tab = TABS.find((name) => name === named) ?? 'alerts'
   const open = useQuery('alerts.open', {}, { throttleMs: 200 })
   const delivery = useQuery('alerts.delivery', {}, { throttleMs: 200, pollMs: MINUTE })
+  const { otherThanRequests } = useAttention()
   const options = TABS.map((value) => ({ value, label: m.tabs[value] }))
 
   return (
@@ -36,7 +38,7 @@ export default function AlertsPage() {
           {(alerts) => (
             <>
               <Overview alerts={alerts} delivery={delivery.data} />
-              <OpenAlerts alerts={alerts} />
+              <OpenAlerts alerts={otherThanRequests(alerts)} />
               <AwayCard />
               <ReachNotices delivery={delivery.data} />
               <PastAlerts />

@@ -1,43 +1,54 @@
-import type { Cost, SessionStatus, SessionView } from '#shared/api/activity'
+import type { Cost, SessionView } from '#shared/api/activity'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { popupMessages } from '#shared/messages/dashboard-popup'
 import { useNeverConnected } from '../activity/never-connected'
+import { ChangesText, ContextText, TodoLine, YourTurn } from '../activity/progress'
+import { useProjectName } from '../activity/project-name'
 import { CostText, isActive, SessionMark, SessionNow, useSessionTitle, Verdict } from '../activity/session'
+import { SessionCommands } from '../sessions/commands'
 import { Logo } from '../shell/logo'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { Button } from '../ui/button'
 import { useFormat } from '../ui/format'
+import { useHeldRows } from '../ui/held-rows'
 import { Section, useOpenPage } from './section'
 
-const SHOWN = 3
-const URGENCY: Record<SessionStatus, number> = {
-  waiting: 0,
-  pausing: 1,
-  paused: 1,
-  waitingForCheck: 2,
-  running: 2,
-  idle: 3,
-  lost: 3,
-  ended: 3,
-}
+const MAX_ACTIVE = 20
+/** Resting sessions fill the list up to here. */
+const FEW = 3
 
-function SessionRow({ session }: { session: SessionView }) {
+function SessionRow({ session, index, isAlerted }: { session: SessionView; index: number; isAlerted: boolean }) {
   const open = useOpenPage()
   const title = useSessionTitle()(session)
+  const project = useProjectName()(session.cwd)
+  const { id, status, todos, delegate } = session
+  const isOnCourse = status === 'running' && !delegate?.stuck && !delegate?.waiting
   return (
-    <li>
-      <button type="button" className="popup-row" title={title} onClick={() => open('sessions')}>
+    <li className="row popup-session" data-index={index}>
+      <button type="button" className="popup-row" onClick={() => open('sessions', { session: id })}>
         <SessionMark session={session} />
         <span className="row">
-          <span className="truncate grow">{title}</span>
-          <Verdict session={session} />
-          <CostText cost={session.cost} />
+          <span className="truncate" title={title}>
+            {title}
+          </span>
+          {!isAlerted && <Verdict session={session} />}
+          <YourTurn session={session} />
         </span>
-        <span className="popup-row-detail truncate">
-          <SessionNow session={session} />
+        <span className="popup-row-detail popup-progress truncate">
+          {isOnCourse && todos ? <TodoLine session={session} /> : <SessionNow session={session} />}
+        </span>
+        <span className="popup-row-detail popup-facts truncate">
+          <span title={session.cwd}>{project}</span>
+          {!isOnCourse && todos && <span>{`${todos.done}/${todos.total}`}</span>}
+          {isActive(session) && <ContextText session={session} />}
+          <CostText cost={session.cost} />
+          <ChangesText session={session} />
         </span>
       </button>
+      <div className="button-row">
+        <SessionCommands session={session} brief />
+      </div>
     </li>
   )
 }
@@ -61,26 +72,45 @@ function NoSessions() {
   )
 }
 
-export function Agents({ today }: { today: Cost | undefined }) {
+interface AgentsProps {
+  today: Cost | undefined
+  /** Sessions that are shown above, with their requests. */
+  asking: Set<string>
+  /** Sessions that an alert above is about. */
+  alerted: Set<string | null>
+}
+
+export function Agents({ today, asking, alerted }: AgentsProps) {
   const m = useMessages(popupMessages)
   const format = useFormat()
-  const sessions = useQuery('activity.sessions', {}).data?.filter(({ subagent }) => !subagent)
-  if (!sessions) return null
-  // Active sessions keep their places while they take turns at making calls.
-  const recency = (session: SessionView) => (isActive(session) ? session.startedAt : session.lastActiveAt)
-  const ordered = sessions.toSorted((a, b) => URGENCY[a.status] - URGENCY[b.status] || recency(b) - recency(a))
-  // Resting sessions give way to active ones.
-  const shown = ordered.slice(0, Math.min(SHOWN, sessions.filter(isActive).length || SHOWN))
-  const hidden = sessions.filter(isActive).length - SHOWN
+  const all = useQuery('activity.sessions', {}).data?.filter(({ subagent }) => !subagent)
+  const sessions = all?.filter(({ id }) => !asking.has(id)) ?? []
+  // Active sessions keep their places, whatever they do.
+  const active = sessions.filter(isActive).sort((a, b) => b.startedAt - a.startedAt)
+  const resting = sessions
+    .filter((session) => !isActive(session) && !alerted.has(session.id))
+    .filter(({ yourTurn }) => yourTurn || active.length + asking.size === 0)
+    .sort((a, b) => Number(b.yourTurn) - Number(a.yourTurn) || b.lastActiveAt - a.lastActiveAt)
+  const [rows, ref] = useHeldRows([...active.slice(0, MAX_ACTIVE), ...resting.slice(0, FEW)], ({ id }) => id)
+  const hidden = active.length - MAX_ACTIVE
   const notes = [hidden > 0 && m.more(hidden), today?.amount && m.today(format.cost(today))]
   return (
-    <Section title={m.agents} page="sessions" note={notes.filter(Boolean).join(' · ')}>
-      {sessions.length === 0 && <NoSessions />}
-      <ul>
-        {shown.map((session) => (
-          <SessionRow key={session.id} session={session} />
-        ))}
-      </ul>
-    </Section>
+    <div ref={ref}>
+      {(rows.length > 0 || all?.length === 0) && (
+        <Section title={m.agents} page="sessions" note={notes.filter(Boolean).join(' · ')}>
+          {rows.length === 0 && <NoSessions />}
+          <ul>
+            {rows.map(({ key, row }, index) => (
+              <SessionRow
+                key={key}
+                session={all?.find(({ id }) => id === key) ?? row}
+                index={index}
+                isAlerted={alerted.has(key)}
+              />
+            ))}
+          </ul>
+        </Section>
+      )}
+    </div>
   )
 }

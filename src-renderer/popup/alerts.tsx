@@ -1,40 +1,52 @@
-import { Check } from 'lucide-react'
+import { BellOff } from 'lucide-react'
 import type { AlertView } from '#shared/api/alerts'
+import { isSilenced } from '#shared/asking'
+import { alertsPageMessages } from '#shared/messages/alerts-page'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { popupMessages } from '#shared/messages/dashboard-popup'
 import { shellMessages } from '#shared/messages/dashboard-shell'
+import { Handling } from '../alerts/handling'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
-import { useQuery } from '../store/query'
-import { IconButton } from '../ui/button'
+import { useHeldRows } from '../ui/held-rows'
 import { alertTone, StatusMark } from '../ui/status'
+import { SteadyButton } from '../ui/steady-button'
 import { Age } from '../ui/time'
 import { Section, useOpenPage } from './section'
 
 const SHOWN = 3
 
-function AlertRow({ alert }: { alert: AlertView }) {
-  const m = useMessages(popupMessages)
+/** Those that the popup has room for, with the ones that nobody has dealt with first. */
+export const alertsToShow = (alerts: AlertView[]): AlertView[] =>
+  alerts.toSorted((a, b) => Number(isSilenced(a)) - Number(isSilenced(b))).slice(0, SHOWN)
+
+function AlertRow({ alert, index, isGone }: { alert: AlertView; index: number; isGone: boolean }) {
+  const m = useMessages(alertsPageMessages)
   const kit = useMessages(kitMessages)
   const open = useOpenPage()
   const acknowledge = useAction('alerts.acknowledge')
-  const seen = alert.acknowledgedAt !== null
+  const isNew = !isGone && !isSilenced(alert)
+  const tone = isGone ? 'off' : alertTone(alert)
   return (
-    <li className="row">
+    <li className="row" data-index={index}>
       <button type="button" className="popup-row" title={alert.title} onClick={() => open('alerts')}>
-        <StatusMark tone={alertTone(alert)} label={kit.status[alertTone(alert)]} />
-        <span className={seen ? 'truncate' : 'truncate strong'}>{alert.title}</span>
-        <span className="popup-row-detail truncate">
-          <Age at={alert.raisedAt} />
-          {[seen && m.acknowledged, alert.lines[0]].map((text) => (text ? ` · ${text}` : ''))}
+        <StatusMark tone={tone} label={isGone ? '' : kit.status[tone]} />
+        <span className={isNew ? 'truncate strong' : 'truncate'}>{alert.title}</span>
+        <span className="popup-row-detail row">
+          <Handling alert={alert} isGone={isGone} />
+          <span className="truncate">
+            <Age at={alert.raisedAt} />
+            {alert.lines[0] && ` · ${alert.lines[0]}`}
+          </span>
         </span>
       </button>
-      {!seen && (
-        <IconButton
+      {isNew && (
+        <SteadyButton
           small
-          variant="default"
-          icon={Check}
+          iconOnly
+          icon={BellOff}
           label={m.acknowledge}
+          title={m.acknowledgeHelp}
           pending={acknowledge.pending}
           onClick={() => acknowledge.run({ id: alert.id })}
         />
@@ -43,19 +55,24 @@ function AlertRow({ alert }: { alert: AlertView }) {
   )
 }
 
-export function Alerts() {
+export function Alerts({ alerts }: { alerts: AlertView[] }) {
   const m = useMessages(popupMessages)
   const { pages } = useMessages(shellMessages)
-  const alerts = useQuery('alerts.open', {}).data ?? []
-  if (!alerts.length) return null
-  const unseenFirst = alerts.toSorted((a, b) => Number(a.acknowledgedAt !== null) - Number(b.acknowledgedAt !== null))
+  const [rows, ref] = useHeldRows(alertsToShow(alerts), ({ id }) => id)
+  const hidden = alerts.filter(({ id }) => !rows.some(({ key }) => key === id)).length
   return (
-    <Section title={pages.alerts} page="alerts" note={alerts.length > SHOWN && m.more(alerts.length - SHOWN)}>
-      <ul>
-        {unseenFirst.slice(0, SHOWN).map((alert) => (
-          <AlertRow key={alert.id} alert={alert} />
-        ))}
-      </ul>
-    </Section>
+    <div ref={ref}>
+      {rows.length > 0 && (
+        <Section title={pages.alerts} page="alerts" note={hidden > 0 && m.more(hidden)}>
+          <ul>
+            {rows.map(({ key, row }, index) => {
+              // One that has only lost its place to another is still open.
+              const current = alerts.find(({ id }) => id === key)
+              return <AlertRow key={key} alert={current ?? row} index={index} isGone={!current} />
+            })}
+          </ul>
+        </Section>
+      )}
+    </div>
   )
 }

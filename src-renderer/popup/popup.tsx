@@ -5,6 +5,8 @@ import { popupMessages } from '#shared/messages/dashboard-popup'
 import { shellMessages } from '#shared/messages/dashboard-shell'
 import { MINUTE } from '#shared/time'
 import { ComputerStats, hardwareReadings } from '../activity/computer'
+import { useAttention } from '../requests/attention'
+import { NeedsYou } from '../requests/needs-you'
 import { ConnectionBanner } from '../shell/connection-notice'
 import { useAppInfo } from '../store/app-info'
 import { useLive } from '../store/hub'
@@ -14,9 +16,10 @@ import { Button } from '../ui/button'
 import { Notice } from '../ui/feedback'
 import { StatusMark } from '../ui/status'
 import { Agents } from './agents'
-import { Alerts } from './alerts'
+import { Alerts, alertsToShow } from './alerts'
 import { Calls } from './calls'
 import { Checks } from './checks'
+import { Devices } from './devices'
 import { useOpenPage } from './section'
 import './popup.css'
 
@@ -31,6 +34,11 @@ export function Popup() {
   const summary = useQuery('app.summary', {}).data
   const totals = useQuery('activity.totals', {}, { pollMs: MINUTE }).data
   const checks = useQuery('checks.list', {}, { throttleMs: 250 }).data
+  const devices = useQuery('devices.list', {}).data?.filter(({ hasStop, state }) => hasStop || state !== 'idle') ?? []
+  const { asking, otherThanRequests } = useAttention()
+  // A device's own row says what its alert would.
+  const alerts = otherThanRequests(useQuery('alerts.open', {}).data ?? []).filter(({ kind }) => kind !== 'device')
+  const listed = alertsToShow(alerts)
 
   const tone = (live && summary?.overall) || 'unknown'
   const readings = hardwareReadings(checks ?? [])
@@ -49,11 +57,13 @@ export function Popup() {
       </header>
       <ConnectionBanner />
       <main className="popup-body">
+        <NeedsYou />
         {!!summary?.problems.length && <Notice tone="warning">{summary.problems[0]}</Notice>}
-        <Alerts />
-        <Agents today={totals?.today.cost} />
-        <Calls shown={!!totals?.calls} />
+        <Alerts alerts={alerts} />
+        <Agents today={totals?.today.cost} asking={asking} alerted={new Set(listed.map(({ session }) => session))} />
+        {devices.length > 0 && <Devices devices={devices} />}
         {!!checks?.length && <Checks checks={checks} />}
+        <Calls shown={!!totals?.calls} />
       </main>
       {readings.length > 0 && (
         <footer className="popup-computer" aria-label={computer.title}>

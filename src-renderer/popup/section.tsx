@@ -2,10 +2,15 @@ import { useId } from 'react'
 import type { ReactNode } from 'react'
 import type { Page } from '#shared/api/app'
 import { useAction } from '../store/action'
+import { IN_DESKTOP_WINDOW } from '../store/surface'
 
-export function useOpenPage(): (page?: Page) => void {
+/** Opens the app's window or, in a browser, turns this tab into it. */
+export function useOpenPage(): (page?: Page, params?: Record<string, string>) => void {
   const show = useAction('app.showWindow')
-  return (page) => void show.run({ page })
+  return (page, params) => {
+    if (IN_DESKTOP_WINDOW) void show.run({ page, params })
+    else location.hash = String(new URLSearchParams({ ...(page && { page }), ...params }))
+  }
 }
 
 interface SectionProps {

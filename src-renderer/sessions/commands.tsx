@@ -6,9 +6,10 @@ import { isPaused } from '#shared/session-state'
 import { isActive, useSessionTitle } from '../activity/session'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
-import { Button, IconButton } from '../ui/button'
 import type { ButtonProps } from '../ui/button'
 import { ConfirmDialog } from '../ui/dialog'
+import { SteadyButton } from '../ui/steady-button'
+import { useToast } from '../ui/toast'
 
 interface CommandsProps {
   session: SessionView
@@ -27,15 +28,23 @@ function Commands({ session, brief }: CommandsProps) {
   const pause = useAction('agents.command', { done: m.paused })
   const resume = useAction('agents.command')
   const stop = useAction('agents.command')
+  const devices = useAction('devices.afterStop')
+  const toast = useToast()
   const [confirming, setConfirming] = useState(false)
 
   async function confirmStop() {
+    // The hub's own time, since a browser's clock may be ahead of it.
+    const since = session.turnStartedAt ?? session.lastActiveAt
     await stop.run({ action: 'stop', session: session.id })
     setConfirming(false)
+    const results = (await devices.run({ session: session.id, since }))?.result ?? []
+    const tone = results.every(({ outcome }) => outcome === 'stopped') ? 'ok' : 'critical'
+    if (results.length > 0) toast(tone, results.map(({ text }) => text).join(' '))
   }
 
-  const button = (label: string, props: ButtonProps & Required<Pick<ButtonProps, 'icon'>>) =>
-    brief ? <IconButton small label={label} {...props} /> : <Button {...props}>{label}</Button>
+  const button = (label: string, props: ButtonProps & Required<Pick<ButtonProps, 'icon'>>) => (
+    <SteadyButton small={brief} iconOnly={brief} label={label} {...props} />
+  )
   return (
     <>
       {isPaused(session.status)

@@ -9,6 +9,7 @@ import { CostText, SessionMark, SessionNow, useSessionTitle, Verdict } from '../
 import { useMessages } from '../store/language'
 import { setRouteParams } from '../store/route'
 import { folderName, useFormat } from '../ui/format'
+import { useHeldRows } from '../ui/held-rows'
 import { Badge } from '../ui/status'
 import { Table } from '../ui/table'
 import { SessionCommands } from './commands'
@@ -29,6 +30,7 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
   const kit = useMessages(kitMessages)
   const format = useFormat()
   const titleOf = useSessionTitle()
+  const [rows, ref] = useHeldRows(sessions, ({ id }) => id)
 
   const name = (session: SessionRow) => (
     <div className="session-name">
@@ -56,27 +58,39 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
   const number = { align: 'end', optional: true, width: 72 } as const
 
   return (
-    <Table
-      {...table}
-      rows={sessions}
-      rowKey={({ id }) => id}
-      onOpen={({ id }) => setRouteParams({ session: id })}
-      columns={[
-        { header: activity.session, cell: name },
-        { header: m.project, width: '16%', optional: true, cell: project },
-        { ...number, header: activity.calls, cell: ({ outcomes }) => format.number(finishedCalls(outcomes)) },
-        { ...number, header: kit.outcome.failed, cell: ({ outcomes }) => format.number(outcomes.failed) },
-        { header: activity.tokens, width: 76, align: 'end', cell: ({ tokens }) => format.compact(totalTokens(tokens)) },
-        { ...number, width: 80, header: activity.cacheHit, cell: ({ tokens }) => format.percent(cacheHitRate(tokens)) },
-        { header: activity.cost, width: 84, align: 'end', cell: ({ cost }) => <CostText cost={cost} /> },
-        {
-          header: m.actions,
-          quiet: true,
-          width: 76,
-          align: 'end',
-          cell: (session) => <SessionCommands session={session} brief />,
-        },
-      ]}
-    />
+    <div ref={ref}>
+      <Table
+        {...table}
+        rows={rows.flatMap(({ row, isGone }) => (isGone ? [] : row))}
+        rowKey={({ id }) => id}
+        onOpen={({ id }) => setRouteParams({ session: id })}
+        columns={[
+          { header: activity.session, cell: name },
+          { header: m.project, width: '16%', optional: true, cell: project },
+          { ...number, header: activity.calls, cell: ({ outcomes }) => format.number(finishedCalls(outcomes)) },
+          { ...number, header: kit.outcome.failed, cell: ({ outcomes }) => format.number(outcomes.failed) },
+          {
+            header: activity.tokens,
+            width: 76,
+            align: 'end',
+            cell: ({ tokens }) => format.compact(totalTokens(tokens)),
+          },
+          {
+            ...number,
+            width: 80,
+            header: activity.cacheHit,
+            cell: ({ tokens }) => format.percent(cacheHitRate(tokens)),
+          },
+          { header: activity.cost, width: 84, align: 'end', cell: ({ cost }) => <CostText cost={cost} /> },
+          {
+            header: m.actions,
+            quiet: true,
+            width: 76,
+            align: 'end',
+            cell: (session) => <SessionCommands session={session} brief />,
+          },
+        ]}
+      />
+    </div>
   )
 }

@@ -1,5 +1,6 @@
 import type { Page, Summary } from '#shared/api/app'
 import { shellMessages } from '#shared/messages/dashboard-shell'
+import { useAttention } from '../requests/attention'
 import { useAppInfo } from '../store/app-info'
 import { useLive } from '../store/hub'
 import { useMessages } from '../store/language'
@@ -15,12 +16,13 @@ type Counts = Partial<Record<Page, { count: number; tone: Tone; describe(count: 
 function useCounts(): Counts {
   const m = useMessages(shellMessages)
   const pace = { throttleMs: 2000 }
-  const alerts = useQuery('alerts.open', {}).data ?? []
+  const { otherThanRequests, asking } = useAttention()
+  const alerts = otherThanRequests(useQuery('alerts.open', {}).data ?? [])
   const checks = useQuery('checks.list', {}, pace).data ?? []
   const sessions = useQuery('activity.sessions', {}, pace).data ?? []
   const worst = (['critical', 'warning'] as const).find((level) => alerts.some(({ severity }) => severity === level))
   const failing = checks.filter(({ state }) => state === 'failing')
-  const waiting = sessions.filter(({ status }) => status === 'waiting')
+  const waiting = sessions.filter(({ id, status, subagent }) => !subagent && (status === 'waiting' || asking.has(id)))
   return {
     alerts: { count: alerts.length, tone: worst ?? 'info', describe: m.openAlerts },
     checks: { count: failing.length, tone: 'critical', describe: m.failingChecks },

@@ -1,6 +1,7 @@
 import { Suspense, useDeferredValue } from 'react'
 import type { Page } from '#shared/api/app'
 import { shellMessages } from '#shared/messages/dashboard-shell'
+import { NeedsYou } from '../requests/needs-you'
 import { useLive } from '../store/hub'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
@@ -35,6 +36,7 @@ export function Window() {
         <ConnectionBanner />
         <Suspense fallback={<Loading />}>
           <div key={shown} className="content-scroll">
+            <NeedsYou />
             {summary && <SetupNotices summary={summary} />}
             <PageBoundary>
               <PageView page={shown} />

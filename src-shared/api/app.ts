@@ -79,8 +79,14 @@ export const appApi = {
   'app.status': method<StatusReport>()('link', nothing),
   /** The dashboard counts as looked at while this call is open: until it is cancelled, its socket closes, or it lapses. */
   'app.watching': method()('user', nothing),
-  /** Shows the desktop window. False under `belfry serve`. */
-  'app.showWindow': method<{ shown: boolean }>()('user', z.object({ page: z.optional(z.enum(PAGES)) })),
+  /** Shows the desktop window, with `params` in its address. False under `belfry serve`. */
+  'app.showWindow': method<{ shown: boolean }>()(
+    'user',
+    z.object({
+      page: z.optional(z.enum(PAGES)),
+      params: z.optional(z.partialRecord(z.enum(['session', 'request']), z.string().check(z.maxLength(200)))),
+    }),
+  ),
   'app.rememberPlace': method()('user', z.object({ place: z.string().check(z.maxLength(MAX_PLACE_CHARS)) })),
   /** `ownPort` is one that only this run has used, so that nothing else can have left code in the browser for it. */
   'app.signInUrl': method<SignInLink>()(

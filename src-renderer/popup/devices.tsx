@@ -1,0 +1,83 @@
+import { OctagonX } from 'lucide-react'
+import type { DeviceView } from '#shared/api/devices'
+import { popupMessages } from '#shared/messages/dashboard-popup'
+import { stopMessages } from '#shared/messages/stops'
+import { trayMessages } from '#shared/messages/tray'
+import { useAction } from '../store/action'
+import { useMessages } from '../store/language'
+import { Button } from '../ui/button'
+import { StatusMark } from '../ui/status'
+import type { Tone } from '../ui/status'
+import { Age } from '../ui/time'
+import { useToast } from '../ui/toast'
+import { Section } from './section'
+
+const TONES: Record<DeviceView['state'], Tone> = {
+  idle: 'idle',
+  inUse: 'working',
+  stopping: 'critical',
+  notStopped: 'critical',
+}
+
+function DeviceRow({ device: { id, state, hasStop, lastStop } }: { device: DeviceView }) {
+  const m = useMessages(popupMessages)
+  const stops = useMessages(stopMessages)
+  const tray = useMessages(trayMessages)
+  const toast = useToast()
+  const halt = useAction('devices.halt')
+  const isAlarming = TONES[state] === 'critical'
+  const stoppedAt = state === 'idle' ? lastStop?.stoppedAt : undefined
+  const detail = [
+    stops.states[state],
+    !hasStop && stops.hasNoStop,
+    isAlarming && lastStop?.error && stops.alert.failure(lastStop.error),
+  ]
+    .filter(Boolean)
+    .join(' · ')
+
+  async function stop() {
+    const [result] = (await halt.run({ id }))?.result ?? []
+    if (result) toast(result.outcome === 'stopped' ? 'ok' : 'critical', result.text)
+  }
+
+  return (
+    <li className="row popup-device" data-tone={TONES[state]}>
+      <StatusMark tone={TONES[state]} label="" />
+      <span className="truncate grow" title={`${id} · ${detail}`}>
+        <b>{id}</b>{' '}
+        <span className={isAlarming ? 'toned small' : 'muted small'}>
+          {stoppedAt ? m.stopped : detail}
+          {stoppedAt && <Age at={stoppedAt} />}
+        </span>
+      </span>
+      {/* Not a steady button: a stop must never wait, and one too many does no harm. */}
+      {hasStop && (
+        <Button
+          small
+          variant={state === 'idle' ? 'default' : 'danger'}
+          icon={OctagonX}
+          pending={halt.pending}
+          onClick={stop}
+        >
+          <span className="truncate">{tray.stopDevice(id)}</span>
+        </Button>
+      )}
+    </li>
+  )
+}
+
+/** It sticks to the popup's lower edge, so that a stop is in reach however much is above it. */
+export function Devices({ devices }: { devices: DeviceView[] }) {
+  const { heading } = useMessages(stopMessages)
+  return (
+    <div className="popup-devices">
+      <Section title={heading} page="checks">
+        <ul>
+          {devices.map((device) => (
+            <DeviceRow key={device.id} device={device} />
+          ))}
+        </ul>
+      </Section>
+    </div>
+  )
+}

@@ -1,0 +1,94 @@
+import { useId, useState } from 'react'
+import type { RequestView } from '#shared/api/requests'
+import { needsYouMessages } from '#shared/messages/dashboard-requests'
+import { MINUTE, SECOND } from '#shared/time'
+import { useMessages } from '../store/language'
+import { useQuery } from '../store/query'
+import { useRouteParam } from '../store/route'
+import { useNow } from '../store/visibility'
+import { Button } from '../ui/button'
+import { useHeldRows } from '../ui/held-rows'
+import { Badge } from '../ui/status'
+import { useAttention } from './attention'
+import { Ending } from './ending'
+import { RequestCard } from './request-card'
+import './requests.css'
+
+const SHOWN_AT_FIRST = 4
+const SHOWN_ENDED = 3
+const ENDED_STAYS_MS = MINUTE
+
+interface Entry {
+  request: RequestView
+  /** One line, for a request that is over. */
+  isBrief: boolean
+}
+
+function EndedLine({ request: { text, ending }, index }: { request: RequestView; index: number }) {
+  return (
+    <p className="request-ended" data-index={index}>
+      {ending && <Ending {...ending} />}
+      <span className="muted truncate" title={text}>
+        {text}
+      </span>
+    </p>
+  )
+}
+
+/** The open requests, oldest first, and then who answered the latest ones. The popup and every page begin with it. */
+export function NeedsYou() {
+  const m = useMessages(needsYouMessages)
+  const titleId = useId()
+  const { requests, sessionOf } = useAttention()
+  const alerts = useQuery('alerts.open', {}).data ?? []
+  const [wanted] = useRouteParam('request')
+  const [showsAll, setShowsAll] = useState(false)
+  const now = useNow(requests.length > 0 ? 5 * SECOND : MINUTE)
+
+  const open = requests.filter(({ ending }) => !ending)
+  const listed = open.filter(({ id }, index) => showsAll || index < SHOWN_AT_FIRST || id === wanted)
+  const ended = requests
+    .filter(({ id, ending }) => ending && (id === wanted || now - ending.at < ENDED_STAYS_MS))
+    .sort((a, b) => (b.ending?.at ?? 0) - (a.ending?.at ?? 0))
+    .slice(0, SHOWN_ENDED)
+  const [rows, ref] = useHeldRows<Entry>(
+    [...listed, ...ended].map((request) => ({ request, isBrief: request.ending !== null })),
+    ({ request, isBrief }) => `${request.id} ${isBrief}`,
+  )
+  const hasCard = (id: string) => rows.some(({ row }) => !row.isBrief && row.request.id === id)
+
+  return (
+    <div ref={ref}>
+      {rows.length > 0 && (
+        <section className="needs-you" aria-labelledby={titleId}>
+          <div className="needs-you-header">
+            <h2 id={titleId}>{open.length > 0 ? m.title : m.answeredTitle}</h2>
+            {open.length > 1 && <Badge tone="waiting">{open.length}</Badge>}
+          </div>
+          <div className="needs-you-list">
+            {rows.map(({ key, row, isGone }, index) => {
+              const request = requests.find(({ id }) => id === row.request.id) ?? row.request
+              if (row.isBrief) return !hasCard(request.id) && <EndedLine key={key} request={request} index={index} />
+              return (
+                <RequestCard
+                  key={key}
+                  request={request}
+                  index={index}
+                  isGone={isGone && !open.includes(request)}
+                  isWanted={request.id === wanted}
+                  session={sessionOf(request)}
+                  alert={alerts.find((alert) => alert.request === request.id)}
+                />
+              )
+            })}
+          </div>
+          {listed.length < open.length && (
+            <Button small onClick={() => setShowsAll(true)}>
+              {m.showMore(open.length - listed.length)}
+            </Button>
+          )}
+        </section>
+      )}
+    </div>
+  )
+}
