@@ -77,7 +77,7 @@ test(
       const keep = page.getByLabel('Keep history for')
       await keep.fill('9999')
       await keep.press('Enter')
-      await expect(keep).toHaveAccessibleDescription('must be at most 366')
+      await expect(keep).toHaveAccessibleDescription('Type 366 days or less.')
       await keep.fill('９０')
       await keep.press('Tab')
       await page.getByRole('switch', { name: 'Quiet hours' }).click()

@@ -9,6 +9,9 @@ interface Sized {
 /** The least in which a name or a reason can be read. */
 const LEAST_TEXT_WIDTH = 170
 
+/** As in the style sheets. */
+const NARROW_WINDOW = 640
+
 const isText = ({ width }: Sized) => typeof width !== 'number'
 
 /** Below this width, the columns of text would be squeezed. Optional columns have gone by then. */
@@ -28,12 +31,13 @@ export function placesOf(columns: Sized[]): ('mark' | 'title' | 'menu' | 'text' 
   })
 }
 
+/** Whether the element has less than this width, or its whole window is narrow. */
 export function useNarrowerThan(element: HTMLElement | null, width: number): boolean {
   const [isNarrow, setNarrow] = useState(false)
   useLayoutEffect(() => {
     if (!element) return undefined
     // With its scroll bar, which comes and goes with the layout.
-    const observer = new ResizeObserver(() => setNarrow(element.offsetWidth < width))
+    const observer = new ResizeObserver(() => setNarrow(element.offsetWidth < width || innerWidth < NARROW_WINDOW))
     observer.observe(element)
     return () => observer.disconnect()
   }, [element, width])
