@@ -1,4 +1,7 @@
+import type { ChannelView } from '#shared/api/alerts'
 import type { CheckDetail } from '#shared/api/checks'
+import type { HaltResult } from '#shared/api/devices'
+import type { Moment } from '#shared/api/history'
 import type { Caller, Handlers } from '#shared/api/method'
 import type { Api, MethodName, Result } from '#shared/api/methods'
 import type { Language } from '#shared/messages/define'
@@ -27,13 +30,33 @@ function verdict<Check extends Pick<CheckDetail, 'reasons' | 'question'>>(check:
   return { ...check, reasons: reasons.map(say), question: question && { ...question, ...asked } }
 }
 
+const stop = <Stop extends { reading?: string; error: string | null }>(item: Stop, say: Say): Stop => ({
+  ...withError(item, say),
+  reading: say(item.reading),
+})
+
+const halts = (results: HaltResult[], say: Say) => results.map((result) => ({ ...result, text: say(result.text) }))
+
+const moments = (all: Moment[], say: Say) =>
+  all.map((moment) => (moment.type === 'stop-attempt' ? stop(moment, say) : moment))
+
+function channel({ listening, lastError, ...rest }: ChannelView, say: Say): ChannelView {
+  const heard = listening && {
+    ...withError(listening, say),
+    caution: say(listening.caution),
+    limit: say(listening.limit),
+    meddling: listening.meddling.map(say),
+  }
+  return { ...rest, lastError: say(lastError), listening: heard }
+}
+
 /** Where each answer holds words that were written before anyone asked. */
 const WORDINGS: Wordings = {
   'app.summary': (summary, say) => ({ ...summary, problems: summary.problems.map(say) }),
   'app.status': (status, say) => ({ ...status, checks: status.checks.map((check) => verdict(check, say)) }),
   'alerts.delivery': ({ channels, heartbeat, ...rest }, say) => ({
     ...rest,
-    channels: channels.map((channel) => ({ ...channel, lastError: say(channel.lastError) })),
+    channels: channels.map((each) => channel(each, say)),
     heartbeat: heartbeat && withError(heartbeat, say),
   }),
   'alerts.saveChannel': withMistakes,
@@ -43,6 +66,12 @@ const WORDINGS: Wordings = {
   'checks.problems': (found, say) => ({ ...found, problems: messages(found.problems, say) }),
   'checks.save': (saved, say) => ({ ...saved, issues: messages(saved.issues, say) }),
   'checks.trial': (trial, say) => (trial.ok ? verdict(trial, say) : { ...trial, issues: messages(trial.issues, say) }),
+  'devices.afterStop': halts,
+  'devices.halt': halts,
+  'devices.list': (all, say) =>
+    all.map((device) => ({ ...device, lastStop: device.lastStop && stop(device.lastStop, say) })),
+  'devices.tryStop': withError,
+  'history.moments': (page, say) => ({ ...page, items: moments(page.items, say) }),
   'history.alerts': (page, _say, language) => ({ ...page, items: page.items.map((alert) => retell(alert, language)) }),
   'history.checks': (frame, say) => ({
     ...frame,
@@ -51,8 +80,10 @@ const WORDINGS: Wordings = {
   'history.timeline': (timeline, say, language) => ({
     ...timeline,
     alerts: timeline.alerts.map((alert) => retell(alert, language)),
+    moments: moments(timeline.moments, say),
     checkChanges: withReason(timeline.checkChanges, say),
   }),
+  'phone.pair': withMistakes,
   'settings.get': (view, say) => ({ ...view, problems: messages(view.problems, say) }),
   'setup.planImport': (plan, say) => ({ ...plan, notes: plan.notes.map(say) }),
 }

@@ -30,7 +30,7 @@ export async function reviewNight(
     checks: checks.statuses(),
     unstopped: devices.list().flatMap(({ id, state }) => (state === 'stopping' || state === 'notStopped' ? id : [])),
     app: {
-      channels: channels.map((channel) => ({ ...channel, isDeaf: false })),
+      channels,
       heartbeat,
       alerts: alerts.open(language),
       power,

@@ -175,6 +175,16 @@ test('old data goes by age, the totals stay, and a clock set years ahead wipes n
   expect(again.activity.totals()).toMatchObject({ calls: 2, tokens: { input: 9 } })
 })
 
+test('a shorter time applies at once', async () => {
+  const now = setClock('2026-11-04T12:00:00Z')
+  const rig = await openRig()
+  await rig.send([call({ at: now - 7 * DAY }), call({ at: now - DAY })])
+  const kept = async () => (await rig.ask('history.calls', {})).items.length
+  expect(await kept()).toBe(2)
+  rig.context.settings.edit([{ path: ['history', 'keepDays'], value: 2 }])
+  await expect.poll(kept).toBe(1)
+})
+
 test('past the size limit the oldest detail goes, and the charts stay whole', async () => {
   const now = setClock('2026-11-04T12:00:00Z')
   const rig = await openRig(temporaryHome({ history: { maxMegabytes: 16 } }))

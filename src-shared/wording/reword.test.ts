@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { checkMessages } from '../messages/checks'
 import { deviceMessages } from '../messages/devices'
 import { networkMessages } from '../messages/network'
+import { stopMessages } from '../messages/stops'
 import { reword } from './reword'
 
 const pairsOf = (en: any, chinese: any): [string, string][] => {
@@ -22,6 +23,11 @@ test('every reason that a check can give is reworded, in both directions', () =>
 test.each([
   ['battery 12% is below 20%', 'battery 为 12%，低于 20%'],
   ['joints[1].heat 90 is above 80 (and 1 more)', 'joints[1].heat 为 90，高于 80（另有 1 项）'],
+  ['a 1 is below 2; b 3 is above 2', 'a 为 1，低于 2；b 为 3，高于 2'],
+  [
+    'arm may still be moving: its stop failed (connection refused).',
+    stopMessages['zh-CN'].result.failed('arm', '连接被拒绝'),
+  ],
   ['timed out after 1 min 30 s', '1 分钟 30 秒后超时'],
   ['exit code 3', '退出码 3'],
   ['exit code 1: connection refused', '退出码 1：connection refused'],

@@ -10,13 +10,16 @@ import { historyMessages } from '../messages/history'
 import { inputMessages, typeNames } from '../messages/input'
 import { linkMessages } from '../messages/link'
 import { networkMessages } from '../messages/network'
+import { phoneMessages } from '../messages/phone'
+import { requestMessages } from '../messages/requests'
 import { setupMessages } from '../messages/setup'
+import { stopMessages } from '../messages/stops'
 import { timeMessages } from '../messages/time'
 import { templatesOf, valuesIn } from './templates'
 import type { Template } from './templates'
 
 /** Those whose messages the app keeps, passes on or throws. */
-export const CATALOGS: Catalog<unknown>[] = [
+const CATALOGS: Catalog<unknown>[] = [
   checkMessages,
   deviceMessages,
   networkMessages,
@@ -30,6 +33,9 @@ export const CATALOGS: Catalog<unknown>[] = [
   linkMessages,
   setupMessages,
   alertMessages,
+  stopMessages,
+  requestMessages,
+  phoneMessages,
 ]
 
 /** Their values are what a device or a program said, which stays as it was said. */
@@ -93,10 +99,17 @@ function asTwoMessages(text: string, to: Language, depth: number): string | unde
   return first ? first + addition : undefined
 }
 
+function asList(text: string, to: Language, depth: number): string | undefined {
+  const parts = text.split(/; |；/)
+  const messages = parts.length > 1 ? parts.map((part) => recognise(part, to, depth + 1)) : [undefined]
+  return messages.every(Boolean) ? messages.join(alertMessages[to].semicolon) : undefined
+}
+
 function recognise(text: string, to: Language, depth = 0): string | undefined {
   if (depth > MAX_DEPTH) return undefined
   return (
     asDuration(text, to) ??
+    asList(text, to, depth) ??
     asTwoMessages(text, to, depth) ??
     asOneMessage(text, to, depth, ({ words }) => words[0]) ??
     asLabelled(text, to, depth) ??

@@ -12,7 +12,7 @@ export interface Evening {
   unstopped: string[]
   /** What only the running app knows. */
   app?: {
-    channels: (Pick<ChannelView, 'id' | 'health'> & { isDeaf: boolean })[]
+    channels: Pick<ChannelView, 'id' | 'health' | 'listening'>[]
     heartbeat: Delivery['heartbeat']
     alerts: Pick<AlertView, 'title' | 'muted' | 'snoozedUntil'>[]
     /** Absent with no desktop. */

@@ -37,7 +37,7 @@ test.each<[object, ...RegExp[]]>([
   [{ config: { channels: [{ ...hook, minSeverity: 'critical' }] } }, /^note .*only critical/],
   [{ app: { channels: [{ id: 'ops', health: 'dead' }] } }, /^fault .*ops is not delivering/],
   [{ app: { channels: [{ id: 'ops', health: 'unused' }] } }, /^note .*not delivered anything/],
-  [{ app: { channels: [{ id: 'ops', health: 'ok', isDeaf: true }] } }, /^fault .*not listening/],
+  [{ app: { channels: [{ id: 'ops', health: 'ok', listening: { state: 'failing' } }] } }, /^fault .*not listening/],
   [
     {
       app: {

@@ -26,7 +26,9 @@ export function* aboutChannels({ settings, app }: Evening, language: Language): 
     const seen = app?.channels.find((channel) => channel.id === id)
     const health = !seen || seen.health === 'disabled' ? 'unknown' : seen.health
     yield { level: LEVELS[health], cause: t.channels[health](id), ...(health !== 'ok' && { fix: t.channelFix, page }) }
-    if (seen?.isDeaf) yield { level: 'fault', cause: t.notListening(id), fix: t.notListeningFix, page }
+    const { state = 'listening' } = seen?.listening ?? {}
+    if (state !== 'listening')
+      yield { level: state === 'failing' ? 'fault' : 'note', cause: t.notListening(id), fix: t.notListeningFix, page }
   }
   if (channels.every(({ minSeverity }) => minSeverity === 'critical'))
     yield { level: 'note', cause: t.onlyCritical, fix: t.onlyCriticalFix, page }
