@@ -1,15 +1,8 @@
 // npm run bench -- dashboard [live|popup|heap]: the real tray app on a virtual desktop, fed by a real DSH.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { fileURLToPath } from 'node:url'
-import { createBelfry } from '../e2e/support/belfry'
-import { LOOPBACK_ONLY_FLAGS } from '../e2e/support/browser'
-import { startDesktop } from '../e2e/support/desktop'
-import { createDsh } from '../e2e/support/dsh'
-import { addElectron } from '../e2e/support/electron'
-import { postJson } from '../e2e/support/http'
-import { startProcess } from '../e2e/support/process'
 import { type Scratch, withScratch } from '../e2e/support/scratch'
 import { bash } from '../e2e/support/scripts'
+import { startProbedApp } from './support/probed-app'
 import { summarize } from './support/stats'
 import { printResults, type Result } from './support/table'
 
@@ -27,19 +20,7 @@ const whenShown = (count: number) => `new Promise((resolve) => {
 })`
 
 async function startApp(scratch: Scratch) {
-  await startDesktop(scratch)
-  const belfry = createBelfry(scratch)
-  const dsh = await createDsh(scratch)
-  const electron = startProcess(scratch, (await addElectron(scratch)).executable, [
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ...LOOPBACK_ONLY_FLAGS,
-    fileURLToPath(new URL('dashboard/probe.mjs', import.meta.url)),
-    '--hidden',
-  ])
-  const [, url = ''] = await electron.waitForOutput(/Probe: (\S+)\s/)
-  await belfry.ready()
-  const probe = async <Value = number>(command: string, argument?: string): Promise<Value> =>
-    (await (await postJson(url, { command, argument })).json()).result
+  const { belfry, dsh, probe } = await startProbedApp(scratch)
 
   /** Opens the Sandbox page, after one call so that it has a board to show. */
   async function openBoard() {

@@ -2,7 +2,7 @@ import type { SessionView } from '#shared/api/activity'
 import type { Language } from '#shared/messages/define'
 import { summaryMessages } from '#shared/messages/summary'
 import type { OwnProgram } from '../checks/workspaces/own-programs'
-import { canWrite, canWriteHome } from '../kernel/exposure'
+import { canWrite, canWriteHome } from '#shared/node/exposure'
 
 const MAX_NAMED_CHECKS = 10
 

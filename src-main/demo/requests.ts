@@ -10,7 +10,6 @@ const FOLDER = '/demo/telemetry'
 
 function demoRequests(start: number, language: Language): RaisedRequest[] {
   const { reason, question, options } = demoMessages[language].requests
-  const place = { folder: FOLDER, workspace: FOLDER }
   return [
     {
       id: 'a11e0001',
@@ -22,7 +21,7 @@ function demoRequests(start: number, language: Language): RaisedRequest[] {
       grants: 'danger-full-access',
       questions: [],
       since: start - 2 * MINUTE,
-      ...place,
+      folder: FOLDER,
     },
     {
       id: 'b0a70002',
@@ -32,7 +31,7 @@ function demoRequests(start: number, language: Language): RaisedRequest[] {
       text: '',
       questions: [{ id: 'keep', text: question, options, multiple: false }],
       since: start - MINUTE,
-      ...place,
+      folder: FOLDER,
     },
   ]
 }

@@ -4,21 +4,15 @@ import type { Language } from '#shared/messages/define'
 import { requestMessages } from '#shared/messages/requests'
 import { describeEnding } from '#shared/request-words'
 import type { RaisedQuestion, RaisedRequest } from '#shared/wire/requests'
-import { canWriteHome } from '../kernel/exposure'
+import { mayPassForUser } from '#shared/node/exposure'
 import type { Held } from './table'
 
-export type Bar = NonNullable<RaisedRequest['hidden']> | 'exposed'
-
-/** A sandbox that Belfry does not know may allow anything. */
-function isExposed({ workspace }: RaisedRequest, session: SessionView | undefined, home: string): boolean {
-  if (!session?.sandboxMode || session.sandboxMode === 'other') return true
-  return [workspace, session.cwd].some((cwd) => canWriteHome({ cwd, sandboxMode: session.sandboxMode }, home))
-}
+export type Bar = NonNullable<RaisedRequest['bar']>
 
 /** What bars an Allow, now. A plain question grants nothing, so nothing bars its answer. */
 export function barOf(request: RaisedRequest, session: SessionView | undefined, home: string): Bar | undefined {
   if (request.kind === 'question' && request.questions.every(({ approves }) => approves === undefined)) return undefined
-  return isExposed(request, session, home) ? 'exposed' : request.hidden
+  return !session || mayPassForUser([session.cwd], session.sandboxMode, home) ? 'exposed' : request.bar
 }
 
 const questionView = ({ id, text, options, multiple, approves }: RaisedQuestion, barred: boolean) => ({

@@ -60,7 +60,7 @@ export function describeApproval(approval: HostApproval, candidates: Call[], cwd
     reason: why.text.replace(/\s+/g, ' ').trim() || undefined,
     grants: grants && nameOf(grants),
     questions: [],
-    hidden: isKnown
+    bar: isKnown
       ? (text.hidden ??
         (/[\n\t]/.test(folder.text) ? 'unprintable' : folder.hidden) ??
         (why.hidden === 'tooLong' ? why.hidden : undefined))
@@ -76,8 +76,8 @@ export const approvalTerms: Pick<Matter<ApprovalOutcome>, 'read' | 'accept'> = {
     if (outcome === 'allowed-once') return { outcome: 'allowed', via: 'dsh' }
     return outcome === 'rejected' ? { outcome, via: 'dsh' } : { outcome: 'cancelled' }
   },
-  accept({ kind }, { hidden }) {
+  accept({ kind }, { bar }) {
     if (kind === 'reject') return { value: 'rejected', end: { outcome: 'rejected' } }
-    return kind === 'allow' && !hidden ? { value: 'allowed-once', end: { outcome: 'allowed' } } : undefined
+    return kind === 'allow' && !bar ? { value: 'allowed-once', end: { outcome: 'allowed' } } : undefined
   },
 }

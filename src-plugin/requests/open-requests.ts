@@ -1,18 +1,21 @@
 import { randomBytes } from 'node:crypto'
+import { mayPassForUser, namesOf } from '#shared/node/exposure'
+import { belfryHome } from '#shared/node/paths'
 import { excerpt } from '#shared/redact'
 import { MINUTE } from '#shared/time'
 import { MAX_OPEN_REQUESTS } from '#shared/wire/request-limits'
 import type { AnswerResult, RaisedRequest, Reply, RequestEnd, Via } from '#shared/wire/requests'
-import { attempt, contained, ifPossible } from '../contain'
+import { attempt, ifPossible } from '../contain'
 import type { HostAgent, HostContext } from '../host'
 import type { PluginLink } from '../link'
 import { nameOf } from '../observe/sessions'
+import { sandboxModeOf } from '../observe/terms'
 import type { LiveSettings } from '../services'
 
 const SUMMARY_CHARS = 400
 const WHERE = 'a request'
 
-export type Description = Omit<RaisedRequest, 'id' | 'session' | 'workspace' | 'since' | 'expiresAt' | 'webPort'>
+export type Description = Omit<RaisedRequest, 'id' | 'session' | 'since' | 'expiresAt' | 'webPort'>
 
 /** Something that DSH is about to put to a person, whose answer is a `Value`. */
 export interface Matter<Value> {
@@ -47,14 +50,21 @@ export type OpenRequests = ReturnType<typeof trackOpenRequests>
 export function trackOpenRequests({ host, link, settings }: Needs) {
   const open = new Set<Open>()
 
-  function raise(agent: HostAgent, shown: Description, times: Pick<RaisedRequest, 'since' | 'expiresAt'>) {
+  /** Decided here as well as in the app: a session that can write `hub.json` can stand in for the app. */
+  function withExposure(agent: HostAgent, shown: Description): Description {
+    const mode = sandboxModeOf(host().get('sandboxPolicy')?.resolve({ session: agent.session }).mode)
+    const workspace = namesOf(agent.session.header.cwd ?? process.cwd())
+    return mayPassForUser(workspace, mode, belfryHome()) ? { ...shown, bar: 'exposed' } : shown
+  }
+
+  function raise(agent: HostAgent, shown: Description | undefined, times: Pick<RaisedRequest, 'since' | 'expiresAt'>) {
+    if (!shown) return undefined
     const request: RaisedRequest = {
       id: randomBytes(4).toString('hex'),
       session: nameOf(agent.session.id),
-      workspace: agent.session.header.cwd ?? process.cwd(),
       webPort: ifPossible(() => host().get('webServer')?.port) || undefined,
       ...times,
-      ...shown,
+      ...withExposure(agent, shown),
     }
     // The app must know the session's sandbox mode, and find a spool file.
     link.flush()
@@ -118,19 +128,16 @@ export function trackOpenRequests({ host, link, settings }: Needs) {
         agent,
         cancel: () => finish({ outcome: 'cancelled' }),
         answer(reply, via) {
-          const accepted = entry.raised && matter.accept(reply, entry.raised)
+          const accepted = entry.raised && matter.accept(reply, withExposure(agent, entry.raised))
           if (accepted) finish({ ...accepted.end, via }, accepted.value)
           return accepted !== undefined
         },
       }
       // What a policy decides is over before this, and never reaches a person.
-      const raising = setImmediate(
-        contained(WHERE, () => {
-          const shown = attempt(WHERE, matter.describe)
-          if (shown) entry.raised = raise(agent, shown, times)
-          else entry.cancel()
-        }),
-      )
+      const raising = setImmediate(() => {
+        entry.raised = attempt(WHERE, () => raise(agent, matter.describe(), times))
+        if (!entry.raised) entry.cancel()
+      })
       open.add(entry)
       signal?.addEventListener('abort', entry.cancel)
       dshResult.then(

@@ -24,7 +24,7 @@ function distinctLabels(texts: string[]): string[] {
 export function describeQuestions(asked: HostQuestion[], tool: string, cwd: string): Description | undefined {
   if (asked.length > MAX_QUESTIONS || asked.some(({ options = [] }) => options.length > MAX_OPTIONS)) return undefined
   const ids = distinctLabels(asked.map(({ id }) => id))
-  let hidden: Description['hidden']
+  let bar: Description['bar']
   const questions = asked.map(({ question, detail, options = [], multiSelect, intent }, index) => {
     const shown = showWhole(
       detail ? `${question}\n\n${detail}` : question,
@@ -32,7 +32,7 @@ export function describeQuestions(asked: HostQuestion[], tool: string, cwd: stri
     )
     const approves = options.findIndex(({ label }) => label === intent?.approve)
     // A plan is prose, so a mask in it hides nothing that runs.
-    if (approves >= 0 && shown.hidden !== 'masked') hidden ??= shown.hidden
+    if (approves >= 0 && shown.hidden !== 'masked') bar ??= shown.hidden
     const labels = distinctLabels(options.map(({ label }) => label))
     return {
       id: ids[index]!,
@@ -46,7 +46,7 @@ export function describeQuestions(asked: HostQuestion[], tool: string, cwd: stri
     }
   })
   const folder = showWhole(cwd, MAX_PATH_CHARS).text
-  return { kind: 'question', tool: nameOf(tool), text: '', folder, questions, hidden }
+  return { kind: 'question', tool: nameOf(tool), text: '', folder, questions, bar }
 }
 
 /** What is typed in answer to "What is the password?" has nothing else to show that it is a secret. */
@@ -66,10 +66,10 @@ export const questionTerms = (asked: HostQuestion[]): Pick<Matter<HostAnswers>, 
     if (result.status === 'fulfilled') return { ...answered(result.value, asked), via: 'dsh' }
     return codeOf(result.reason) === 'NO_PROVIDER' ? 'nobody' : { outcome: 'cancelled' }
   },
-  accept(reply, { questions, hidden }) {
+  accept(reply, { questions, bar }) {
     if (reply.kind !== 'answer' || reply.choices.length !== asked.length) return undefined
     const { choices } = reply
-    if (hidden && choices.some(({ selected }, index) => selected.includes(questions[index]!.approves ?? -1))) {
+    if (bar && choices.some(({ selected }, index) => selected.includes(questions[index]!.approves ?? -1))) {
       return undefined
     }
     const answers = choices.map(({ selected, custom }, index) => {

@@ -30,15 +30,13 @@ export const raisedRequestSchema = z.object({
   /** What will run, with secrets masked. Empty for a question. */
   text: wholeText,
   folder: path,
-  /** Where the session's sandbox lets it write. */
-  workspace: path,
   reason: z.optional(text),
   grants: z.optional(name),
   questions: z.array(question).check(z.maxLength(MAX_QUESTIONS)),
   since: amount,
   expiresAt: z.optional(amount),
-  /** Why the text does not show all that would run. */
-  hidden: z.optional(z.enum(['tooLong', 'masked', 'unprintable', 'unknownCall'])),
+  /** Why it may not be allowed: its session can write to Belfry's folder, or the text does not show all that would run. */
+  bar: z.optional(z.enum(['exposed', 'tooLong', 'masked', 'unprintable', 'unknownCall'])),
   /** Of DSH's web page. A number, so that a plugin can name no other host. */
   webPort: z.optional(z.int().check(z.gte(1), z.lte(65_535))),
 })

@@ -122,5 +122,5 @@ export async function createRig() {
     return { link, open, connect }
   }
 
-  return { activity, log: context.log, store, checks, writeSpool, startLink, serve }
+  return { activity, context, log: context.log, store, checks, writeSpool, startLink, serve }
 }

@@ -1,12 +1,12 @@
 import { realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import type { SessionView } from '#shared/api/activity'
-import { isInside } from '#shared/node/paths'
+import type { SessionView } from '../api/activity'
+import { isInside } from './paths'
 
 type Sandboxed = Pick<SessionView, 'cwd' | 'sandboxMode'>
 
 /** The sandbox goes by real paths, and `/tmp` on macOS, or a home folder on another disk, is behind a link. */
-function namesOf(folder: string): string[] {
+export function namesOf(folder: string): string[] {
   try {
     return [folder, realpathSync.native(folder)]
   } catch {
@@ -31,4 +31,13 @@ export function canWriteHome({ cwd, sandboxMode }: Sandboxed, home: string): boo
   if (sandboxMode === 'read-only') return false
   // `cwd` is taken by name: it may be on a share that does not answer.
   return sandboxMode === 'danger-full-access' || holdsHome([cwd], home) || isInTemp(home)
+}
+
+/** The same for deciding on an Allow, where a sandbox that Belfry does not know may permit anything. */
+export function mayPassForUser(
+  folders: string[],
+  sandboxMode: Sandboxed['sandboxMode'] | undefined,
+  home: string,
+): boolean {
+  return !sandboxMode || sandboxMode === 'other' || folders.some((cwd) => canWriteHome({ cwd, sandboxMode }, home))
 }
