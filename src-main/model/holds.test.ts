@@ -30,6 +30,8 @@ test('a session is active while a subagent or a job is, but not a fork', () => {
   expect(send('session-end', 'grandchild')).toEqual(['idle', undefined, false])
   const job = { call: 1, tool: 'bash', summary: 'make', job: true }
   expect(send('call-start', 'parent', job)).toEqual(['idle', 'Background job: make', true])
+  expect(send('hold', 'parent', { paused: true })[1]).toBe('Paused, but a background job goes on: make')
+  send('hold', 'parent', { paused: false })
   send('stop', 'parent')
   expect(send('call', 'parent', { ...job, outcome: 'cancelled' })).toEqual(['idle', 'Stopped', false])
   send('turn-start', 'parent')

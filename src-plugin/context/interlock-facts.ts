@@ -5,6 +5,7 @@ import type { StopAction } from '#shared/config/stop-action'
 import { contextMessages } from '#shared/messages/context-model'
 import type { Language } from '#shared/messages/define'
 import { interlockMessages } from '#shared/messages/interlock-model'
+import { commandsOf } from '#shared/rules/allowed-commands'
 import { sentences } from '../control/wording'
 import { named, quoted } from '../quote'
 import type { Fact } from './memory'
@@ -14,18 +15,11 @@ const MAX_ITEMS = 8
 const MAX_COMMAND_CHARS = 120
 const MAX_REPORT_CHARS = 3000
 
-const LITERAL = String.raw`(?:[^\\^$.*+?()[\]{}|]|\\\W)*`
-/** `^armctl (stop|status)$`: plain text, with one choice at most. */
-const PLAIN_PATTERN = RegExp(String.raw`^\^(${LITERAL})(?:\((?:\?:)?(${LITERAL}(?:\|${LITERAL})*)\)(${LITERAL}))?\$$`)
-
 /** The commands themselves where the pattern spells them out, since a model can copy those. */
-function allowedBy(pattern: string, language: Language): string[] {
-  const [isPlain, before = '', choices = '', after = ''] = PLAIN_PATTERN.exec(pattern) ?? []
-  if (!isPlain) return [interlockMessages[language].matching(quoted(pattern, MAX_COMMAND_CHARS))]
-  return choices
-    .split(/(?<!\\)\|/)
-    .map((choice) => quoted(`${before}${choice}${after}`.replaceAll(/\\(\W)/g, '$1'), MAX_COMMAND_CHARS))
-}
+const allowedBy = (pattern: string, language: Language): string[] =>
+  commandsOf(pattern)?.map((command) => quoted(command, MAX_COMMAND_CHARS)) ?? [
+    interlockMessages[language].matching(quoted(pattern, MAX_COMMAND_CHARS)),
+  ]
 
 function describeStop(stop: StopAction, language: Language): string {
   const t = interlockMessages[language]

@@ -49,10 +49,12 @@ export function SessionNow({ session }: { session: SessionView }) {
     const parts = [status === 'pausing' && label, call.description, `${call.tool} ${call.summary}`]
     return <Timed text={parts.filter(Boolean).join(' · ')} since={call.startedAt} />
   }
+  const since = session.waitingFor?.since ?? inFlight[0]?.startedAt
+  if (state && since !== undefined) return <Timed text={state} since={since} />
   const words = past && closingWords(session, language)
   return (
     <>
-      {state ?? label} · <Age at={session.waitingFor?.since ?? (past ? endingFacts?.at : session.lastActiveAt)} />
+      {state ?? label} · <Age at={past ? endingFacts?.at : session.lastActiveAt} />
       {words && ` · ${words}`}
     </>
   )

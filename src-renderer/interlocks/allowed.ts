@@ -1,19 +1,9 @@
 import { literally } from '#shared/literally'
+import { ANY_MORE, commandsOf } from '#shared/rules/allowed-commands'
 import { toProgram } from '#shared/rules/programs/names'
 import { flatten, readCommands } from '#shared/shell/invocations'
 
 // An allowed command is typed plainly, and kept in `except` as the pattern that matches only it.
-
-const ANY_MORE = '( |$)'
-const LITERAL = String.raw`(?:[^\\^$.*+?()[\]{}|]|\\[\\^$.*+?()[\]{}|/])`
-const PLAIN_PATTERN = RegExp(String.raw`^\^(${LITERAL}+)(?:\(([\w-]+(?:\|[\w-]+)*)\))?(\$|\( \|\$\))$`)
-
-/** The commands that a pattern stands for. Undefined for one that says more than plain commands can. */
-export function commandsOf(pattern: string): string[] | undefined {
-  const [, start, choices = '', end] = PLAIN_PATTERN.exec(pattern) ?? []
-  if (start === undefined) return undefined
-  return choices.split('|').map((last) => start.replaceAll(/\\(.)/g, '$1') + last + (end === ANY_MORE ? ' *' : ''))
-}
 
 /** Undefined unless the line is one command with nothing left to be decided. */
 export function patternOf(line: string): string | undefined {

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { commandsOf, patternOf } from './allowed'
+import { commandsOf } from '#shared/rules/allowed-commands'
+import { patternOf } from './allowed'
 import { draftOf, ruleOf, wrongLinesIn } from './draft'
 
 const WRITTEN = {

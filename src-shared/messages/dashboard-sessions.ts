@@ -93,7 +93,7 @@ export const sessionsMessages = defineMessages(
     stop: '停止',
     paused: '智能体将在下一步之前暂停',
     stopTitle: '停止这个智能体？',
-    stopHelp: (title) => `这会结束“${title}”的当前轮次、子代理和后台任务。在你再次发出提示之前，它不会运行任何内容。`,
+    stopHelp: (title) => `这会结束“${title}”的当前轮次、子智能体和后台任务。在你再次发出提示之前，它不会运行任何内容。`,
     perDay: '每日费用',
     byProject: '按项目',
     byModel: '按模型',

@@ -10,6 +10,7 @@ const sessionStateMessages = defineMessages(
     waitingFor: (checks: string) => `Waiting for ${checks}`,
     resumesAfter: (checks: string) => `Resumes on recovery of ${checks}`,
     job: (summary: string) => `Background job: ${summary}`,
+    pausedWithJob: (summary: string) => `Paused, but a background job goes on: ${summary}`,
     subagent: 'A subagent is working',
     stopped: 'Stopped',
   },
@@ -18,7 +19,8 @@ const sessionStateMessages = defineMessages(
     waitingFor: (checks) => `正在等待 ${checks}`,
     resumesAfter: (checks) => `${checks} 恢复后继续`,
     job: (summary) => `后台任务：${summary}`,
-    subagent: '子代理正在工作',
+    pausedWithJob: (summary) => `已暂停，但后台任务仍在运行：${summary}`,
+    subagent: '子智能体正在工作',
     stopped: '已停止',
   },
 )
@@ -33,8 +35,10 @@ export function describeState(session: SessionView, language: Language): string 
   const checks = waitingFor && listChecks(waitingFor.checks, language)
   if (status === 'waitingForCheck' && checks) return t.waitingFor(checks)
   if (status === 'running' && turnStartedAt === null) return t.subagent
+  const job = inFlight.find((call) => call.job)
+  if (status === 'paused' && job) return t.pausedWithJob(job.summary || job.tool)
   if (status !== 'idle') return undefined
-  if (inFlight[0]) return t.job(inFlight[0].summary || inFlight[0].tool)
+  if (job) return t.job(job.summary || job.tool)
   if (checks) return t.resumesAfter(checks)
   return stopped ? t.stopped : undefined
 }

@@ -37,7 +37,9 @@ export function noteSpending(memory: Memory, moment: Moment, root: SessionView, 
     report(memory, moment, { key, topic: key, severity: 'warning', facts, delayMs, ...lifetime })
 
     const mark = `${key}:${root.id}:${amount.limit}`
-    if (!settings.pauseWhenOverBudget || root.status !== 'running' || memory.pausedFor.includes(mark)) return []
+    // A subagent may be spending while the agent waits for a check.
+    const goesOn = root.status === 'running' || root.status === 'waitingForCheck'
+    if (!settings.pauseWhenOverBudget || !goesOn || memory.pausedFor.includes(mark)) return []
     memory.pausedFor = [...memory.pausedFor.slice(1 - MAX_PAUSES_KEPT), mark]
     return key
   })
