@@ -33,7 +33,13 @@ const PROGRAM_WORD = /"[^"]+"|'[^']+'|^[a-z]:[\\/].*?\.(?:exe|cmd|bat|ps1)(?!\S)
 /** The words of each program that a rule names: the program, then its leading arguments. */
 export const programsOf = (programs: string | string[] | undefined): string[][] =>
   listOf(programs)
-    .flatMap((entry) => entry.split(/[,，、]/))
+    // A full-width or invisible character would leave the device unguarded without a word.
+    .flatMap((entry) =>
+      entry
+        .normalize('NFKC')
+        .replaceAll(/[\u200b-\u200f\u2060\ufeff]/g, '')
+        .split(/[,、]/),
+    )
     .map((entry) => (entry.trim().match(PROGRAM_WORD) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, '$2')))
     .filter((words) => words.length > 0)
 

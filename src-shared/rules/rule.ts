@@ -41,6 +41,9 @@ function withoutSlashes(source: string, flags: string): RegExp[] {
   }
 }
 
+/** A space that was pasted from a web page or typed on a Chinese keyboard must not hold back the command that stops a device. */
+const withAnySpace = (source: string): string => source.replaceAll(/\\?[\u00a0\u3000]/g, String.raw`\s`)
+
 export function compileRule(setting: RuleSetting, index: number): Rule {
   // `.` spans lines, as it does in the JSON text of the arguments, where a line break is `\n`.
   const flags = setting.ignoreCase ? 'is' : 's'
@@ -60,7 +63,10 @@ export function compileRule(setting: RuleSetting, index: number): Rule {
     tools: toolsOf(setting.tools),
     programs,
     patterns: [...compile(patternsOf(setting)), ...patterns, ...named],
-    except: [...compile(listOf(setting.except)), ...except],
+    except: [
+      ...compile(listOf(setting.except).map((source) => (setting.unless ? withAnySpace(source) : source))),
+      ...except,
+    ],
     unless: listOf(setting.unless),
     graceMs: (setting.graceSeconds ?? 0) * 1000,
     stop: setting.stop,

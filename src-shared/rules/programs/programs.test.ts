@@ -334,6 +334,12 @@ describe('an entry of several words', () => {
   passes(['ros2 topic echo pub', 'ros2 topic', 'armctl show move', 'docker exec db ls'], 'bash', rule)
 })
 
+test('a rule that was pasted, or typed on a Chinese keyboard, means what it seems to', () => {
+  const rule = { ...ARM, programs: 'ls，ａｒｍｃｔｌ\u200b', except: ['^armctl\u00a0stop$', '^armctl\u3000status$'] }
+  const actions = ['armctl move', 'armctl stop', 'armctl status'].map((line) => verdict(line, 'bash', rule).action)
+  expect(actions).toEqual(['deny', null, null])
+})
+
 test('a rule with programs and a pattern holds for either, and an allow rule lifts only its own program', () => {
   const rules = [
     { ...ARM, pattern: 'ttyUSB' },
