@@ -31,7 +31,9 @@ export function TryBox({ opened, rule, shell }: TryProps) {
   const { data, error } = useQuery('interlocks.judge', question, { enabled, topics: ['settings'] })
   const result = useRef<HTMLOutputElement>(null)
   useEffect(() => {
-    if (data ?? error) result.current?.scrollIntoView({ block: 'nearest' })
+    // An edit further up changes the verdict too, and must not be scrolled away from.
+    const isTypingHere = result.current?.parentElement?.contains(document.activeElement)
+    if (isTypingHere && (data ?? error)) result.current?.scrollIntoView({ block: 'nearest' })
   }, [data, error])
   return (
     <div className="interlock-part">
