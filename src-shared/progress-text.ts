@@ -51,8 +51,15 @@ export function closingWords({ ending, endingFacts, lastMessage }: SessionView, 
 }
 
 /** A message on one line, without Markdown's marks. */
-export const oneLine = (message: string): string =>
+const oneLine = (message: string): string =>
   message
-    .replace(/^#+ |\*\*(?=[^\s*])([^*\n]+)\*\*|`+/gm, '$1')
+    .replace(/^#+ |(?<!\*)\*\*(?=[^\s*])([^*\n]+)\*\*(?!\*)|`+/gm, '$1')
     .replace(/\s+/g, ' ')
     .trim()
+
+/** The same within a length. Its start says what was done and its end what is asked, so the middle goes. */
+export function gistOf(message: string, maxChars: number): string {
+  const chars = [...oneLine(message)]
+  if (chars.length > maxChars) chars.splice(maxChars >> 1, chars.length - maxChars + 3, ' … ')
+  return chars.join('')
+}

@@ -2,6 +2,8 @@ import type { AwaySummary } from '#shared/api/alerts'
 import { formatElapsed } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
+import { progressMessages } from '#shared/messages/progress'
+import { gistOf } from '#shared/progress-text'
 import type { ChannelMessage } from '../channels'
 import { describe, listed } from './describe'
 import type { Notice } from './pipeline/route'
@@ -9,15 +11,26 @@ import type { AlertState } from './state'
 
 const MOST_DETAILED = 10
 const DIGEST_LINES = 3
+const REPLY_CHARS = 500
 
 const clockTime = (at: number, language: Language) =>
   new Date(at).toLocaleTimeString(language, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
 
-function single({ alert, event, told }: Notice, language: Language, computer: string): ChannelMessage {
+/** Gives a session's last message. It is passed only for a reader that may have the model's words. */
+export type Replies = (session: string) => string | null | undefined
+
+function single(
+  { alert, event, told }: Notice,
+  language: Language,
+  computer: string,
+  replies?: Replies,
+): ChannelMessage {
   const t = alertMessages[language]
   const { place, ...view } = describe(alert, language, computer, told)
   const where = place ? [t.session(place.session), t.project(place.project), t.computer(computer)] : []
-  const details = [...view.lines, ...where]
+  const reply = view.kind === 'finished' && event !== 'resolved' && view.session && replies?.(view.session)
+  const said = reply ? [progressMessages[language].quoted(gistOf(reply, REPLY_CHARS))] : []
+  const details = [...said, ...view.lines, ...where]
   const about = [{ id: view.id, kind: view.kind, session: view.session, isOpen: event !== 'resolved' }]
   const message = { event, severity: view.severity, about, alert: { ...view, lines: details, computer } }
   if (event === 'resolved' && alert.resolved) {
@@ -39,8 +52,8 @@ function single({ alert, event, told }: Notice, language: Language, computer: st
 }
 
 /** One message for one notice or, as a digest, for several. */
-export function compose(notices: Notice[], language: Language, computer: string): ChannelMessage {
-  const messages = notices.map((notice) => single(notice, language, computer))
+export function compose(notices: Notice[], language: Language, computer: string, replies?: Replies): ChannelMessage {
+  const messages = notices.map((notice) => single(notice, language, computer, replies))
   const open = messages.filter(({ event }) => event !== 'resolved')
   const resolved = messages.filter(({ event }) => event === 'resolved')
   const first = (open[0] ?? resolved[0]) as ChannelMessage
@@ -89,8 +102,9 @@ export function toastText(
   notices: Notice[],
   language: Language,
   computer: string,
+  replies?: Replies,
 ): Pick<ChannelMessage, 'title' | 'lines'> | undefined {
-  if (notices.length) return compose(notices, language, computer)
+  if (notices.length) return compose(notices, language, computer, replies)
   const alerts = awaySummary(state, language, computer)?.alerts
   if (!alerts) return undefined
   const t = alertMessages[language]

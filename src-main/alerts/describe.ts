@@ -14,6 +14,7 @@ import type { Account } from './account'
 import type { Alert } from './alert'
 import type { CheckFacts, Facts, Trouble } from './fault'
 import { isThisComputer } from './hosts'
+import { endingWords } from './turn-ending'
 
 /** Their call is only the latest that was made, and may have gone well. */
 const AFTER_A_CALL = new Set<AlertKind>(['finished', 'error', 'died', 'stalled'])
@@ -47,7 +48,7 @@ function sharedReasons(checks: CheckFacts[], language: Language): string[] {
 function headline(facts: Facts, checks: CheckFacts[], language: Language): [string, ...string[]] {
   const t = alertMessages[language]
   const { titles } = t
-  const project = 'agent' in facts ? baseName(facts.agent.cwd) : ''
+  const project = 'agent' in facts ? (facts.agent.project ?? baseName(facts.agent.cwd)) : ''
   const several = checks.length > 1
   const say = (text: string) => reword(text, language)
   const reasons = several ? sharedReasons(checks, language) : (checks[0]?.reasons.map(say) ?? [])
@@ -87,8 +88,10 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
       return [titles[facts.wants](project)]
     case 'finished': {
       const { amount, currency, unpricedModels } = facts.cost
+      const { title, cause } = endingWords(facts, project, language)
       return [
-        (facts.completed ? titles.finished : titles.stopped)(project),
+        title,
+        cause,
         t.finishedIn(formatElapsed(facts.durationMs, language), facts.tokens.toLocaleString(language)),
         amount === null ? '' : t.cost(formatMoney(amount, currency)),
         unpricedModels.length ? t.unpriced(unpricedModels.join(', ')) : '',
@@ -128,6 +131,7 @@ function troubleText({ what }: Pick<Trouble, 'what'>, language: Language): strin
 function adviceFor(facts: Facts, language: Language): string {
   const { advice, answerRequest } = alertMessages[language]
   if (facts.kind === 'waiting' && facts.request) return answerRequest(facts.request)
+  if (facts.kind === 'finished') return endingWords(facts, '', language).advice ?? advice.finished
   if (facts.kind === 'device') return adviseOnAlarm(facts.alarm, language)
   if (facts.kind === 'channel' && facts.trouble) return advice[facts.trouble]
   return facts.kind === 'check' ? advice.check[facts.symptom] : advice[facts.kind]

@@ -1,6 +1,7 @@
 import type { Cost } from '#shared/api/activity'
 import type { CheckAlertPolicy } from '#shared/api/checks'
 import type { DeviceAlarm } from '#shared/api/devices'
+import type { EndingFacts, SessionEnding } from '#shared/api/progress'
 import type { AlertKind } from '#shared/config/alerts'
 import type { Answered } from '#shared/request-words'
 import { SEVERITIES } from '#shared/severity'
@@ -23,6 +24,8 @@ export interface AgentFacts {
   session: string
   title: string | null
   cwd: string
+  /** A name that tells its folder from the others. */
+  project?: string
   /** The tool and what it was given. */
   call?: string
 }
@@ -37,6 +40,14 @@ export type Symptom = 'value' | 'offline' | 'silent' | 'error' | 'lost'
 type Held = Exclude<EventOf<'rule-hit'>['effect'], 'allowed'>
 type Amount = { used: number; limit: number; unit: 'tokens' | Cost['currency'] }
 
+/** The model's words are never among these, since facts go to every channel. `delegating`: a subagent works on. */
+type TurnEnd = {
+  completed: boolean
+  ending?: SessionEnding | null
+  endingFacts?: EndingFacts | null
+  delegating?: boolean
+}
+
 /** What is wrong, in no language yet. */
 export type Facts =
   | { kind: 'check' | 'unstable'; check: CheckFacts; symptom: Symptom }
@@ -46,7 +57,7 @@ export type Facts =
   /** With no `trouble`, it is not delivering. */
   | { kind: 'channel'; channel: string; error: string; trouble?: 'deaf' | 'rival' | 'altered' }
   | { kind: 'waiting'; agent: AgentFacts; wants: 'approval' | 'question'; request?: string; answered?: Answered }
-  | { kind: 'finished'; agent: AgentFacts; completed: boolean; durationMs: number; tokens: number; cost: Cost }
+  | ({ kind: 'finished'; agent: AgentFacts; durationMs: number; tokens: number; cost: Cost } & TurnEnd)
   | { kind: 'error'; agent: AgentFacts; message: string }
   | { kind: 'stuck' | 'struggling' | 'died'; agent: AgentFacts }
   | { kind: 'stalled'; agent: AgentFacts; silentMs: number }

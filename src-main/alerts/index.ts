@@ -58,8 +58,10 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
   const open = (language = settings.language) =>
     openAlerts(engine.state.alerts).map((alert) => describe(alert, language, computer))
 
+  const replies = (session: string) => activity.session(session)?.lastMessage
+
   async function toast({ notices }: Send): Promise<Attempt> {
-    const message = toastText(engine.state, notices, settings.language, computer)
+    const message = toastText(engine.state, notices, settings.language, computer, replies)
     const urgent = notices.some(({ alert, event }) => event !== 'resolved' && alert.severity === 'critical')
     try {
       const body = message?.lines.slice(0, TOAST_LINES).join('\n') ?? ''
@@ -76,10 +78,9 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
       const { language } = settings
       const id = engine.state.recipients[send.audience]?.channel?.id
       if (id === undefined) return toast(send)
-      return channels.send(
-        savedChannel(context, id),
-        signed(compose(send.notices, language, computer), language, computer),
-      )
+      const channel = savedChannel(context, id)
+      const message = compose(send.notices, language, computer, channel.includeReplies ? replies : undefined)
+      return channels.send(channel, signed(message, language, computer))
     },
     pause: (session) => link.command('pause', session),
     record: (alert) => history.recordAlert(recordOf(alert)),

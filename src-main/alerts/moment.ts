@@ -30,6 +30,7 @@ export interface World {
   /** The id of the request that a session waits for, and how one ended. */
   requestIn(session: string): string | undefined
   answerTo(session: string, request: string): Answered | undefined
+  projectName(folder: string): string
   today(): Spending
   /** Whether this computer has any network. */
   isOnline(): boolean

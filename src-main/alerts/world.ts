@@ -12,7 +12,7 @@ import type { World } from './moment'
 const NETWORK_FRESH_MS = 2000
 
 export interface AlertSources {
-  activity: Pick<Activity, 'onEvents' | 'onSessionLost' | 'sessions' | 'session' | 'today'>
+  activity: Pick<Activity, 'onEvents' | 'onSessionLost' | 'sessions' | 'session' | 'projectName' | 'today'>
   checks: Pick<Checks, 'list' | 'problems' | 'onResult' | 'onChange' | 'onRemoved' | 'onRenamed' | 'onProblems'>
   channels: Channels
   devices?: { alarms(): DeviceAlarm[]; onChange: Subscribe; acknowledge(id: string): void }
@@ -41,6 +41,7 @@ export function worldOf(context: CoreContext, { activity, checks, channels, devi
     session: (id) => activity.session(id),
     requestIn: requests.openIn,
     answerTo: requests.answerTo,
+    projectName: activity.projectName,
     today: () => activity.today(),
     isOnline() {
       // Listing the interfaces takes milliseconds on Windows, and every failing remote check asks.

@@ -4,7 +4,7 @@ import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
 import { progressMessages } from '#shared/messages/progress'
 import { describeState } from '#shared/messages/session-state'
-import { callLabel, delegateLabel, endingCause, endingLabel, oneLine, todoLine } from '#shared/progress-text'
+import { callLabel, delegateLabel, endingCause, endingLabel, gistOf, todoLine } from '#shared/progress-text'
 import { isActive } from '#shared/session-state'
 import { alignColumns } from './terminal'
 
@@ -24,28 +24,29 @@ function detailsOf(session: SessionView, language: Language, now: number): strin
   const timed = (text: string, since?: number) => (since ? `${text} · ${formatSpan(now - since, language)}` : text)
   const todos = todoLine(session)
   const call = inFlight.find(({ job }) => !job)
-  const amount = context && (context.window ? `${Math.round((100 * context.used) / context.window)}%` : `${context.used}`)
+  const amount =
+    context && (context.window ? `${Math.round((100 * context.used) / context.window)}%` : `${context.used}`)
   const figures = [
     amount && m.contextShort(amount),
     context?.compactions && m.compactions(context.compactions),
     changes?.files && `${m.files(changes.files)} +${changes.added} −${changes.removed}`,
     changes?.commits && m.commits(changes.commits),
   ]
-  const said = [...oneLine(lastMessage ?? '')]
-  // Its start says what was done, and its end what is asked.
-  if (said.length > MESSAGE_CHARS) said.splice(MESSAGE_CHARS / 2, said.length - MESSAGE_CHARS, ' … ')
   return [
     todos && timed(todos.text, todos.since),
     call && !todos?.text.endsWith(callLabel(call)) && timed(callLabel(call), call.startedAt),
     delegate && timed(delegateLabel(delegate, language), delegate.call?.startedAt),
     endingCause(endingFacts, language),
     figures.filter(Boolean).join(' · '),
-    said.length > 0 && m.labelled(m.lastMessage, said.join('')),
+    lastMessage && m.labelled(m.lastMessage, gistOf(lastMessage, MESSAGE_CHARS)),
   ].filter((line): line is string => Boolean(line))
 }
 
 /** A row for each session, with how its work is going beneath it. */
 export function sessionLines(sessions: SessionView[], language: Language, now = Date.now()): string[] {
   const rows = alignColumns(sessions.map((one) => [one.id, stateOf(one, language), one.cwd, one.title ?? '']))
-  return sessions.flatMap((session, index) => [rows[index]!, ...detailsOf(session, language, now).map((line) => `  ${line}`)])
+  return sessions.flatMap((session, index) => [
+    rows[index]!,
+    ...detailsOf(session, language, now).map((line) => `  ${line}`),
+  ])
 }

@@ -34,13 +34,19 @@ const WORK: Work[] = [
     tool: 'bash',
     summary: 'pytest test/test_drift.py -q',
     typicalMs: 900,
-    sometimes: { outcome: 'failed', code: 'exit 1', error: 'drift 0.41 m exceeds 0.25 m' },
+    sometimes: {
+      outcome: 'failed',
+      code: 'exit 1',
+      error: 'FAILED test/test_drift.py::test_square - drift 0.41 m exceeds 0.25 m · 1 failed, 11 passed',
+    },
   },
 ]
 
 const ON_THE_ROVER: Work = { tool: 'bash', summary: 'ssh rover ros2 topic hz /odom', typicalMs: 600 }
 const NO_ROUTE: Ending = { outcome: 'failed', code: 'exit 255', error: 'ssh: connect to host rover: No route to host' }
 const HUNG: Ending = { outcome: 'timedOut', code: 'timeout', latencyMs: 5000 }
+
+const WINDOW_TOKENS = 64_000
 
 export interface AgentPlan {
   session: string
@@ -103,7 +109,8 @@ export function simulateAgent(plan: AgentPlan, nextCall: () => number, notice: s
       calls.push(call)
       const tokens = { input: 300 + call.bytesOut, cacheRead: 9000 + 150 * (calls.length % 200), cacheWrite: 0 }
       const output = Math.round(80 + 500 * Math.random())
-      return [{ type: 'usage', at, session, model, ...tokens, output }, call, ...steer(at, call)]
+      const context = { used: tokens.input + tokens.cacheRead + output, window: WINDOW_TOKENS }
+      return [{ type: 'usage', at, session, model, ...tokens, output, context }, call, ...steer(at, call)]
     },
     finish: (at) => [
       { type: 'turn-end', at, session, turn: 1, reason: 'completed', durationMs: at - beganAt },

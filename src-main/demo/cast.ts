@@ -1,10 +1,12 @@
 import { controlModelMessages } from '#shared/messages/control-model'
 import type { Language } from '#shared/messages/define'
 import { demoMessages } from '#shared/messages/demo'
+import { demoProgressMessages } from '#shared/messages/demo-progress'
 import type { PluginEvent } from '#shared/wire/events'
 import { DAY, HOUR, MINUTE } from '#shared/time'
 import { simulateAgent } from './agent'
 import type { AgentPlan } from './agent'
+import { lastWords, presentProgress } from './progress'
 import type { Story } from './story'
 
 const MODEL = 'deepseek-v4-flash'
@@ -14,6 +16,8 @@ const PAST_DAYS = 29
 export interface Cast {
   /** Everything up to the start of the demo, oldest first. */
   past: PluginEvent[]
+  /** The sessions whose endings the person has read. */
+  seen: string[]
   /** What the agent that is still at work does next. */
   live(at: number): PluginEvent[]
 }
@@ -49,7 +53,7 @@ export function createCast(story: Story, language: Language): Cast {
     const finished = work({ session: `earlier-${day}`, title, cwd: day % 5 < 2 ? rover : telemetry }, from, to).finish(
       to,
     )
-    past.push(...finished)
+    past.push(...lastWords(`earlier-${day}`, day, to - 1, ++calls, language), ...finished)
   }
 
   const tuning = work({ session: 'tuning', title: titles.tuning, cwd: rover }, start - 70 * MINUTE, start)
@@ -70,7 +74,14 @@ export function createCast(story: Story, language: Language): Cast {
   const push = { at: start - 2 * MINUTE, session: 'release', tool: 'bash', summary: 'git push --force origin release' }
   past.push(
     ...helped,
-    { type: 'call-start', at: start - MINUTE, ...recording, deadlineMs: DAY },
+    ...presentProgress(start, language),
+    {
+      type: 'call-start',
+      at: start - MINUTE,
+      ...recording,
+      description: demoProgressMessages[language].tuning.recording,
+      deadlineMs: DAY,
+    },
     { ...drive, at: outage.from + MINUTE, rule: 'no-driving-blind', effect: 'denied', interlock: 'rover-link' },
     { type: 'rule-hit', ...push, rule: 'irreversible-write', effect: 'asked' },
   )
@@ -87,5 +98,6 @@ export function createCast(story: Story, language: Language): Cast {
   }
   for (let at = start - 70 * MINUTE; at < start; at += STEP_MS) past.push(load(at))
 
-  return { past: past.sort((a, b) => a.at - b.at), live: (at) => [...tuning.step(at), load(at)] }
+  const seen = Array.from({ length: PAST_DAYS - 1 }, (_, index) => `earlier-${index + 2}`)
+  return { seen, past: past.sort((a, b) => a.at - b.at), live: (at) => [...tuning.step(at), load(at)] }
 }

@@ -43,6 +43,7 @@ export async function startSimulation({ context, services }: Core): Promise<Disp
   writePrivateFile(paths.checks, JSON.stringify(demoChecks(devices.port), null, 2))
   for (const alert of pastAlerts(story, settings.language)) services.history.recordAlert(alert)
   while (sent < cast.past.length) await send(cast.past.slice(sent, sent + BATCH_EVENTS))
+  await services.activity.journal.markSeen(cast.seen)
   await raiseDemoRequests(services.requests, send, story.start, settings.language)
 
   // A failure to store is shown on the dashboard already.

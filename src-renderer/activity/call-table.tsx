@@ -4,25 +4,33 @@ import type { CallView } from '#shared/api/activity'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { useMessages } from '../store/language'
-import { useFormat } from '../ui/format'
+import { hrefOf } from '../store/route'
+import { MISSING, useFormat } from '../ui/format'
 import { OUTCOME_TONES, Status, StatusMark } from '../ui/status'
 import { Table } from '../ui/table'
 import { CallDialog } from './call-dialog'
+import { useProjectName } from './project-name'
+import { useSessionTitle } from './session'
 
 interface CallTableProps {
   label: string
   calls: CallView[]
   /** Fewer columns, for a card. */
   brief?: boolean
+  /** Each row names its session. */
+  naming?: boolean
   maxHeight?: string
   empty: ReactNode
   onEndReached?(): void
 }
 
-export function CallTable({ calls, brief, ...table }: CallTableProps) {
+export function CallTable({ calls, brief, naming = false, ...table }: CallTableProps) {
   const m = useMessages(activityMessages).call
   const kit = useMessages(kitMessages)
   const format = useFormat()
+  const activity = useMessages(activityMessages)
+  const titleOf = useSessionTitle()
+  const projectName = useProjectName()
   const [opened, setOpened] = useState<CallView>()
 
   function outcome(call: CallView) {
@@ -41,6 +49,16 @@ export function CallTable({ calls, brief, ...table }: CallTableProps) {
       {call.error && <span className="muted"> → {call.error}</span>}
     </span>
   )
+  function session({ session: id, sessionTitle: title, cwd }: CallView) {
+    if (id === null || cwd === null) return MISSING
+    const name = titleOf({ title, cwd })
+    return (
+      <a className="quiet-link" href={hrefOf('sessions', { session: id })} title={`${name}\n${cwd}`}>
+        {title && <span className="muted">{`${projectName(cwd)} · `}</span>}
+        {name}
+      </a>
+    )
+  }
   const time = (call: CallView) => (
     <time className="muted" title={format.full(call.at)}>
       {format.moment(call.at)}
@@ -59,15 +77,17 @@ export function CallTable({ calls, brief, ...table }: CallTableProps) {
           { header: m.time, width: 112, optional: true, cell: time },
           { header: m.tool, width: brief ? 76 : 110, cell: (call) => call.tool },
           { header: m.summary, cell: summary },
-          !brief && {
-            header: m.bytes,
-            width: 140,
-            align: 'end',
-            optional: true,
-            cell: (call) => (
-              <span className="muted">{`${format.bytes(call.bytesIn)} / ${format.bytes(call.bytesOut)}`}</span>
-            ),
-          },
+          naming && { header: activity.session, width: '24%', cell: session },
+          !brief &&
+            !naming && {
+              header: m.bytes,
+              width: 140,
+              align: 'end',
+              optional: true,
+              cell: (call) => (
+                <span className="muted">{`${format.bytes(call.bytesIn)} / ${format.bytes(call.bytesOut)}`}</span>
+              ),
+            },
           { header: m.latency, width: 92, align: 'end', cell: (call) => format.duration(call.latencyMs) },
         ]}
       />

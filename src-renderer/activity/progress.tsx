@@ -5,7 +5,7 @@ import { progressMessages } from '#shared/messages/progress'
 import { todoLine } from '#shared/progress-text'
 import { useMessages } from '../store/language'
 import { useFormat } from '../ui/format'
-import { Meter } from '../ui/stat'
+import { Meter, Stat } from '../ui/stat'
 import { Badge } from '../ui/status'
 import type { Tone } from '../ui/status'
 import { Elapsed } from '../ui/time'
@@ -56,11 +56,26 @@ export function YourTurn({ session }: { session: SessionView }) {
   return session.yourTurn ? <Badge tone="waiting">{m.yourTurn}</Badge> : null
 }
 
-export const contextShare = ({ used, window }: ContextUse): number | null => (window ? used / window : null)
+const contextShare = ({ used, window }: ContextUse): number | null => (window ? used / window : null)
 
 export function ContextMeter({ context }: { context: ContextUse }) {
   const share = contextShare(context)
   return share === null ? null : <Meter value={share} tone={share >= NEARLY_FULL ? 'warning' : 'working'} />
+}
+
+export function ContextFigure({ context }: { context: ContextUse }) {
+  const m = useMessages(progressMessages)
+  const format = useFormat()
+  const share = contextShare(context)
+  const used = format.compact(context.used)
+  const tokens = share !== null && m.contextOf(used, format.compact(context.window))
+  const detail = (
+    <>
+      {[tokens, m.compactions(context.compactions)].filter(Boolean).join(' · ')}
+      <ContextMeter context={context} />
+    </>
+  )
+  return <Stat label={m.context} value={share === null ? used : format.wholePercent(share)} detail={detail} />
 }
 
 /** "context 76%", or with `bare` the figure alone. Its tooltip has the tokens and the compactions. */
@@ -91,10 +106,13 @@ export function LineCounts({ added, removed }: { added: number; removed: number 
   )
 }
 
+export const hasChanges = ({ changes }: SessionView): boolean => !!changes && changes.files + changes.commits > 0
+
 /** "3 files +120 −8 · 2 commits". Nothing while nothing has changed. */
-export function ChangesText({ session: { changes } }: { session: SessionView }) {
+export function ChangesText({ session }: { session: SessionView }) {
   const m = useMessages(progressMessages)
-  if (!changes || changes.files + changes.commits === 0) return null
+  const { changes } = session
+  if (!changes || !hasChanges(session)) return null
   return (
     <span>
       {m.files(changes.files)} <LineCounts {...changes} />

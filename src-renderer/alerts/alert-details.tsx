@@ -2,9 +2,10 @@ import { Folder, MessageSquare, Monitor } from 'lucide-react'
 import type { LucideIcon } from 'lucide-react'
 import type { AlertView } from '#shared/api/alerts'
 import { alertsPageMessages } from '#shared/messages/alerts-page'
+import { useProjectName } from '../activity/project-name'
 import { useMessages } from '../store/language'
 import { hrefOf } from '../store/route'
-import { folderName, useFormat } from '../ui/format'
+import { useFormat } from '../ui/format'
 
 interface PlaceProps {
   icon: LucideIcon
@@ -23,6 +24,7 @@ function Place({ icon: Icon, label, name, title = name }: PlaceProps) {
 }
 
 export function AlertDetails({ alert }: { alert: AlertView }) {
+  const projectName = useProjectName()
   const m = useMessages(alertsPageMessages)
   const format = useFormat()
   const { session, checks, related, lines, place } = alert
@@ -50,7 +52,7 @@ export function AlertDetails({ alert }: { alert: AlertView }) {
       )}
       {place && (
         <p className="alert-place muted small">
-          <Place icon={Folder} label={m.place.project} name={folderName(place.project)} title={place.project} />
+          <Place icon={Folder} label={m.place.project} name={projectName(place.project)} title={place.project} />
           <Place icon={MessageSquare} label={m.place.session} name={place.session} />
           <Place icon={Monitor} label={m.place.computer} name={place.computer} />
         </p>

@@ -1,11 +1,11 @@
 import type { CheckDetail, CheckProblem, WorkspaceView } from '#shared/api/checks'
 import { formatProblem } from '#shared/input/problem'
 import { checksPageMessages } from '#shared/messages/checks-page'
+import { useProjectName } from '../activity/project-name'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { Button } from '../ui/button'
 import { Notice } from '../ui/feedback'
-import { folderName } from '../ui/format'
 import type { Open } from './actions'
 import { waitingIn } from './trust-dialog'
 
@@ -33,6 +33,7 @@ export function Problems({ problems: all }: { problems: CheckProblem[] }) {
 }
 
 export function TrustRequests({ workspaces, open }: { workspaces: WorkspaceView[]; open: Open }) {
+  const projectName = useProjectName()
   const m = useMessages(checksPageMessages)
   return workspaces
     .filter((workspace) => waitingIn(workspace).length > 0)
@@ -40,7 +41,7 @@ export function TrustRequests({ workspaces, open }: { workspaces: WorkspaceView[
       <Notice
         key={workspace.folder}
         tone="waiting"
-        title={m.waitingTitle(folderName(workspace.folder), waitingIn(workspace).length)}
+        title={m.waitingTitle(projectName(workspace.folder), waitingIn(workspace).length)}
         action={<Button onClick={() => open({ dialog: 'trust', folder: workspace.folder })}>{m.review}</Button>}
       >
         {m.waitingText}

@@ -5,11 +5,12 @@ import type { CheckState } from '#shared/checks/status'
 import { shortName } from '#shared/checks/units'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { kitMessages } from '#shared/messages/dashboard-kit'
+import { useProjectName } from '../activity/project-name'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
 import { EmptyState } from '../ui/feedback'
 import { SearchInput, Segmented } from '../ui/form'
-import { folderName, MISSING, useFormat } from '../ui/format'
+import { MISSING, useFormat } from '../ui/format'
 import { Card } from '../ui/layout'
 import { Menu } from '../ui/menu'
 import { Badge, CHECK_TONES, StatusMark } from '../ui/status'
@@ -30,6 +31,7 @@ function matches(check: CheckDetail, words: string[]): boolean {
 }
 
 function Name({ check }: { check: CheckDetail }) {
+  const projectName = useProjectName()
   const [m, kit] = [useMessages(checksPageMessages), useMessages(kitMessages)]
   return (
     <div className="row">
@@ -44,7 +46,7 @@ function Name({ check }: { check: CheckDetail }) {
         </div>
         <p className="muted small truncate" title={check.target}>
           {[
-            check.workspace && folderName(check.workspace),
+            check.workspace && projectName(check.workspace),
             !check.target.startsWith(check.kind) && check.kind,
             check.target,
           ]

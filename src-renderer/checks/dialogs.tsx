@@ -1,10 +1,10 @@
 import type { CheckDetail, WorkspaceView } from '#shared/api/checks'
 import { checksPageMessages } from '#shared/messages/checks-page'
+import { useProjectName } from '../activity/project-name'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { ConfirmDialog } from '../ui/dialog'
 import { Notice } from '../ui/feedback'
-import { folderName } from '../ui/format'
 import type { Opened } from './actions'
 import { AddCheck, EditCheck } from './form/check-form'
 import { References, useReferences } from './references'
@@ -42,6 +42,7 @@ function DeleteCheck({ check: { key, id }, onClose }: { check: CheckDetail; onCl
 }
 
 export function OpenedDialog({ opened, workspaces, onClose }: DialogsProps) {
+  const projectName = useProjectName()
   const m = useMessages(checksPageMessages)
   const removeWorkspace = useAction('checks.removeWorkspace')
   switch (opened.dialog) {
@@ -59,7 +60,7 @@ export function OpenedDialog({ opened, workspaces, onClose }: DialogsProps) {
       return (
         <ConfirmDialog
           danger
-          title={m.removeTitle(folderName(opened.folder))}
+          title={m.removeTitle(projectName(opened.folder))}
           action={m.remove}
           pending={removeWorkspace.pending}
           onConfirm={async () => (await removeWorkspace.run({ folder: opened.folder })) && onClose()}

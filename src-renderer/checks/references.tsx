@@ -1,16 +1,17 @@
 import { checksPageMessages } from '#shared/messages/checks-page'
+import { useProjectName } from '../activity/project-name'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import type { CheckReferences } from '#shared/api/checks'
 import { Notice } from '../ui/feedback'
-import { folderName } from '../ui/format'
 
 export const useReferences = (key: string) => useQuery('checks.references', { key }, { topics: ['settings'] })
 
 /** What names a check, and what becomes of each when the check is renamed or deleted. */
 export function References({ to, when }: { to: CheckReferences; when: 'renamed' | 'deleted' }) {
+  const projectName = useProjectName()
   const m = useMessages(checksPageMessages).references[when]
-  const inWorkspaces = to.workspaceChecks.map(({ id, folder }) => `${id} (${folderName(folder)})`)
+  const inWorkspaces = to.workspaceChecks.map(({ id, folder }) => `${id} (${projectName(folder)})`)
   const groups = [
     { text: m.interlocks, names: to.interlocks },
     { text: m.checks, names: to.checks },

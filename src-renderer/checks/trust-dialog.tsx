@@ -4,12 +4,12 @@ import { differsOnlyInData, hasUntrusted } from '#shared/checks/trust'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { cautionTitle, trustMessages } from '#shared/messages/trust'
+import { useProjectName } from '../activity/project-name'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { Notice } from '../ui/feedback'
-import { folderName } from '../ui/format'
 import { Badge } from '../ui/status'
 import { definitionLines, reveal } from './definition-lines'
 import { TrustFile } from './trust-file'
@@ -61,6 +61,7 @@ function Definition({ check }: { check: WorkspaceCheck }) {
 
 /** It keeps showing what it opened with, so that nothing can be swapped in just before the click. */
 export function TrustDialog({ workspace, onClose }: { workspace: WorkspaceView; onClose(): void }) {
+  const projectName = useProjectName()
   const [m, kit] = [useMessages(checksPageMessages), useMessages(kitMessages)]
   const [shown, setShown] = useState(workspace)
   const words = useMessages(trustMessages)
@@ -90,7 +91,7 @@ export function TrustDialog({ workspace, onClose }: { workspace: WorkspaceView; 
     </>
   )
   return (
-    <Dialog size="large" title={m.trustTitle(reveal(folderName(shown.folder)))} onClose={onClose} footer={footer}>
+    <Dialog size="large" title={m.trustTitle(reveal(projectName(shown.folder)))} onClose={onClose} footer={footer}>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll the list. */}
       <p className="muted mono wrap check-panel" tabIndex={0}>
         {reveal(shown.file)}

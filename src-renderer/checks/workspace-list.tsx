@@ -2,15 +2,16 @@ import { Folder } from 'lucide-react'
 import type { WorkspaceView } from '#shared/api/checks'
 import { hasUntrusted } from '#shared/checks/trust'
 import { checksPageMessages } from '#shared/messages/checks-page'
+import { useProjectName } from '../activity/project-name'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
-import { folderName } from '../ui/format'
 import { Card } from '../ui/layout'
 import { Badge } from '../ui/status'
 import type { Open } from './actions'
 import { waitingIn } from './trust-dialog'
 
 export function WorkspaceList({ workspaces, open }: { workspaces: WorkspaceView[]; open: Open }) {
+  const projectName = useProjectName()
   const m = useMessages(checksPageMessages)
   if (workspaces.length === 0) return null
   return (
@@ -24,7 +25,7 @@ export function WorkspaceList({ workspaces, open }: { workspaces: WorkspaceView[
               <Folder className="muted" aria-hidden />
               <div className="grow">
                 <p className="row">
-                  <b className="truncate">{folderName(folder)}</b>
+                  <b className="truncate">{projectName(folder)}</b>
                   {waiting > 0 && <Badge tone="waiting">{m.waitingCount(waiting)}</Badge>}
                   {waiting === 0 && checks.length > 0 && <Badge tone="ok">{m.trust.trusted}</Badge>}
                   {waiting === 0 && hasUntrusted(workspace) && <Badge tone="waiting">{m.newHelper}</Badge>}

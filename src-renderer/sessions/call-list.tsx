@@ -1,5 +1,4 @@
 import { SearchX } from 'lucide-react'
-import { useState } from 'react'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
@@ -15,7 +14,7 @@ import { EmptyState, Loaded } from '../ui/feedback'
 import { SearchInput, Select } from '../ui/form'
 import { Card } from '../ui/layout'
 import { ShowLatest } from '../ui/show-latest'
-import { useSearch } from './search'
+import { useKept, useSearch } from './search'
 
 type OutcomeChoice = Outcome | 'all' | 'notOk'
 
@@ -30,9 +29,10 @@ export function CallList({ session, spanMs }: { session?: string; spanMs?: numbe
   const activity = useMessages(activityMessages)
   const kit = useMessages(kitMessages)
   const call = useCall()
-  const search = useSearch()
-  const [outcome, setOutcome] = useState<OutcomeChoice>('all')
-  const [tool, setTool] = useState('')
+  const search = useSearch('search')
+  const [chosen, setOutcome] = useKept('outcome')
+  const outcome = [...OUTCOMES, 'notOk' as const].find((choice) => choice === chosen) ?? 'all'
+  const [tool, setTool] = useKept('tool')
   const range = spanMs ? { spanMs } : undefined
   const filter = { session, range, search: search.words, tool: tool || undefined, outcomes: outcomesOf(outcome) }
   const calls = usePaged('history.calls', filter, { topics: ['activity'], throttleMs: search.words ? 2000 : 100 })
@@ -86,6 +86,7 @@ export function CallList({ session, spanMs }: { session?: string; spanMs?: numbe
             key={calls.listKey}
             label={m.tabs.calls}
             calls={rows}
+            naming={rows.some((row) => row.session !== (session ?? null))}
             maxHeight="max(320px, 100vh - 140px)"
             empty={empty}
             onEndReached={calls.loadMore}

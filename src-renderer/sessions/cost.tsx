@@ -6,13 +6,14 @@ import { activityMessages } from '#shared/messages/dashboard-activity'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
 import { DAY, MINUTE } from '#shared/time'
 import { cacheHitRate, totalTokens } from '../activity/figures'
+import { useProjectName } from '../activity/project-name'
 import { CostText, useSessionTitle } from '../activity/session'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { hrefOf } from '../store/route'
 import { TimeChart } from '../ui/chart'
 import { EmptyState, Loaded, Notice } from '../ui/feedback'
-import { folderName, useFormat } from '../ui/format'
+import { useFormat } from '../ui/format'
 import { Card, Grid } from '../ui/layout'
 import { Meter, Stat, StatStrip } from '../ui/stat'
 import { Table } from '../ui/table'
@@ -64,6 +65,7 @@ function Breakdown({ title, heading, rows }: BreakdownProps) {
 }
 
 function Report({ report: { total, days, projects, sessions, models } }: { report: CostReport }) {
+  const projectName = useProjectName()
   const m = useMessages(sessionsMessages)
   const activity = useMessages(activityMessages)
   const format = useFormat()
@@ -110,7 +112,7 @@ function Report({ report: { total, days, projects, sessions, models } }: { repor
           rows={projects.map((row) => ({
             ...row,
             key: row.cwd,
-            name: <span title={row.cwd}>{folderName(row.cwd)}</span>,
+            name: <span title={row.cwd}>{projectName(row.cwd)}</span>,
           }))}
         />
         <Breakdown

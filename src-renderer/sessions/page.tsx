@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
 import { shellMessages } from '#shared/messages/dashboard-shell'
-import { DAY } from '#shared/time'
+import { DAY, MINUTE } from '#shared/time'
 import { ConnectDsh } from '../activity/connect-dsh'
 import { useNeverConnected } from '../activity/never-connected'
 import { useMessages } from '../store/language'
@@ -11,6 +11,7 @@ import { Page } from '../ui/layout'
 import { RangePicker } from '../ui/range-picker'
 import { CallList } from './call-list'
 import { CostView } from './cost'
+import { useKept } from './search'
 import { SessionDetail } from './session-detail'
 import { SessionList } from './session-list'
 import './sessions.css'
@@ -23,7 +24,8 @@ export default function SessionsPage() {
   const title = useMessages(shellMessages).pages.sessions
   const [session] = useRouteParam('session')
   const [named, setTab] = useRouteParam('tab')
-  const [callsSpanMs, setCallsSpanMs] = useState(DAY)
+  const [span, setSpan] = useKept('span')
+  const callsSpanMs = Number(span) >= MINUTE && Number(span) <= 30 * DAY ? Number(span) : DAY
   const [costSpanMs, setCostSpanMs] = useState(30 * DAY)
   const neverConnected = useNeverConnected()
   const tab = TABS.find((name) => name === named) ?? 'sessions'
@@ -32,7 +34,7 @@ export default function SessionsPage() {
   if (neverConnected !== false) return <Page title={title}>{neverConnected && <ConnectDsh />}</Page>
   const actions = (
     <>
-      {tab === 'calls' && <RangePicker value={callsSpanMs} onChange={setCallsSpanMs} />}
+      {tab === 'calls' && <RangePicker value={callsSpanMs} onChange={(ms) => setSpan(String(ms))} />}
       {tab === 'cost' && <RangePicker value={costSpanMs} onChange={setCostSpanMs} ranges={COST_RANGES} />}
       <Segmented
         label={m.view}

@@ -7,7 +7,8 @@ import { shellMessages } from '#shared/messages/dashboard-shell'
 import { finishedCalls } from '#shared/outcome'
 import { cacheHitRate, totalTokens } from '../activity/figures'
 import { OutcomeBar } from '../activity/outcome-bar'
-import { CostText, isActive, SessionNow, useSessionTitle, Verdict } from '../activity/session'
+import { useProjectName } from '../activity/project-name'
+import { CostText, useSessionTitle } from '../activity/session'
 import { useMessages } from '../store/language'
 import { usePaged, useQuery } from '../store/query'
 import { hrefOf } from '../store/route'
@@ -16,12 +17,12 @@ import { useFormat } from '../ui/format'
 import { Card, Facts, Grid, Page } from '../ui/layout'
 import { ShowLatest } from '../ui/show-latest'
 import { Stat } from '../ui/stat'
-import { SESSION_TONES, Status } from '../ui/status'
 import { Age } from '../ui/time'
 import { CallList } from './call-list'
 import { SessionCommands } from './commands'
 import { FollowUp } from './follow-up'
 import { SessionTable } from './session-table'
+import { Headline, WorkCards } from './session-work'
 
 const TOKEN_KINDS = ['input', 'cacheRead', 'cacheWrite', 'output'] as const
 
@@ -40,30 +41,17 @@ function Overview({ session }: { session: SessionView }) {
   return (
     <Grid min={270}>
       <Card aria-label={m.details}>
-        <div className="stack">
-          <div>
-            <p className="row strong">
-              <Status tone={SESSION_TONES[session.status]}>{kit.sessionStatus[session.status]}</Status>
-              <Verdict session={session} />
-            </p>
-            {isActive(session) && (
-              <p className="muted truncate">
-                <SessionNow session={session} />
-              </p>
-            )}
-          </div>
-          <Facts
-            items={[
-              [m.folder, session.cwd],
-              model !== null && [m.model, model],
-              sandboxMode !== null && [m.sandbox, sandboxMode],
-              control !== null && [m.gear, kit.gear[control.gear]],
-              [m.started, format.dateTime(session.startedAt)],
-              [m.lastActive, <Age key="age" at={session.lastActiveAt} />],
-              parent !== null && [m.parent, <SessionLink key="parent" id={parent} />],
-            ]}
-          />
-        </div>
+        <Facts
+          items={[
+            [m.folder, session.cwd],
+            model !== null && [m.model, model],
+            sandboxMode !== null && [m.sandbox, sandboxMode],
+            control !== null && [m.gear, kit.gear[control.gear]],
+            [m.started, format.dateTime(session.startedAt)],
+            [m.lastActive, <Age key="age" at={session.lastActiveAt} />],
+            parent !== null && [m.parent, <SessionLink key="parent" id={parent} />],
+          ]}
+        />
       </Card>
       <Card aria-label={activity.tokens}>
         <div className="stack">
@@ -82,6 +70,7 @@ function Overview({ session }: { session: SessionView }) {
         <div className="stack">
           <Stat label={activity.calls} value={format.number(finishedCalls(outcomes))} />
           <OutcomeBar counts={outcomes} />
+          <p className="muted small">{m.withSubagents}</p>
         </div>
       </Card>
     </Grid>
@@ -110,6 +99,7 @@ export function SessionDetail({ id }: { id: string }) {
   const { allSessions } = useMessages(activityMessages)
   const { pages } = useMessages(shellMessages)
   const titleOf = useSessionTitle()
+  const projectName = useProjectName()
   const query = useQuery('history.session', { id }, { topics: ['activity'], throttleMs: 100 })
   const back = (
     <a
@@ -134,13 +124,20 @@ export function SessionDetail({ id }: { id: string }) {
     </>
   )
   return (
-    <Page title={query.data ? titleOf(query.data) : pages.sessions} back={back} actions={actions}>
+    <Page
+      title={query.data ? titleOf(query.data) : pages.sessions}
+      subtitle={query.data && projectName(query.data.cwd)}
+      back={back}
+      actions={actions}
+    >
       <Loaded query={query}>
         {(session) =>
           session ? (
             <>
-              <Overview session={session} />
+              <Headline session={session} />
               <FollowUp key={id} session={session} />
+              <WorkCards session={session} />
+              <Overview session={session} />
               <Subagents parent={id} />
               <CallList session={id} />
             </>

@@ -1,10 +1,14 @@
-import { MessagesSquare, SearchX } from 'lucide-react'
+import { CheckCheck, MessagesSquare, SearchX } from 'lucide-react'
+import { MAX_SEEN_AT_ONCE } from '#shared/api/progress'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
+import { progressMessages } from '#shared/messages/progress'
 import { MINUTE } from '#shared/time'
 import { cacheHitRate, totalTokens } from '../activity/figures'
 import { CostText, isActive } from '../activity/session'
+import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { usePaged, useQuery } from '../store/query'
+import { Button } from '../ui/button'
 import { EmptyState, Loaded } from '../ui/feedback'
 import { SearchInput } from '../ui/form'
 import { MISSING, useFormat } from '../ui/format'
@@ -29,11 +33,15 @@ function activeFirst(listed: SessionRow[], live: SessionRow[], searching: boolea
 export function SessionList() {
   const m = useMessages(sessionsMessages)
   const format = useFormat()
-  const search = useSearch()
+  const search = useSearch('find')
   const listed = usePaged('history.sessions', { search: search.words }, { topics: ['activity'], throttleMs: 1000 })
   const live = useQuery('activity.sessions', {}).data?.filter(({ subagent }) => !subagent)
   const today = useQuery('activity.totals', {}, { pollMs: MINUTE }).data?.today
   const waiting = live?.filter(({ status }) => status === 'waiting').length
+  const progress = useMessages(progressMessages)
+  const seen = useAction('activity.seen')
+  const rows = activeFirst(listed.data ?? [], live ?? [], !!search.words)
+  const unseen = rows.flatMap(({ id, yourTurn }) => (yourTurn ? id : [])).slice(0, MAX_SEEN_AT_ONCE)
 
   const empty = search.words ? (
     <EmptyState icon={SearchX} title={m.noMatch} />
@@ -44,6 +52,17 @@ export function SessionList() {
   )
   const actions = (
     <>
+      {unseen.length > 0 && (
+        <Button
+          small
+          variant="ghost"
+          icon={CheckCheck}
+          pending={seen.pending}
+          onClick={() => seen.run({ sessions: unseen })}
+        >
+          {progress.markSeen}
+        </Button>
+      )}
       <ShowLatest list={listed} />
       <SearchInput label={m.searchSessions} {...search.input} />
     </>
@@ -67,11 +86,11 @@ export function SessionList() {
       </StatStrip>
       <Card title={m.tabs.sessions} note={m.withSubagents} actions={actions} flush>
         <Loaded query={listed}>
-          {(sessions) => (
+          {() => (
             <SessionTable
               key={listed.listKey}
               label={m.tabs.sessions}
-              sessions={activeFirst(sessions, live ?? [], !!search.words)}
+              sessions={rows}
               maxHeight="max(320px, 100vh - 240px)"
               empty={empty}
               onEndReached={listed.loadMore}

@@ -3,12 +3,15 @@ import type { SessionView } from '#shared/api/activity'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
+import { progressMessages } from '#shared/messages/progress'
 import { finishedCalls } from '#shared/outcome'
 import { cacheHitRate, totalTokens } from '../activity/figures'
-import { CostText, SessionMark, SessionNow, useSessionTitle, Verdict } from '../activity/session'
+import { ChangesText, ContextMeter, ContextText, hasChanges, TodoLine, YourTurn } from '../activity/progress'
+import { useProjectName } from '../activity/project-name'
+import { CostText, isActive, SessionMark, SessionNow, useSessionTitle, Verdict } from '../activity/session'
 import { useMessages } from '../store/language'
 import { setRouteParams } from '../store/route'
-import { folderName, useFormat } from '../ui/format'
+import { MISSING, useFormat } from '../ui/format'
 import { useHeldRows } from '../ui/held-rows'
 import { Badge } from '../ui/status'
 import { Table } from '../ui/table'
@@ -25,8 +28,10 @@ interface SessionTableProps {
 }
 
 export function SessionTable({ sessions, ...table }: SessionTableProps) {
+  const projectName = useProjectName()
   const m = useMessages(sessionsMessages)
   const activity = useMessages(activityMessages)
+  const progress = useMessages(progressMessages)
   const kit = useMessages(kitMessages)
   const format = useFormat()
   const titleOf = useSessionTitle()
@@ -40,22 +45,37 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
           {titleOf(session)}
         </span>
         <Verdict session={session} />
+        <YourTurn session={session} />
         {!!session.subagents && <Badge>{m.subagentCount(session.subagents)}</Badge>}
       </div>
+      {session.todos && (isActive(session) || session.todos.done < session.todos.total) && (
+        <p className="small truncate">
+          <TodoLine session={session} />
+        </p>
+      )}
       <p className="muted small truncate">
         <SessionNow session={session} />
       </p>
     </div>
   )
-  const project = ({ cwd, model }: SessionRow) => (
+  const project = (session: SessionRow) => (
     <>
-      <p className="truncate" title={cwd}>
-        {folderName(cwd)}
+      <p className="truncate" title={session.cwd}>
+        {projectName(session.cwd)}
       </p>
-      <p className="muted small truncate">{model}</p>
+      <p className="muted small truncate">{hasChanges(session) ? <ChangesText session={session} /> : session.model}</p>
     </>
   )
-  const number = { align: 'end', optional: true, width: 72 } as const
+  const context = (session: SessionRow) =>
+    session.context ? (
+      <span className="session-context">
+        <ContextText session={session} bare />
+        <ContextMeter context={session.context} />
+      </span>
+    ) : (
+      MISSING
+    )
+  const number = { align: 'end', optional: true, width: 64 } as const
 
   return (
     <div ref={ref}>
@@ -66,13 +86,13 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
         onOpen={({ id }) => setRouteParams({ session: id })}
         columns={[
           { header: activity.session, cell: name },
-          { header: m.project, width: '16%', optional: true, cell: project },
+          { header: m.project, width: '21%', cell: project },
+          { header: progress.context, width: 80, align: 'end', cell: context },
           { ...number, header: activity.calls, cell: ({ outcomes }) => format.number(finishedCalls(outcomes)) },
           { ...number, header: kit.outcome.failed, cell: ({ outcomes }) => format.number(outcomes.failed) },
           {
+            ...number,
             header: activity.tokens,
-            width: 76,
-            align: 'end',
             cell: ({ tokens }) => format.compact(totalTokens(tokens)),
           },
           {

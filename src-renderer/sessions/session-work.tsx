@@ -7,7 +7,7 @@ import type { Changes } from '#shared/api/progress'
 import { progressMessages } from '#shared/messages/progress'
 import { endingCause } from '#shared/progress-text'
 import type { ChangedFile, Todo } from '#shared/wire/progress-events'
-import { ChangesText, LineCounts, TodoLine, YourTurn } from '../activity/progress'
+import { ChangesText, ContextFigure, LineCounts, TodoLine, YourTurn } from '../activity/progress'
 import { isActive, SessionNow, useSessionState, Verdict } from '../activity/session'
 import { useCall } from '../store/hub'
 import { useLanguage, useMessages } from '../store/language'
@@ -21,7 +21,12 @@ import { Age } from '../ui/time'
 import { Reply } from './reply'
 
 const TODO_TONES: Record<Todo['status'], Tone> = { done: 'ok', active: 'working', pending: 'idle' }
-const FILE_TONES: Record<ChangedFile['status'], Tone> = { added: 'ok', modified: 'idle', deleted: 'critical', renamed: 'info' }
+const FILE_TONES: Record<ChangedFile['status'], Tone> = {
+  added: 'ok',
+  modified: 'idle',
+  deleted: 'critical',
+  renamed: 'info',
+}
 
 /** A page that was left open overnight has not been seen, so a turn that ends later counts only at a touch. */
 function useSeen({ id, yourTurn, endingFacts }: SessionView) {
@@ -38,7 +43,8 @@ function useSeen({ id, yourTurn, endingFacts }: SessionView) {
       call('activity.seen', { sessions: [id] }).catch(() => {})
     }
     if (focused && endedAt < openedAt) markSeen()
-    for (const name of ['pointermove', 'pointerdown', 'keydown']) addEventListener(name, markSeen, { signal: listening.signal })
+    for (const name of ['pointermove', 'pointerdown', 'keydown'])
+      addEventListener(name, markSeen, { signal: listening.signal })
     return () => listening.abort()
   }, [call, id, endedAt, focused, openedAt])
 }
@@ -52,8 +58,8 @@ export function Headline({ session }: { session: SessionView }) {
   useSeen(session)
   return (
     <Card aria-label={m.progress}>
-      <div className="stack">
-        <div>
+      <div className="session-headline">
+        <div className="session-summary">
           <p className="row session-state">
             <Status tone={tone} past={past}>
               {label}
@@ -80,6 +86,7 @@ export function Headline({ session }: { session: SessionView }) {
           )}
           {past && cause && <p className="session-now muted wrap">{cause}</p>}
         </div>
+        {session.context && <ContextFigure context={session.context} />}
         {lastMessage && (
           <section className="session-reply" aria-label={m.lastMessage}>
             <h2 className="muted small">{m.lastMessage}</h2>
@@ -93,7 +100,10 @@ export function Headline({ session }: { session: SessionView }) {
 
 function Todos({ todos, session }: { todos: Todo[]; session: SessionView }) {
   const m = useMessages(progressMessages)
-  const { done, total } = session.todos ?? { done: todos.filter(({ status }) => status === 'done').length, total: todos.length }
+  const { done, total } = session.todos ?? {
+    done: todos.filter(({ status }) => status === 'done').length,
+    total: todos.length,
+  }
   const toneOf = ({ status }: Todo) => (status === 'active' && !isActive(session) ? 'paused' : TODO_TONES[status])
   return (
     <Card title={m.todos} note={`${done}/${total}`}>

@@ -7,6 +7,9 @@ import { followUpMessages } from '#shared/messages/follow-up'
 import { listChecks } from '#shared/messages/session-state'
 import { describeEnding, describePlace } from '#shared/request-words'
 import { stopMessages } from '#shared/messages/stops'
+import { progressMessages } from '#shared/messages/progress'
+import { endingCause, endingLabel } from '#shared/progress-text'
+import { endingTone } from '../activity/progress'
 import { alertTone, CHECK_TONES, GEAR_TONES } from '../ui/status'
 import type { Tone } from '../ui/status'
 
@@ -48,6 +51,14 @@ function describe(moment: Moment, language: Language): [Tone, text: string, deta
       if (moment.error !== null) return ['critical', attempt.failed(moment.device, moment.attempt), moment.error]
       return ['warning', attempt[moment.stopped ? 'stopped' : 'sent'](moment.device), why(moment)]
     }
+    case 'ending': {
+      // These two have moments of their own.
+      if (moment.ending === 'failed' || moment.ending === 'stopped') return undefined
+      const label = endingLabel(moment.ending, moment, language)
+      return [endingTone(moment.ending, moment), label, endingCause(moment, language) ?? undefined]
+    }
+    case 'compaction':
+      return ['info', progressMessages[language].compacted]
     case 'session-lost':
       return ['critical', m.sessionLost]
     case 'stop':

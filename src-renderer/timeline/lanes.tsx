@@ -3,10 +3,11 @@ import type { Timeline } from '#shared/api/history'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { timelineMessages } from '#shared/messages/dashboard-timeline'
+import { useProjectName } from '../activity/project-name'
 import { isActive } from '../activity/session'
 import { useMessages } from '../store/language'
 import { hrefOf } from '../store/route'
-import { folderName, useFormat } from '../ui/format'
+import { useFormat } from '../ui/format'
 import { Sparkline } from '../ui/sparkline'
 import { alertTone, CHECK_TONES, GEAR_TONES, StatusMark } from '../ui/status'
 import type { Tone } from '../ui/status'
@@ -89,6 +90,7 @@ export function AgentLanes({
 }
 
 export function CheckLanes({ timeline, step }: LanesProps) {
+  const projectName = useProjectName()
   const m = useMessages(timelineMessages)
   const kit = useMessages(kitMessages)
   const shown = timeline.checks.filter(({ states }, index) => index < USUAL_CHECK_LANES || states.includes('failing'))
@@ -101,7 +103,7 @@ export function CheckLanes({ timeline, step }: LanesProps) {
         return (
           <Lane
             key={key}
-            label={workspace ? `${id} · ${folderName(workspace)}` : id}
+            label={workspace ? `${id} · ${projectName(workspace)}` : id}
             href={hrefOf('checks', { check: key })}
             value={<StatusMark tone={CHECK_TONES[state]} label={kit.checkState[state]} size={12} past={step >= 0} />}
           >

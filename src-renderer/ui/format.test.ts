@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { DAY } from '#shared/time'
-import { createFormat, folderName } from './format'
+import { createFormat } from './format'
 import { timeTicks } from './time-axis'
 
 const en = createFormat('en')
@@ -18,7 +18,6 @@ test.each([
   [en.cost({ amount: 0.0042, currency: 'USD', unpricedModels: [] }), '$0.0042'],
   [en.cost({ amount: 12, currency: 'CNY', unpricedModels: ['x'] }), '¥12.00+'],
   [en.cost({ amount: null, currency: 'CNY', unpricedModels: ['x'] }), 'unpriced'],
-  [folderName('D:\\robot\\arm\\'), 'arm'],
 ])('writes %s', (written, expected) => expect(written).toBe(expected))
 
 test('a missing value is never 0', () => {

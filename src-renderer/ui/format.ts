@@ -68,6 +68,3 @@ export type Format = ReturnType<typeof createFormat>
 const FORMATS: Record<Language, Format> = { en: createFormat('en'), 'zh-CN': createFormat('zh-CN') }
 
 export const useFormat = (): Format => FORMATS[useLanguage()]
-
-/** The last part of a path, as a project's name. */
-export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path

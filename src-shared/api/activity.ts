@@ -7,6 +7,7 @@ import type { ControlState } from '../wire/control-events'
 import type { SandboxMode } from '../wire/events'
 import { name } from '../wire/fields'
 import { method } from './method'
+import { MAX_SEEN_AT_ONCE } from './progress'
 import type { SessionProgress, SessionWork } from './progress'
 
 export interface Tokens {
@@ -242,7 +243,7 @@ export const activityApi = {
   /** Of any session that is kept. */
   'activity.work': method<SessionWork>()('user', z.object({ session: name })),
   /** The person has seen how these sessions' turns ended, so it is no longer "Your turn". */
-  'activity.seen': method()('user', z.object({ sessions: z.array(name).check(z.maxLength(500)) })),
+  'activity.seen': method()('user', z.object({ sessions: z.array(name).check(z.maxLength(MAX_SEEN_AT_ONCE)) })),
   /** The latest 1,000 that sessions have worked in. */
   'activity.folders': method<string[]>()('user', nothing),
   'activity.totals': method<ActivityTotals & { resetAt: number | null; today: Spending }>()('link', nothing),

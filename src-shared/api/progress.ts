@@ -1,5 +1,7 @@
 import type { ChangedFile, Commit, Todo } from '../wire/progress-events'
 
+export const MAX_SEEN_AT_ONCE = 500
+
 /** How a turn ended. `unfinished`: DSH ended it at a limit. `stopped`: a person did. */
 export type SessionEnding = 'finished' | 'asked' | 'gaveUp' | 'unfinished' | 'failed' | 'stopped'
 

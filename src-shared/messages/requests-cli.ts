@@ -10,7 +10,7 @@ export const requestCliMessages = defineMessages(
       tell: 'Send an agent a message: a new turn when it is idle, or at its next step',
       request: 'The start of a request’s id (default: the only open one)',
       answerText: 'An option’s label or number, or your own words in quotes. One for each question, after the id',
-      tellText: 'The message, in quotes, after the start of a session’s id if there are several',
+      tellText: 'The message, in quotes, after any part of a session’s id or title if there are several',
     },
     heading: 'Needs you',
     kinds: { approval: 'approval', question: 'question' },
@@ -27,7 +27,8 @@ export const requestCliMessages = defineMessages(
       `That request takes ${count === 1 ? 'one answer, in quotes' : `${count} answers, one for each question`}: ${usage}`,
     quoteMessage: 'Put the message in quotes: belfry tell [SESSION] "TEXT"',
     noSession: 'No session is live.',
-    chooseSession: 'Several sessions are live, so nothing was sent. Name one by the start of its id:',
+    chooseSession:
+      'Several sessions fit, so nothing was sent. Name one by any part of its id or title that no other has:',
     moreSessions: (count: number) => `and ${count} more, in "belfry status --json"`,
   },
   {
@@ -38,7 +39,7 @@ export const requestCliMessages = defineMessages(
       tell: '给智能体发消息：空闲时开始新的一轮，工作中则在下一步读到',
       request: '请求 ID 的开头（默认：唯一待处理的请求）',
       answerText: '选项的名称或序号，或加引号的自定义回答。有多个问题时，在 ID 之后逐一给出',
-      tellText: '加引号的消息；有多个会话时，在前面写上会话 ID 的开头',
+      tellText: '加引号的消息；有多个会话时，在前面写上会话 ID 或标题的任意一段',
     },
     heading: '等你处理',
     kinds: { approval: '审批', question: '提问' },
@@ -53,7 +54,7 @@ export const requestCliMessages = defineMessages(
     answersNeeded: (count, usage) => `该请求需要 ${count} 个回答，每个问题一个，并加引号：${usage}`,
     quoteMessage: '请给消息加上引号：belfry tell [SESSION] "TEXT"',
     noSession: '没有活动的会话。',
-    chooseSession: '有多个活动的会话，未发送。请用 ID 的开头指定一个：',
+    chooseSession: '有多个会话符合，未发送。请用 ID 或标题中独有的一段指定一个：',
     moreSessions: (count) => `另有 ${count} 个，见 "belfry status --json"`,
   },
 )

@@ -105,8 +105,10 @@ function onTurnEnd(scene: Scene, { reason, error, durationMs }: EventOf<'turn-en
     happen(scene, { kind: 'error', agent, message }, { cause: error?.code ?? message.replace(/\d+/g, '') })
   } else if (durationMs > moment.settings.finishedAfterSeconds * SECOND) {
     if (isLate(memory, moment, at) && isGone(session)) return
+    const { ending, endingFacts, delegate } = session
+    const ended = { completed, ending, endingFacts, delegating: delegate !== null }
     const spent = { tokens: totalTokens(session.tokens), cost: session.cost }
-    happen(scene, { kind: 'finished', agent, completed, durationMs, ...spent })
+    happen(scene, { kind: 'finished', agent, durationMs, ...ended, ...spent })
   }
 }
 

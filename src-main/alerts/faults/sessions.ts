@@ -31,7 +31,13 @@ export const lateDelay = (memory: Memory, moment: Moment, at: number): number =>
 
 export function agentFacts(world: World, session: SessionView, call?: Call): AgentFacts {
   const { id, title, cwd } = rootOf(session, world.session)
-  return { session: id, title, cwd, call: call && [call.tool, call.summary].filter(Boolean).join(': ') }
+  return {
+    session: id,
+    title,
+    cwd,
+    project: world.projectName(cwd),
+    call: call && [call.tool, call.summary].filter(Boolean).join(': '),
+  }
 }
 
 export const waitKey = ({ id, waiting }: SessionView): string => `waiting:${id}:${waiting?.since}`

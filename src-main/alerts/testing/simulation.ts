@@ -3,6 +3,7 @@ import type { AlertView } from '#shared/api/alerts'
 import type { CheckView } from '#shared/api/checks'
 import { alertsSchema } from '#shared/config/alerts'
 import type { Problem } from '#shared/input/problem'
+import { projectNamer } from '#shared/project-name'
 import { SECOND } from '#shared/time'
 import type { PluginEvent } from '#shared/wire/events'
 import type { Attempt, ChannelEntry } from '../../channels'
@@ -113,6 +114,7 @@ export class Simulation {
       session: (id: string) => model.sessions.get(id) && model.view(model.sessions.get(id)!),
       requestIn: (_session: string) => this.request?.id,
       answerTo: (_session: string, _request: string) => this.request?.answered,
+      projectName: projectNamer([]),
       today: () => model.today(this.now),
       isOnline: () => this.online,
     }

@@ -1,5 +1,6 @@
 import type { SessionView } from '#shared/api/activity'
 import type { AgentAction } from '#shared/api/agents'
+import { sessionsMatching } from '#shared/find-session'
 import { cliMessages } from '#shared/messages/cli'
 import { stopMessages } from '#shared/messages/stops'
 import { printable } from '#shared/printable'
@@ -23,19 +24,19 @@ function likelyTargets(sessions: SessionView[], action: AgentAction, all = false
 export async function commandAgents(
   context: CliContext,
   action: AgentAction,
-  idStart: string | undefined,
+  part: string | undefined,
   { all }: { all?: boolean },
 ): Promise<void> {
   const t = cliMessages[context.language]
   const hub = await connectToHub(context)
   const status = await hub.read('app.status', {})
   const live = status.sessions.filter((s) => s.status !== 'ended' && s.status !== 'lost')
-  const targets = idStart ? live.filter((session) => session.id.startsWith(idStart)) : likelyTargets(live, action, all)
+  const targets = part ? sessionsMatching(live, part) : likelyTargets(live, action, all)
   if (targets.length === 0 && action === 'stop') {
     const used = status.devices?.filter(({ state, hasStop }) => hasStop && state !== 'idle') ?? []
     for (const { id } of used) printError(stopMessages[context.language].useHalt(id))
   }
-  if (targets.length === 0) throw new CliError(idStart ? t.noSuchSession(idStart) : t.noAgent)
+  if (targets.length === 0) throw new CliError(part ? t.noSuchSession(part) : t.noAgent)
   if (targets.length > 1 && !all) {
     const choices = alignColumns(targets.map((s) => [`  ${s.id}`, t.sessionStates[s.status], s.title ?? s.cwd]))
     throw new CliError([t.chooseSession, ...choices.map(printable)].join('\n'))

@@ -1,4 +1,5 @@
 import type { Answer, QuestionView, RequestView } from '#shared/api/requests'
+import { sessionsMatching } from '#shared/find-session'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
 import { requestMessages } from '#shared/messages/requests'
@@ -63,17 +64,17 @@ export function answer(context: CliContext, words: string[]): Promise<void> {
 
 export async function tell(context: CliContext, words: string[]): Promise<void> {
   const [t, cli] = [requestCliMessages[context.language], cliMessages[context.language]]
-  const [text = '', idStart, ...rest] = words.toReversed()
+  const [text = '', part, ...rest] = words.toReversed()
   if (rest.length > 0) throw new CliError(t.quoteMessage)
   const hub = await connectToHub(context)
   const { sessions } = await hub.read('app.status', {})
   if (sessions.some(({ id }) => id === text)) throw new CliError(t.quoteMessage)
   const live = sessions.filter(({ status, subagent }) => status !== 'ended' && status !== 'lost' && !subagent)
-  const named = (among: typeof sessions) => among.filter(({ id }) => idStart && id.startsWith(idStart))
+  const named = (among: typeof sessions) => sessionsMatching(among, part ?? '')
   // The hub says why one that has ended, or a subagent, cannot be told.
-  const fitting = idStart === undefined ? live : named(named(live).length > 0 ? live : sessions)
+  const fitting = part === undefined ? live : named(named(live).length > 0 ? live : sessions)
   const [session] = fitting
-  if (!session) throw new CliError(idStart === undefined ? t.noSession : cli.noSuchSession(idStart))
+  if (!session) throw new CliError(part === undefined ? t.noSession : cli.noSuchSession(part))
   if (fitting.length > 1) {
     const rows = fitting.map(({ id, status, title, cwd }) => [`  ${id}`, cli.sessionStates[status], title ?? cwd])
     throw new CliError([t.chooseSession, ...alignColumns(rows)].join('\n'))

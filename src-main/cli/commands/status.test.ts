@@ -13,7 +13,7 @@ const report: any = {
     { id: '机械臂', state: 'failing', observedAt: 9 * HOUR - 5000, reasons: ['…'] },
     { id: 'disk', state: 'disabled', observedAt: 8 * HOUR, reasons: [] },
   ],
-  sessions: [{ id: 's1', status: 'waiting', cwd: '/w' }],
+  sessions: [{ id: 's1', status: 'waiting', inFlight: [], cwd: '/w' }],
   activity: {
     calls: 3,
     outcomes: { ok: 2, timedOut: 1 },
@@ -47,7 +47,7 @@ test.each([
 })
 
 test('a session that waits or works is never left out, however many there are', () => {
-  const session = (id: string, status: string) => ({ id, status, cwd: '/w' })
+  const session = (id: string, status: string) => ({ id, status, inFlight: [], cwd: '/w' })
   const many = (status: string) => Array.from({ length: 12 }, (_, index) => session(`${status}-${index}`, status))
   const sessions = [...many('idle'), session('busy', 'running'), ...many('waiting')]
   const lines = statusLines({ ...report, sessions }, 'en')

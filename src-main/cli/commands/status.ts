@@ -4,13 +4,13 @@ import { formatAgo, formatMoney } from '#shared/format'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
 import { requestCliMessages } from '#shared/messages/requests-cli'
-import { describeState } from '#shared/messages/session-state'
 import { stopMessages } from '#shared/messages/stops'
 import { OUTCOMES } from '#shared/outcome'
 import { isBusy } from '#shared/session-state'
 import { connectToHub } from '../../hub/client'
 import type { CliContext } from '../cli-context'
 import { requestLines } from '../request-lines'
+import { sessionLines } from '../session-lines'
 import { alignColumns, printJson, printLines, section } from '../terminal'
 
 const SHOWN_SESSIONS = 10
@@ -77,14 +77,7 @@ export function statusLines(report: StatusReport, language: Language): string[] 
       ),
     ),
     ...deviceLines(report, language),
-    ...section(
-      t.headings.sessions,
-      sessions.length
-        ? alignColumns(
-            sessions.map((s) => [s.id, describeState(s, language) ?? t.sessionStates[s.status], s.cwd, s.title ?? '']),
-          )
-        : [t.noSessions],
-    ),
+    ...section(t.headings.sessions, sessions.length ? sessionLines(sessions, language) : [t.noSessions]),
     ...(more > 0 ? [`  ${moreSessions(more)}`] : []),
     ...section(t.headings.activity, [
       t.calls(calls, counts),

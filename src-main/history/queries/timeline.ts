@@ -21,6 +21,8 @@ const MARKED: MomentType[] = [
   'verdict',
   'agent-error',
   'turn-end',
+  'ending',
+  'compaction',
   'session-lost',
   'stop',
   'check-wait-end',
