@@ -122,6 +122,10 @@ test(
       .toBe(true)
     expect((await run.exited).code).toBe(1)
     await expect.poll(isAwake).toBe(false)
+
+    const opened = app.waitForEvent('window')
+    await app.evaluate(() => (globalThis as any).trayMenu.items.find((item) => item.label === 'Ready for the night?').click())
+    await expect((await opened).getByRole('region', { name: 'Worth a look' })).toContainText('There is no channel')
   },
 )
 
