@@ -57,7 +57,7 @@ test(
     await session.send()
     const approval = await session.approval()
     await expect.poll(hook.heard).toEqual(['raised waiting'])
-    expect(latest().lines).toContain('It tried to use bash: echo flash')
+    expect(latest().lines).toContain('It wants to use bash: echo flash')
     await belfry.restart()
     await approval.reject()
     await session.turnEnd()

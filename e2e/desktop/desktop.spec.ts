@@ -124,7 +124,9 @@ test(
     await expect.poll(isAwake).toBe(false)
 
     const opened = app.waitForEvent('window')
-    await app.evaluate(() => (globalThis as any).trayMenu.items.find((item) => item.label === 'Ready for the night?').click())
+    await app.evaluate(() =>
+      (globalThis as any).trayMenu.items.find((item) => item.label === 'Ready for the night?').click(),
+    )
     await expect((await opened).getByRole('region', { name: 'Worth a look' })).toContainText('There is no channel')
   },
 )

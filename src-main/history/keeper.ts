@@ -1,3 +1,4 @@
+import { PRUNED_FROM } from '#shared/config/history'
 import type { HistoryLimits } from '#shared/config/history'
 import { messageOf } from '#shared/errors'
 import { MINUTE, SECOND } from '#shared/time'
@@ -220,6 +221,5 @@ export class Keeper {
 
 function* prune(db: Database, limits: HistoryLimits, now: number, byAge: boolean): Generator<void> {
   if (byAge) yield* pruneByAge(db, limits, now)
-  // The margin is for the log, free pages, and what arrives before the next pass.
-  yield* pruneBySize(db, limits.maxMegabytes * 2 ** 20 * 0.9 + unprovenBytes(db), now)
+  yield* pruneBySize(db, limits.maxMegabytes * 2 ** 20 * PRUNED_FROM + unprovenBytes(db), now)
 }

@@ -1,5 +1,6 @@
 import { SHARE_ENV, Worker } from 'node:worker_threads'
 import { messageOf } from '#shared/errors'
+import { historyMessages } from '#shared/messages/history'
 import { PendingRequests } from '#shared/pending-requests'
 import type { CoreContext } from '../kernel/context'
 import { installPaths } from '../kernel/install-paths'
@@ -111,7 +112,7 @@ export class Storage {
     if (now < this.lastSeen) this.awakeSince = now
     this.lastSeen = now
     return this.pending.start((id) => {
-      if (!this.thread && performance.now() < this.restartAt) throw new Error('The history is not available')
+      if (!this.thread && performance.now() < this.restartAt) throw new Error(historyMessages.en.unavailable)
       const request = { task, id, clock: { now, awakeSince: this.awakeSince } }
       if (!this.replacing) this.post(request)
       return request

@@ -1,4 +1,5 @@
 import { useState } from 'react'
+import { PRUNED_FROM } from '#shared/config/history'
 import { settingsMessages } from '#shared/messages/dashboard-settings'
 import { DAY } from '#shared/time'
 import { useMessages } from '../store/language'
@@ -20,9 +21,12 @@ export function ShrinkDialog({ limit, isDays, ...dialog }: ShrinkProps) {
   const [now] = useState(Date.now)
   const bytes = useQuery('history.info', {}).data?.bytes
   const most = limit * 2 ** 20
+  const fits = !isDays && bytes !== undefined && bytes < most * PRUNED_FROM
   return (
-    <ConfirmDialog danger title={m.title} action={m.action} {...dialog}>
-      {isDays ? m.byAge(format.moment(now - limit * DAY)) : m.bySize(format.bytes(bytes), format.bytes(most))}
+    <ConfirmDialog danger={!fits} title={m.title} action={fits ? m.apply : m.action} {...dialog}>
+      {isDays
+        ? m.byAge(format.moment(now - limit * DAY))
+        : (fits ? m.fits : m.bySize)(format.bytes(bytes), format.bytes(most))}
     </ConfirmDialog>
   )
 }

@@ -15,6 +15,9 @@ export const settingsMessages = defineMessages(
     shrink: {
       title: 'Keep less history?',
       action: 'Delete and apply',
+      apply: 'Apply',
+      fits: (size: string, limit: string) =>
+        `The history takes ${size}, so nothing is deleted now. As it nears ${limit}, the oldest detail will be.`,
       byAge: (date: string) =>
         `Sessions, calls, check results and alerts from before ${date} will be deleted now. This cannot be undone.`,
       bySize: (size: string, limit: string) =>
@@ -131,6 +134,8 @@ export const settingsMessages = defineMessages(
     shrink: {
       title: '减少保留的历史？',
       action: '删除并应用',
+      apply: '应用',
+      fits: (size, limit) => `历史记录现占用 ${size}，目前不会删除任何内容。接近 ${limit} 时，将删除最早的明细。`,
       byAge: (date) => `${date} 之前的会话、调用、检查结果和告警将立即删除，且无法恢复。`,
       bySize: (size, limit) =>
         `历史记录现占用 ${size}。超出 ${limit} 的部分将立即删除：先从最早的单次检查结果和调用删起，再删汇总数据，且无法恢复。`,

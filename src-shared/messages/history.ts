@@ -2,6 +2,7 @@ import { defineMessages } from './define'
 
 export const historyMessages = defineMessages(
   {
+    unavailable: 'The history is not available',
     full: (file: string) =>
       `The disk that holds ${file} is full, so history is not being saved. Monitoring goes on, and saving resumes once there is room.`,
     newer: (file: string) =>
@@ -17,6 +18,7 @@ export const historyMessages = defineMessages(
       `The history file was damaged, so a new one was started. The old one is kept as ${file}.`,
   },
   {
+    unavailable: '历史记录暂时不可用',
     full: (file) => `${file} 所在的磁盘已满，历史记录暂未保存。监控仍在继续，腾出空间后会自动恢复保存。`,
     newer: (file) =>
       `${file} 由更新版本的 Belfry 写入，未作任何改动。监控仍在继续，但不会保存历史记录。请升级 Belfry，或移走该文件后重启。`,

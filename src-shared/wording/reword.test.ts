@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest'
+import { definitionSchema } from '../checks/definition'
+import { settingsSchema } from '../config/settings'
+import { parseTyped } from '../input/parse-typed'
 import { checkMessages } from '../messages/checks'
 import { deviceMessages } from '../messages/devices'
 import { networkMessages } from '../messages/network'
@@ -18,6 +21,20 @@ test('every reason that a check can give is reworded, in both directions', () =>
   expect(pairs.length).toBeGreaterThan(100)
   expect(pairs.map(([en, chinese]) => [reword(chinese, 'en'), reword(en, 'zh-CN')])).toEqual(pairs)
   expect(pairs.map(([en, chinese]) => [reword(en, 'en'), reword(chinese, 'zh-CN')])).toEqual(pairs)
+})
+
+test.each([
+  [definitionSchema, { kind: 'http', url: 'robot', proxy: 'x:y:z', urll: 1, headers: [], encoding: 'gkb' }],
+  [definitionSchema, { kind: 'tcp', host: '', port: 0, alert: { raiseAfter: 1.5 } }],
+  [
+    settingsSchema,
+    { channels: [{ kind: 'slack', url: 'x' }], alerts: { quietHours: { from: 'x' }, budgets: { dayCost: 0 } } },
+  ],
+  [settingsSchema, { plugin: { feedforward: [{ action: 'block' }] } }],
+])('a mistake reads as if it had been found in Chinese: %#', (schema, value) => {
+  const messages = (language: 'en' | 'zh-CN'): string[] =>
+    (parseTyped(schema, value, language) as any).issues.map(({ message }: any) => message)
+  expect(messages('en').map((message) => reword(message, 'zh-CN'))).toEqual(messages('zh-CN'))
 })
 
 test.each([

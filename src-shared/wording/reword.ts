@@ -2,7 +2,7 @@ import { alertMessages } from '../messages/alerts'
 import { channelMessages } from '../messages/channels'
 import { checkMessages } from '../messages/checks'
 import { checkFileMessages } from '../messages/checks-file'
-import { ruleMessages } from '../messages/control-rules'
+import { connectionMessages, ruleMessages } from '../messages/control-rules'
 import type { Catalog, Language } from '../messages/define'
 import { deviceMessages } from '../messages/devices'
 import { editMessages } from '../messages/edit'
@@ -27,6 +27,7 @@ const CATALOGS: Catalog<unknown>[] = [
   inputMessages,
   typeNames,
   ruleMessages,
+  connectionMessages,
   editMessages,
   channelMessages,
   historyMessages,
@@ -128,8 +129,8 @@ export function reword(text: string, language: Language): string {
   const key = language + text
   if (!remembered.has(key)) {
     if (remembered.size >= MAX_REMEMBERED) remembered.clear()
-    const lines = text.split('\n').map((line) => recognise(line, language) ?? line)
-    remembered.set(key, lines.join('\n'))
+    const whole = asOneMessage(text, language, 0, ({ words }) => words.some((word) => word.includes('\n')))
+    remembered.set(key, whole ?? text.replaceAll(/.+/g, (line) => recognise(line, language) ?? line))
   }
   return remembered.get(key)!
 }
