@@ -4,7 +4,9 @@ import type { Handlers } from '#shared/api/method'
 import { stopActionSchema } from '#shared/config/stop-action'
 import type { StopAction } from '#shared/config/stop-action'
 import { formatIssue } from '#shared/input/problem'
+import type { Language } from '#shared/messages/define'
 import { stopMessages } from '#shared/messages/stops'
+import { reword } from '#shared/wording/reword'
 import { unmaskWritten } from '../checks/file/written-secrets'
 import type { CoreContext } from '../kernel/context'
 import type { Opener } from './attempts'
@@ -31,21 +33,20 @@ export function untilSettled(keeper: Keeper, wanted: (standing: Standing) => boo
 }
 
 export function deviceHandlers({ settings, log }: CoreContext, keeper: Keeper, open: Opener) {
-  const t = () => stopMessages[settings.language]
   const views = () => keeper.standings().map(({ view }) => view)
 
-  function mustExist(id: string) {
+  function mustExist(id: string, language: Language) {
     const ids = views().map((view) => view.id)
-    if (!ids.includes(id)) throw new Error(t().noSuchDevice(id, ids))
+    if (!ids.includes(id)) throw new Error(stopMessages[language].noSuchDevice(id, ids))
   }
 
-  async function resultsFor(ids: string[]): Promise<HaltResult[]> {
+  async function resultsFor(ids: string[], language: Language): Promise<HaltResult[]> {
     const before = views().filter(({ id }) => ids.includes(id))
     await untilSettled(keeper, ({ view }) => ids.includes(view.id), ANSWER_WITHIN_MS)
     const after = views()
     // One whose interlock has left the file is forgotten as soon as it is stopped.
     return before.map((view) =>
-      resultOf(after.find(({ id }) => id === view.id) ?? { ...view, state: 'idle' }, settings.language),
+      resultOf(after.find(({ id }) => id === view.id) ?? { ...view, state: 'idle' }, language),
     )
   }
 
@@ -58,27 +59,30 @@ export function deviceHandlers({ settings, log }: CoreContext, keeper: Keeper, o
 
   return {
     'devices.list': views,
-    'devices.halt'({ id }) {
-      if (id !== undefined) mustExist(id)
+    'devices.halt'({ id }, { language }) {
+      if (id !== undefined) mustExist(id, language)
       const chosen = views().filter((view) =>
         id === undefined ? view.hasStop || view.state !== 'idle' : view.id === id,
       )
       const ids = chosen.map((view) => view.id)
-      keeper.tell(ids, { type: 'halt' })
-      return resultsFor(ids)
+      keeper.tell({ type: 'halt' }, ids)
+      return resultsFor(ids, language)
     },
-    'devices.afterStop'({ session, since }) {
+    'devices.afterStop'({ session, since }, { language }) {
       const isAffected = ({ view, news }: Standing) =>
         (view.sessions.includes(session) && view.state !== 'inUse') ||
         (news?.stop?.sessions.includes(session) && (view.lastStop?.stoppedAt ?? 0) >= since)
-      return resultsFor(keeper.standings().flatMap((standing) => (isAffected(standing) ? standing.view.id : [])))
+      return resultsFor(
+        keeper.standings().flatMap((standing) => (isAffected(standing) ? standing.view.id : [])),
+        language,
+      )
     },
-    'devices.markStopped'({ id }) {
-      mustExist(id)
+    'devices.markStopped'({ id }, { language }) {
+      mustExist(id, language)
       log.write('device', `${id}: the person says that it is stopped`)
-      keeper.tell([id], { type: 'marked-stopped' })
+      keeper.tell({ type: 'marked-stopped' }, [id])
     },
-    async 'devices.tryStop'({ stop, id }, { signal }) {
+    async 'devices.tryStop'({ stop, id }, { signal, language }) {
       const action = open(withSavedSecrets(stop, id))
       const startedAt = performance.now()
       const error = await action.run({ signal, apart: false, askedAt: Date.now() }).finally(action.close)
@@ -86,7 +90,11 @@ export function deviceHandlers({ settings, log }: CoreContext, keeper: Keeper, o
         'device',
         `A test of a stop action by ${stop.kind} ${error === null ? 'succeeded' : `failed: ${error}`}`,
       )
-      return { ok: error === null, error, durationMs: Math.round(performance.now() - startedAt) }
+      return {
+        ok: error === null,
+        error: error && reword(error, language),
+        durationMs: Math.round(performance.now() - startedAt),
+      }
     },
   } satisfies Handlers<typeof devicesApi>
 }

@@ -1,4 +1,6 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import type { StopAction } from '#shared/config/stop-action'
+import { stopMessages } from '#shared/messages/stops'
 import type { Activity } from '../activity'
 import type { InstanceNews } from '../activity/journal'
 import type { Checks } from '../checks'
@@ -9,6 +11,7 @@ import type { CoreContext } from '../kernel/context'
 import { openAction } from './action'
 import { deviceHandlers, untilSettled } from './handlers'
 import { startKeeper } from './keeper'
+import type { Addressed } from './keeper'
 import { openDeviceStore } from './store'
 
 /** How long a quit waits for a stop that is on its way. */
@@ -43,14 +46,29 @@ export function startDevices(context: CoreContext, { activity, checks, history, 
   }
 
   function hear({ instance, unproven, events, gone }: InstanceNews) {
+    const batch: Addressed[] = []
     for (const event of events) {
       if (event.type === 'drive')
-        keeper.tell(event.interlocks, { ...event, instance, unproven, line: lineOf(event.session) })
-      else if (event.type === 'farewell') keeper.tellAll({ type: 'farewell', instance })
+        batch.push({ news: { ...event, instance, unproven, line: lineOf(event.session) }, to: event.interlocks })
+      else if (event.type === 'farewell') batch.push({ news: { type: 'farewell', instance } })
       else if (event.type === 'turn-end' && event.reason === 'aborted')
-        keeper.tellAll({ type: 'agent-stopped', session: event.session, at: event.at })
+        batch.push({ news: { type: 'agent-stopped', session: event.session, at: event.at } })
     }
-    if (gone) keeper.tellAll({ type: 'gone', instance, ...gone })
+    if (gone) batch.push({ news: { type: 'gone', instance, ...gone } })
+    if (batch.length > 0) keeper.hear(batch)
+  }
+
+  /** Its alert has said that Belfry keeps trying. */
+  async function warnOfQuit(id: string) {
+    log.write('device', stopMessages.en.stillOwed(id))
+    const t = stopMessages[settings.language]
+    const toast = context.desktop?.toast({
+      title: t.alert.moving(id),
+      body: t.stillOwed(id),
+      urgent: true,
+      page: 'alerts',
+    })
+    await Promise.race([toast?.catch(() => {}), delay(CLOSING_MS, undefined, { ref: false })])
   }
 
   keeper.onChange(() => {
@@ -61,11 +79,11 @@ export function startDevices(context: CoreContext, { activity, checks, history, 
   // These outlast `close`: news that the journal takes after it will not come again, and is saved for the next start.
   activity.onInstanceNews(hear)
   // The device does not wait for DSH, which may be frozen.
-  link.onStopAsked((session) => keeper.tellAll({ type: 'agent-stopped', session, at: clock.now() }))
+  link.onStopAsked((session) => keeper.tell({ type: 'agent-stopped', session, at: clock.now() }))
   checks.onResult(keeper.noteCheck)
   checks.onChange(keeper.noteCheck)
   settings.onChange(keeper.readSettings)
-  clock.onWake(() => setImmediate(keeper.tellAll))
+  clock.onWake(() => setImmediate(keeper.review))
   keeper.readSettings()
 
   return {
@@ -73,15 +91,14 @@ export function startDevices(context: CoreContext, { activity, checks, history, 
     alarms: () => keeper.standings().flatMap(({ alarm }) => alarm ?? []),
     onChange: keeper.onChange,
     /** The person has read that a device with no stop action was not stopped. */
-    acknowledge: (id: string) => keeper.tell([id], { type: 'acknowledged' }),
+    acknowledge: (id: string) => keeper.tell({ type: 'acknowledged' }, [id]),
     problems: store.problems,
     handlers: deviceHandlers(context, keeper, open),
     async close() {
       await untilSettled(keeper, () => true, CLOSING_MS)
-      for (const { view } of keeper.standings())
-        if (view.state === 'stopping') log.write('device', `${view.id} is still owed a stop, until Belfry runs again`)
+      const owed = keeper.standings().filter(({ view }) => view.state === 'stopping')
       keeper.close()
-      await drivers.close()
+      await Promise.all([...owed.map(({ view }) => warnOfQuit(view.id)), drivers.close()])
     },
   }
 }

@@ -29,6 +29,12 @@ interface Surroundings {
   record(attempt: StopAttempt, unproven: boolean): void
 }
 
+/** News for some devices, or for all. */
+export interface Addressed {
+  news: News
+  to?: string[]
+}
+
 export type Keeper = ReturnType<typeof startKeeper>
 
 /** Feeds the machine of each device, and carries out what it decides. It has a timer only while one is not idle. */
@@ -68,7 +74,7 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
     const error = await runner.run(action, stop.at)
     const durationMs = Math.round(performance.now() - startedAt)
     const wasOwed = owedBy(devices.get(id) ?? UNUSED)
-    tell([id], { type: 'attempted', serial: made.serial, error })
+    tell({ type: 'attempted', serial: made.serial, error }, [id])
     const stopped = !!wasOwed && !owedBy(devices.get(id) ?? UNUSED)
     const outcome = error === null ? `succeeded in ${durationMs} ms` : `failed: ${error}`
     log.write('device', `${id}: attempt ${number} by ${action.kind} ${outcome}${stopped ? '. It is stopped' : ''}`)
@@ -76,15 +82,14 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
     record({ type: 'stop-attempt', at, cause, check, reading, ...facts }, stop.unproven)
   }
 
-  /** True when the device has changed. */
-  function step(id: string, news?: News): boolean {
-    const before = devices.get(id) ?? UNUSED
+  /** Decides, and carries that out. `before` is the device as it was before the latest news. */
+  function step(id: string, before: Device) {
+    const observed = devices.get(id) ?? UNUSED
     const moment = momentOf(id)
-    const observed = news ? observe(before, news, moment) : before
     const device = closed ? observed : decide(observed, moment)
     const { action } = interlockOf(id)
     const runner = attempts.get(id) ?? new Attempts(open)
-    if (device !== before) devices.set(id, device)
+    devices.set(id, device)
 
     const stop = owedBy(device)
     if (stop && stop.at !== owedBy(before)?.at)
@@ -99,23 +104,27 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
 
     if (!isBusy(device)) outgoing.delete(id)
     if (!listed.has(id) && !stop && !device.unstopped && device.uses.length === 0) devices.delete(id)
-    return device !== before
   }
 
-  function tell(ids: string[], news?: News) {
+  /** A batch is heard whole before anything is decided, and is saved once. */
+  function hear(batch: Addressed[]) {
+    const before = new Map(devices)
     const hasRoom = (id: string) => listed.has(id) || devices.has(id) || devices.size < listed.size + MAX_UNLISTED
-    let isDirty = false
-    for (const id of ids.filter(hasRoom))
-      callGuarded('deciding on a device', () => void (isDirty = step(id, news) || isDirty), undefined)
-    if (isDirty) store.save()
+    for (const { to = [...devices.keys()], news } of batch) {
+      for (const id of to) if (hasRoom(id)) devices.set(id, observe(devices.get(id) ?? UNUSED, news, momentOf(id)))
+    }
+    for (const id of devices.keys())
+      callGuarded('deciding on a device', () => step(id, before.get(id) ?? UNUSED), undefined)
+    if (devices.size !== before.size || [...devices].some(([id, device]) => device !== before.get(id))) store.save()
     announce()
   }
 
-  const tellAll = (news?: News) => tell([...devices.keys()], news)
+  const tell = (news: News, to?: string[]) => hear([{ news, to }])
+  const review = () => hear([])
 
   function look() {
     next = undefined
-    tellAll()
+    review()
   }
 
   function announce() {
@@ -141,19 +150,20 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
       else if (before.get(id)?.action && isBusy(device)) outgoing.set(id, before.get(id)!)
     }
     needed = new Set([...listed.values(), ...outgoing.values()].flatMap((interlock) => interlock.needs))
-    tellAll()
+    review()
   }
 
   return {
     standings,
     onChange: changed.on,
+    hear,
     tell,
-    tellAll,
+    review,
     readSettings,
     noteCheck(status: CheckStatus) {
       if (!needed.has(status.id)) return
       needs.note(status)
-      if (isAnyUsed()) tellAll()
+      if (isAnyUsed()) review()
     },
     /** Makes no more attempts. What is owed is in the file. */
     close() {

@@ -127,7 +127,8 @@ function noteAttempt(device: Device, serial: number, error: string | null, { now
   const outcome = error === null ? 'ok' : 'failed'
   const attempt = device.attempt?.serial === serial ? ({ ...device.attempt, outcome } as const) : device.attempt
   const stop = owedBy(device)
-  if (!stop) return { ...device, attempt }
+  const isOfEarlierStop = stop && serial < nextSerial(device) - stop.attempts
+  if (!stop || isOfEarlierStop) return { ...device, attempt }
   if (error !== null || serial < stop.countsFrom || isDriven(device))
     return { ...device, attempt, stop: { ...stop, error } }
   return { uses: [], attempt, stop: { ...stop, error, stoppedAt: now } }

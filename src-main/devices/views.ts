@@ -2,6 +2,7 @@ import type { DeviceAlarm, DeviceView, HaltResult, StopView } from '#shared/api/
 import type { Language } from '#shared/messages/define'
 import { stopMessages } from '#shared/messages/stops'
 import type { DeviceNews } from '#shared/wire/device-events'
+import { reword } from '#shared/wording/reword'
 import { owedBy, sessionsOf } from './device'
 import type { Device, Stop } from './device'
 import type { Interlock } from './interlocks'
@@ -48,7 +49,8 @@ export function standingOf(id: string, device: Device, { needs, action }: Interl
 /** What has become of a device that was to be stopped. */
 export function resultOf({ id, state, hasStop, lastStop }: DeviceView, language: Language): HaltResult {
   const t = stopMessages[language].result
-  if (state === 'stopping') return { id, outcome: 'trying', text: t.trying(id, lastStop?.error ?? null) }
+  if (state === 'stopping')
+    return { id, outcome: 'trying', text: t.trying(id, lastStop?.error ? reword(lastStop.error, language) : null) }
   if (!hasStop) return { id, outcome: 'notStopped', text: t.noStop(id) }
   if (state === 'notStopped') return { id, outcome: 'notStopped', text: t.gaveUp(id) }
   return { id, outcome: 'stopped', text: t.stopped(id) }

@@ -78,7 +78,7 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
 
   const cancelIfOwed = contained('cancelling a call that drives a device', (drive: Drive) => {
     const stopping = drive.interlocks.find((id) => news.stopOf(id)?.state === 'stopping')
-    if (stopping === undefined || link.state === 'closed') return
+    if (stopping === undefined) return
     drive.cancelledFor = stopping
     if (drive.job === undefined) return drive.abort.abort()
     const [registry, { agent }] = [host().get('jobs'), drive.call]

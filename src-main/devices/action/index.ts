@@ -35,6 +35,7 @@ export function openAction(written: StopAction, drivers: Drivers, language: () =
   const timeoutMs = written.timeoutMs ?? DEFAULT_TIMEOUT_MS
   let capture = createCapture([])
   let opening: Promise<Sender> | undefined
+  let hasGoneUnanswered = false
 
   async function load(): Promise<Sender> {
     const lacksVariable = expandEnv(written, process.env, 'en').issues.length > 0
@@ -66,9 +67,13 @@ export function openAction(written: StopAction, drivers: Drivers, language: () =
       how.signal.addEventListener('abort', abort)
       try {
         const sender = await untilAborted(open(), signal)
-        await untilAborted(sender.send({ ...how, signal, timeoutMs, language: language() }), signal)
+        await untilAborted(
+          sender.send({ ...how, apart: how.apart || hasGoneUnanswered, signal, timeoutMs, language: language() }),
+          signal,
+        )
         return null
       } catch (error) {
+        hasGoneUnanswered ||= signal.aborted
         if (signal.aborted)
           return networkMessages[language()].timedOutAfter(formatDuration(performance.now() - startedAt, language()))
         return capture.line(error instanceof Trouble ? error.describe(language()) : messageOf(error), MAX_ERROR_CHARS)
