@@ -11,6 +11,8 @@ export interface Refusal {
   check?: string
   /** Work that may have stood in for it has succeeded. */
   workedOn?: boolean
+  /** The interlock has only asked, and the person may have said yes. */
+  asked?: boolean
 }
 
 /** Tools that look or plan, as an agent does before it gives up. */
@@ -29,12 +31,16 @@ export function refusalAfter(
   const { tool, summary } = event
   if (event.type === 'rule-hit') {
     const holds = event.interlock !== undefined && (event.effect === 'denied' || event.effect === 'asked')
-    return holds ? { tool, summary, check: event.interlock } : refusal
+    return holds ? { tool, summary, check: event.interlock, asked: event.effect === 'asked' } : refusal
   }
   // An interlock's refusal says more than those of the ways around it that were tried next.
-  if (event.outcome === 'blocked') return refusal?.check && !refusal.workedOn ? refusal : { tool, summary }
-  if (!refusal || event.outcome !== 'ok') return refusal
+  if (event.outcome === 'blocked') {
+    const stands = refusal?.check && !refusal.workedOn && (!refusal.asked || refusal.summary === summary)
+    return stands ? { ...refusal, asked: false } : { tool, summary }
+  }
+  if (!refusal || event.outcome === 'cancelled') return refusal
   if (withoutNumbers(event) === withoutNumbers(refusal)) return undefined
+  if (event.outcome !== 'ok') return refusal
   // Nothing else does what a device was to do.
   const standsIn = refusal.check ? tool === refusal.tool && verbOf(event) === verbOf(refusal) : !ONLY_LOOKS.test(tool)
   return standsIn ? { ...refusal, workedOn: true } : refusal

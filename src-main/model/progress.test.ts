@@ -69,6 +69,9 @@ test.each([
   ['an interlock that let go', [...INTERLOCKED, call('ok', 'armctl move 12')], 'finished'],
   ['an interlock that let another move go', [...INTERLOCKED, call('ok', 'armctl move home')], 'finished'],
   ['a subagent’s interlock', INTERLOCKED.map((event) => ({ ...event, session: 'child' })), 'gaveUp'],
+  ['an interlock that asked in vain', [{ ...INTERLOCKED[0], effect: 'asked' }, INTERLOCKED[1]!], 'gaveUp'],
+  ['an interlock that asked, and let a job start', [{ ...INTERLOCKED[0], effect: 'asked' }], 'finished'],
+  ['a refusal of a call that then ran and failed', [call('blocked', 'make'), call('failed', 'make')], 'finished'],
   ['a refusal, then a look', [DENIED, call('ok', 'a', 'read')], 'gaveUp'],
   [
     'a refusal, then another way',

@@ -18,7 +18,8 @@ export interface Progress {
 }
 
 function end(progress: Progress, { at, reason, error }: Pick<EventOf<'turn-end'>, 'at' | 'reason' | 'error'>) {
-  const { todos, lastMessage = '', turn: { spoke, planned, refusal } = {} } = progress
+  const { todos, lastMessage = '', turn: { spoke, planned, refusal: held } = {} } = progress
+  const refusal = held?.asked ? undefined : held
   const todosLeft = planned && todos ? Math.max(0, todos.total - todos.done) : 0
   const ending = endingOf(reason, { message: spoke ? lastMessage : '', refusal, todosLeft })
   const cause = ending === 'gaveUp' ? refusal : undefined

@@ -51,6 +51,8 @@ export class SessionChanges {
   /** Notes how the files are as a turn begins. */
   begin(cwd: string, isAtWork: () => boolean): Promise<unknown> {
     const [at, calls] = [Date.now(), this.#calls.made]
+    // So that there is something to report, should DSH exit before Git has answered at all.
+    this.#since ||= at - 1
     return this.#inTurn(async () => {
       const [repository, realCwd] = await Promise.all([findRepository(cwd), realPathOf(cwd)])
       const offset = repository ? await reflogEnd(repository) : 0
@@ -103,7 +105,7 @@ export class SessionChanges {
 
   /** For when there is no more time to wait for Git. */
   reportUnanswered(): void {
-    if (this.#calls.answered < this.#calls.made && this.#since > 0) this.#report(this.#git !== undefined)
+    if (this.#calls.answered < this.#calls.made) this.#report(this.#git !== undefined)
   }
 
   async #watch(repository: Repository | undefined) {

@@ -7,7 +7,6 @@ import { shellMessages } from '#shared/messages/dashboard-shell'
 import { finishedCalls } from '#shared/outcome'
 import { cacheHitRate, totalTokens } from '../activity/figures'
 import { OutcomeBar } from '../activity/outcome-bar'
-import { useProjectName } from '../activity/project-name'
 import { CostText, useSessionTitle } from '../activity/session'
 import { useMessages } from '../store/language'
 import { usePaged, useQuery } from '../store/query'
@@ -99,7 +98,6 @@ export function SessionDetail({ id }: { id: string }) {
   const { allSessions } = useMessages(activityMessages)
   const { pages } = useMessages(shellMessages)
   const titleOf = useSessionTitle()
-  const projectName = useProjectName()
   const query = useQuery('history.session', { id }, { topics: ['activity'], throttleMs: 100 })
   const back = (
     <a
@@ -124,12 +122,7 @@ export function SessionDetail({ id }: { id: string }) {
     </>
   )
   return (
-    <Page
-      title={query.data ? titleOf(query.data) : pages.sessions}
-      subtitle={query.data && projectName(query.data.cwd)}
-      back={back}
-      actions={actions}
-    >
+    <Page title={query.data ? titleOf(query.data) : pages.sessions} back={back} actions={actions}>
       <Loaded query={query}>
         {(session) =>
           session ? (
