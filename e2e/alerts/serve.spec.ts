@@ -90,7 +90,7 @@ test(
     await expect.poll(async () => (await statusOf(slow.id))?.inFlight.length).toBe(1)
     web.child.kill('SIGKILL')
     await expect.poll(() => hook.heard().slice(7)).toEqual(['raised died'])
-    expect(latest().lines).toContain('Last call: bash: sleep 30')
+    expect(latest().lines).toContain('It last used bash: sleep 30')
   },
 )
 
