@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { bash } from '../support/scripts'
 import { expect, test } from '../support/test'
 import { createGate, waitFor } from '../support/wait'
-import { endingOf, escalated, ESCALATION, listRequests, openRequest } from './support'
+import { endingOf, escalated, ESCALATION, openRequest } from './support'
 
 test('approvals are answered once, from Belfry or from DSH, and outlast the app', async ({ belfry, dsh, scratch }) => {
   const outside = (name: string) => join(scratch.dir, name)
@@ -37,9 +37,15 @@ test('approvals are answered once, from Belfry or from DSH, and outlast the app'
     const card = await session.approval()
     await belfry.restart('SIGKILL')
     expect((await openRequest(belfry)).id).toBe(request.id)
-    await answer(request.id, 'allow')
+    expect((await belfry.cli(['status'])).stdout).toMatch(/^.*\n\nNeeds you\n.*\n +\| API_TOKEN=\*\*\* true\n/)
+    const { requests } = JSON.parse((await belfry.cli(['status', '--json'])).stdout)
+    expect(requests).toMatchObject([{ id: request.id, computer: null, kind: 'approval', options: ['allow', 'reject'] }])
+    await expect.poll(() => belfry.api('alerts.open')).toMatchObject([{ kind: 'waiting', request: request.id }])
+    const allowed = await belfry.cli(['allow'])
+    expect(allowed).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Allowed from a terminal\n.*echo x/s) })
     await expect(card.reject()).rejects.toThrow('did not take the answer')
-    await expect(answer(request.id, 'allow')).rejects.toThrow('nothing was done. Allowed in Belfry')
+    const replayed = await belfry.cli(['allow', request.id])
+    expect(replayed).toMatchObject({ code: 1, stderr: expect.stringContaining('done. Allowed from a terminal') })
   })
 
   await test.step('a file tool’s request is answered in DSH first', async () => {
@@ -81,9 +87,20 @@ test('approvals are answered once, from Belfry or from DSH, and outlast the app'
 
   expect(['second', 'cancelled', 'died'].filter((name) => existsSync(outside(name)))).toEqual([])
   expect(web.model.toolResults()[2]).toContain('did not approve')
+  const { moments } = await belfry.api('history.timeline', { range: { spanMs: 600_000 } })
+  expect(moments.filter(({ type }: any) => type === 'answer')).toMatchObject([
+    { outcome: 'allowed', via: 'terminal', summary: expect.stringContaining('API_TOKEN=***') },
+    { outcome: 'rejected', via: 'dsh' },
+    { outcome: 'rejected', via: 'dashboard' },
+    { kind: 'approval' },
+    { outcome: 'cancelled' },
+  ])
+  await expect(belfry.api('agents.tell', { session: session.id, text: 'Hello' })).rejects.toThrow(
+    /Not sent|not connected/,
+  )
 })
 
-test('questions and plans are answered, and follow-ups reach the model', async ({ belfry, dsh }) => {
+test('questions and plans are answered, and follow-ups reach the model', async ({ belfry, dsh, openDashboard }) => {
   const options = (...labels: string[]) => labels.map((label) => ({ label }))
   const questions = [
     { id: 'port', question: 'Which port?', options: options('ttyUSB0', 'ttyUSB1') },
@@ -106,17 +123,8 @@ test('questions and plans are answered, and follow-ups reach the model', async (
 
   const asked = await openRequest(belfry)
   const card = await session.question()
-  await belfry.api('requests.answer', {
-    id: asked.id,
-    answer: {
-      kind: 'answer',
-      answers: [
-        { id: 'port', selected: ['ttyUSB1'] },
-        { id: 'parts', selected: ['arm', 'camera'] },
-        { id: 'name', custom: 'rover two' },
-      ],
-    },
-  })
+  expect((await belfry.cli(['answer', 'ttyUSB1'])).stderr).toContain('takes 3 answers')
+  expect((await belfry.cli(['answer', asked.id, '2', 'arm,3', 'rover two'])).code).toBe(0)
   await expect(card.answer('late')).rejects.toThrow('did not take the answer')
 
   const plan = await openRequest(belfry)
@@ -126,20 +134,28 @@ test('questions and plans are answered, and follow-ups reach the model', async (
     { id: 'name', selected: [], custom: 'rover two' },
   ])
   expect(plan).toMatchObject({ tool: 'exit_plan_mode', text: expect.stringContaining('Lower the gain.') })
-  await belfry.api('requests.answer', {
-    id: plan.id,
-    answer: { kind: 'answer', answers: [{ id: 'plan-review', selected: ['Approve'] }] },
-  })
+  await belfry.cli(['answer', 'approve'])
   await session.turnEnd()
   expect(web.model.toolResults()[1]).toContain('Plan approved')
 
   const heard = (text: string) => web.model.steps().findIndex(({ messages }) => JSON.stringify(messages).includes(text))
-  const tell = (text: string) => belfry.api('agents.tell', { session: session.id, text })
-  expect(await tell('Now test it')).toMatchObject({ delivery: 'newTurn' })
+  const page = await openDashboard()
+  await page.evaluate((id) => (location.hash = `page=sessions&session=${id}`), session.id)
+  await page.getByRole('textbox', { name: 'Tell the agent' }).fill('Now test it')
+  await page.keyboard.press('Enter')
+  await expect(page.getByText('The agent has started a new turn')).toBeVisible()
   await waitFor('the new turn', () => heard('Now test it') === 3)
-  expect(await tell('Mind the cable')).toMatchObject({ delivery: 'nextStep' })
+  expect((await belfry.cli(['tell', 'Mind the cable'])).stdout).toContain('at its next step')
+  await belfry.api('agents.command', { action: 'pause', session: session.id })
+  await expect(page.getByRole('button', { name: 'Resume' })).toBeVisible()
+  expect((await belfry.cli(['tell', session.id, 'And the lid'])).stdout).toContain('when you resume it')
   working.open()
+  await belfry.api('agents.command', { action: 'resume', session: session.id })
   await session.turnEnd()
-  expect(heard('Mind the cable')).toBe(4)
-  expect(await listRequests(belfry)).toHaveLength(2)
+  expect([heard('Mind the cable'), heard('And the lid')]).toEqual([4, 4])
+
+  await page.evaluate(() => (location.hash = 'page=timeline'))
+  for (const text of ['Answered from a terminal: ttyUSB1; arm, camera; rover two', 'Follow-up sent in Belfry']) {
+    await expect(page.getByText(text).first()).toBeVisible()
+  }
 })

@@ -77,7 +77,10 @@ export function startRequests(context: CoreContext, { activity, link }: Sources)
     )
   }
 
-  const tell = createTell(context, { session: activity.session, askerOf: link.askerOf })
+  /** The id of the oldest that a session waits for. */
+  const openIn = (session: string) =>
+    shown().find(({ request, end }) => !end && request.session === session)?.request.id
+  const tell = createTell(context, { session: activity.session, askerOf: link.askerOf, openIn })
   const subscriptions = [
     link.onRequestNews(take),
     activity.onEvents(answers.note),
@@ -95,8 +98,7 @@ export function startRequests(context: CoreContext, { activity, link }: Sources)
     open: () => list().filter(({ ending }) => !ending),
     /** A request has opened or ended, or its session has changed. The same request can come many times. */
     onChange: changes.on,
-    /** The id of the oldest that a session waits for. */
-    openIn: (session: string) => shown().find(({ request, end }) => !end && request.session === session)?.request.id,
+    openIn,
     answerTo: answers.answerTo,
     answer,
     tell,

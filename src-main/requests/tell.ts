@@ -17,10 +17,11 @@ const HELD_UP: Partial<Record<SessionStatus, Told['delivery']>> = {
 interface Needs {
   session(id: string): SessionView | undefined
   askerOf(session: string): Asker | undefined
+  openIn(session: string): string | undefined
 }
 
 /** Sends follow-ups. One is never kept for later: it reaches DSH now, or the person is told that it did not. */
-export function createTell({ settings, clock, log }: CoreContext, { session: sessionOf, askerOf }: Needs) {
+export function createTell({ settings, clock, log }: CoreContext, { session: sessionOf, askerOf, openIn }: Needs) {
   let sentAt: number[] = []
 
   return async (
@@ -39,7 +40,8 @@ export function createTell({ settings, clock, log }: CoreContext, { session: ses
       (await askerOf(session)?.deliver({ type: 'tell', session, text: text.trim(), via })) ?? 'notConnected'
     log.write('requests', `A follow-up from ${via} for session ${session}: ${receipt}`)
     if (receipt !== 'newTurn' && receipt !== 'nextStep') throw new Error(explainReceipt(receipt, language))
-    const delivery = HELD_UP[status] ?? receipt
+    // A session's status follows its request a moment later.
+    const delivery = openIn(session) ? 'afterAnswer' : (HELD_UP[status] ?? receipt)
     return { delivery, text: t.told[delivery] }
   }
 }
