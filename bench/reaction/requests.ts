@@ -11,7 +11,7 @@ const SAMPLES = 40
 
 /** Resolves, in the page, with the time at which the first frame that has this text in a request has been drawn. */
 const whenShown = (text: string) => `new Promise((resolve) => {
-  const isShown = () => [...document.querySelectorAll('[data-request]')].some((card) => card.textContent.includes('${text}'))
+  const isShown = () => [...document.querySelectorAll('.request')].some((card) => card.textContent.includes('${text}'))
   const look = () => (isShown() ? setTimeout(() => resolve(Date.now())) : requestAnimationFrame(look))
   requestAnimationFrame(look)
 })`

@@ -22,7 +22,7 @@ test('a headless run waits for an answer, and silence refuses', async ({ belfry,
   })
 
   await test.step('when the time is up, both are refused', async () => {
-    const run = await dsh.run(script, waiting(0.005))
+    const run = await dsh.run(script, waiting(0.01))
     expect(run.code).toBe(0)
     expect(run.model.toolResults()[1]).toContain('nobody answered in time')
     expect(existsSync(outside)).toBe(false)

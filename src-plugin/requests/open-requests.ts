@@ -44,8 +44,6 @@ interface Needs {
   settings: Pick<LiveSettings, 'current'>
 }
 
-export type OpenRequests = ReturnType<typeof trackOpenRequests>
-
 /** Puts each matter to DSH and to Belfry at once. The first answer wins, and without one DSH's own result stands. */
 export function trackOpenRequests({ host, link, settings }: Needs) {
   const open = new Set<Open>()
