@@ -27,7 +27,7 @@ export const measure = (load: Load): Promise<Result[]> =>
     await belfry.writeConfig({
       plugin: { feedforward: [{ id: 'arm', pattern: 'armctl', unless: 'robot', resume: true }] },
     })
-    // The folder is probed before the step that follows a long wait, or a wake.
+    // The folder is probed before the step that follows a wake.
     await runProcess(scratch, 'git', ['init', '-q', scratch.workspace])
     await belfry.serve()
     await startAgentsFor(load, dsh, belfry)

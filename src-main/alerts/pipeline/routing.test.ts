@@ -50,6 +50,10 @@ describe('who hears', () => {
 
   it.each([
     ['the agent stops', (sim) => sim.endTurn('s1', { durationMs: 1 })],
+    [
+      'the agent waits for it',
+      (sim) => sim.events({ type: 'check-wait', session: 's1', call: 1, checks: ['robot'], until: sim.now + HOUR }),
+    ],
     ['the screen locks', (sim) => (sim.desktop.locked = true)],
   ])('keeps a warning from a person at work until %s', (_name, change) => {
     const sim = atDesk()
