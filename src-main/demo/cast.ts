@@ -82,7 +82,7 @@ export function createCast(story: Story, language: Language): Cast {
       description: demoProgressMessages[language].tuning.recording,
       deadlineMs: DAY,
     },
-    { ...drive, at: outage.from + MINUTE, rule: 'no-driving-blind', effect: 'denied', interlock: 'rover-link' },
+    { ...drive, at: outage.from + MINUTE, rule: 'rover', effect: 'denied', interlock: 'rover-link' },
     { type: 'rule-hit', ...push, rule: 'irreversible-write', effect: 'asked' },
   )
 

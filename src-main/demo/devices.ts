@@ -36,6 +36,15 @@ export function demoChecks(port: number): object[] {
   ].map((check) => ({ ...check, intervalSeconds: INTERVAL_SECONDS }))
 }
 
+/** Its stop goes to the simulated rover. */
+export const demoInterlock = (port: number): object => ({
+  id: 'rover',
+  programs: ['roverctl'],
+  unless: ['rover-link', 'rover-battery'],
+  except: '^roverctl (stop|status)$',
+  stop: { kind: 'http', method: 'POST', url: `http://127.0.0.1:${port}/rover/stop` },
+})
+
 /** What those checks would have found since `from`. Older readings are sparser, as a month of them would take long. */
 export function* pastResults(story: Story, from: number, unreachable: string): Generator<CheckStatus> {
   for (let at = from, intervalMs = 0; at < story.start; at += intervalMs) {

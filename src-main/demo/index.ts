@@ -7,7 +7,7 @@ import type { PluginEvent } from '#shared/wire/events'
 import { DAY } from '#shared/time'
 import type { Core } from '../app/start-core'
 import { createCast } from './cast'
-import { demoChecks, pastResults, startDevices } from './devices'
+import { demoChecks, demoInterlock, pastResults, startDevices } from './devices'
 import { pastAlerts } from './past-alerts'
 import { raiseDemoRequests } from './requests'
 import { createStory } from './story'
@@ -41,10 +41,15 @@ export async function startSimulation({ context, services }: Core): Promise<Disp
     services.history.recordCheck(result)
   }
   writePrivateFile(paths.checks, JSON.stringify(demoChecks(devices.port), null, 2))
+  settings.edit([{ path: ['plugin', 'feedforward'], value: [demoInterlock(devices.port)] }])
   for (const alert of pastAlerts(story, settings.language)) services.history.recordAlert(alert)
   while (sent < cast.past.length) await send(cast.past.slice(sent, sent + BATCH_EVENTS))
   await services.activity.journal.markSeen(cast.seen)
   await raiseDemoRequests(services.requests, send, story.start, settings.language)
+  // The battery is low, so the rover is stopped as soon as its check has run.
+  await send([
+    { type: 'drive', at: story.start, session: 'tuning', drive: 1, interlocks: ['rover'], state: 'returned' },
+  ])
 
   // A failure to store is shown on the dashboard already.
   const stepping = setInterval(() => void send(cast.live(Date.now())).catch(() => {}), LIVE_STEP_MS)

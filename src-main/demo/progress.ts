@@ -43,7 +43,7 @@ export function lastWords(session: string, day: number, at: number, call: number
   const ending = day % 10 === 1 ? 'gaveUp' : day % 10 === 2 ? 'asked' : 'finished'
   const drive = { at, session, tool: 'bash', summary: 'ros2 run rover drive_square --laps 3' }
   const refusal: PluginEvent[] = [
-    { type: 'rule-hit', ...drive, rule: 'no-driving-blind', effect: 'denied', interlock: 'rover-battery' },
+    { type: 'rule-hit', ...drive, rule: 'rover', effect: 'denied', interlock: 'rover-battery' },
     { type: 'call', ...drive, call, outcome: 'blocked', bytesIn: 60, bytesOut: 0 },
   ]
   return [

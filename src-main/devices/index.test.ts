@@ -148,6 +148,14 @@ test("a rule that only a profile's row has is shown, and has no stop", async () 
   expect(devices.list()).toHaveLength(50)
 })
 
+test('a call that is cancelled for one device is owned up to for another that has no stop', () => {
+  const { devices, drive, read } = start([arm(), arm({ id: 'crane', stop: undefined })])
+  drive('running', { interlocks: ['arm', 'crane'] })
+  read('failing')
+  drive('cancelled', { interlocks: ['arm', 'crane'] })
+  expect(devices.alarms()).toEqual([{ device: 'crane', stage: 'noStop', critical: true }])
+})
+
 test('a stop that only an unproven plugin called for is made, and counts toward its quota', async () => {
   const { drive, app } = start([arm()])
   drive('cancelled', { unproven: true })

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { StopAction } from '#shared/config/stop-action'
 import { stopMessages } from '#shared/messages/stops'
+import type { EventOf } from '#shared/wire/events'
 import type { Activity } from '../activity'
 import type { InstanceNews } from '../activity/journal'
 import type { Checks } from '../checks'
@@ -45,11 +46,22 @@ export function startDevices(context: CoreContext, { activity, checks, history, 
     return line
   }
 
+  /** A call that was cancelled for one device may have been driving another too, which has no stop to follow. */
+  function bystandersOf({ state, interlocks, session, at }: EventOf<'drive'>): Addressed[] {
+    if (state !== 'cancelled' || interlocks.length < 2 || session === undefined) return []
+    const views = keeper.standings().flatMap(({ view }) => (interlocks.includes(view.id) ? view : []))
+    const to = views.flatMap(({ id, hasStop }) => (hasStop ? [] : id))
+    return views.some((view) => view.state === 'stopping') ? [{ news: { type: 'agent-stopped', session, at }, to }] : []
+  }
+
   function hear({ instance, unproven, events, gone }: InstanceNews) {
     const batch: Addressed[] = []
     for (const event of events) {
       if (event.type === 'drive')
-        batch.push({ news: { ...event, instance, unproven, line: lineOf(event.session) }, to: event.interlocks })
+        batch.push(
+          { news: { ...event, instance, unproven, line: lineOf(event.session) }, to: event.interlocks },
+          ...bystandersOf(event),
+        )
       else if (event.type === 'farewell') batch.push({ news: { type: 'farewell', instance } })
       else if (event.type === 'turn-end' && event.reason === 'aborted')
         batch.push({ news: { type: 'agent-stopped', session: event.session, at: event.at } })

@@ -86,7 +86,12 @@ test('a call that the file has as running is not taken on trust hours later', ()
 test('events that come again after a crash do not stop it again', () => {
   const arm = rig()
   const events = ['running', 'returned'].map((state) => ({
-    ...{ type: 'drive', instance: 'dsh', line: ['a'], unproven: false, drive: 1, at: START - 5 },
+    type: 'drive',
+    instance: 'dsh',
+    line: ['a'],
+    unproven: false,
+    drive: 1,
+    at: START - 5,
     state,
   }))
   arm.world.failing = true

@@ -30,7 +30,7 @@ export const stopMessages = defineMessages(
       look: 'See that it is still, and then acknowledge this.',
       gaveUp: 'Belfry gave up after an hour. Its interlock stays shut.',
       actionGone: 'Its stop action is no longer in config.json.',
-      noStop: 'Its agent was stopped, but its interlock has no stop action in config.json.',
+      noStop: 'The work that drove it was stopped, but its interlock has no stop action in config.json.',
       advice: (id: string) => `Stop it by hand. Then run: belfry halt ${id} --by-hand`,
     },
     attempt: {
@@ -86,7 +86,7 @@ export const stopMessages = defineMessages(
       look: '请确认它已停下，然后确认此告警。',
       gaveUp: 'Belfry 尝试一小时后已放弃，其联锁保持关闭。',
       actionGone: 'config.json 中已没有它的停止动作。',
-      noStop: '智能体已被停止，但 config.json 中它的联锁没有停止动作。',
+      noStop: '驱动它的工作已被停止，但 config.json 中它的联锁没有停止动作。',
       advice: (id) => `请手动停止它，然后运行：belfry halt ${id} --by-hand`,
     },
     attempt: {
