@@ -14,6 +14,8 @@ export const MAX_OPEN = 200
 export const OVERFLOW = 'overflow'
 
 interface Found {
+  /** Also those that do not count, or no longer do. */
+  all: ReadonlyMap<string, Fault>
   confirmed: Fault[]
   suspected: Fault[]
   endingOf(fault: Fault): Ending
@@ -27,7 +29,7 @@ function newAlert(id: string, fault: Fault, { now, steady }: Moment): Alert {
 }
 
 /** Gives each member the latest of its fault, or ends it. What is no longer watched leaves an alert that goes on. */
-function follow(alert: Alert, current: Map<string, Fault>, { endingOf }: Found, moment: Moment): Alert {
+function follow(alert: Alert, current: Map<string, Fault>, { all, endingOf }: Found, moment: Moment): Alert {
   const members = membersOf(alert).map((member): Member => {
     const fault = member.ending ? undefined : current.get(member.fault.key)
     if (member.ending || fault) return fault && !fault.occurrence ? { ...member, fault } : member
@@ -35,7 +37,10 @@ function follow(alert: Alert, current: Map<string, Fault>, { endingOf }: Found, 
     const longestMs = Math.max(member.earlier?.longestMs ?? 0, runs ? runs.seenAt - runs.since : 0)
     const earlier = runs && { until: runs.seenAt, longestMs, alone: member.alone, symptom: symptomOf(member.fault) }
     const last = withAnswer(member.fault, moment)
-    return { ...member, fault: last, ending: endingOf(last), earlier }
+    // Whether its check now passes shows only in the run that ended it.
+    const overall = runs && all.get(last.key)?.runs?.overall
+    const ended = overall ? { ...last, runs: { ...runs, overall } } : last
+    return { ...member, fault: ended, ending: endingOf(last), earlier }
   })
   const goesOn = members.some(({ ending }) => !ending)
   const kept = members.filter(({ ending }) => !goesOn || ending !== 'withdrawn')

@@ -23,7 +23,12 @@ export function decide(state: AlertState, moment: Moment, busy: ReadonlySet<stri
 
   const faults = findFaults(state, standing, moment)
   const { confirmed, suspected, firstSeen } = debounce(faults, standing, state.firstSeen, moment)
-  const grouped = group(state, { confirmed, suspected, endingOf: (fault) => endingOf(state, fault, moment) }, moment)
+  const all = new Map(faults.map((fault) => [fault.key, fault]))
+  const grouped = group(
+    state,
+    { all, confirmed, suspected, endingOf: (fault) => endingOf(state, fault, moment) },
+    moment,
+  )
   const inhibited = grouped.alerts.map((alert) => inhibit(alert, memory, moment))
   const announced = announce(inhibited, suspected, memory, moment)
   const { alerts, owed } = route(announced, recipients, moment)

@@ -206,6 +206,13 @@ describe('when only part of an alert is over', () => {
     expect(day.open()).toMatchObject([{ severity: 'warning' }])
   })
 
+  it('does not say that a check still fails when one pass has cleared it', () => {
+    const sim = quiet()
+    sim.runs('arm', '.bbb.', { alert: { clearAfter: 1 } })
+    expect(sim.heard().at(-1)).toBe('Resolved: arm: battery is 12, below 20')
+    expect(sim.delivered.at(-1)?.lines.join()).not.toContain('Still failing')
+  })
+
   it('does not call a check well whose host is back while it still runs hot', () => {
     const sim = quiet()
     sim.runs('arm', `hhh${'x'.repeat(15)}hh`, { host: 'robot' })
