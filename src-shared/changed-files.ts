@@ -24,7 +24,7 @@ function followedBy(first: ChangedFile, next: ChangedFile): ChangedFile | undefi
 }
 
 /** The changes of one stretch of work and then of the next, within the same limits. */
-export function joinStretches(first: Stretch, next: Stretch): Stretch {
+function joinStretches(first: Stretch, next: Stretch): Stretch {
   const byPath = new Map(first.files.map((file) => [file.path, file]))
   const joined = next.files.flatMap((file) => {
     const earlier = byPath.get(file.from ?? file.path)
