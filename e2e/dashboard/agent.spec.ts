@@ -114,7 +114,7 @@ test(
     })
 
     await test.step('the agent is paused, resumed and stopped', async () => {
-      const details = page.getByRole('region', { name: 'Details' })
+      const details = page.getByRole('region', { name: 'Progress' })
       await session.send()
       await button('Pause').click()
       await expect(page.getByText('will pause before its next step')).toBeVisible()
@@ -125,7 +125,7 @@ test(
       await button('Stop').click()
       await dialog.getByRole('button', { name: 'Stop' }).click()
       expect((await session.turnEnd()).kind).toBe('aborted')
-      await expect(details).toContainText('Idle')
+      await expect(details).toContainText('Stopped')
     })
 
     await test.step('a long title is cut short on every page, and pushes nothing aside', async () => {

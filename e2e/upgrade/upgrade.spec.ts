@@ -44,7 +44,10 @@ test('a home that the last release wrote opens whole', { tag: '@linux' }, async 
   await test.step('the history is there, with the run that ended while the app was closed', async () => {
     await expect.poll(() => spoolsOf(belfry)).toEqual([])
     const now = await readPast(belfry, closedAt)
-    expect(now).toMatchObject(past)
+    // The release left the call of this session's subagent out of its counts.
+    const expected = structuredClone(past)
+    expected.sessions.find(({ cwd }: any) => cwd === '/home/user/rover').outcomes.ok++
+    expect(now).toMatchObject(expected)
     expect(now.totals.outcomes).toEqual({ ok: 3, failed: 2, blocked: 1, cancelled: 1, timedOut: 0 })
     expect(now.calls.filter(({ summary }: any) => summary === 'echo while closed')).toHaveLength(1)
     const parent = now.sessions.find(({ cwd }: any) => cwd === '/home/user/rover').id

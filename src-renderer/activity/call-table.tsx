@@ -77,7 +77,7 @@ export function CallTable({ calls, brief, naming = false, ...table }: CallTableP
           { header: m.time, width: 112, optional: true, cell: time },
           { header: m.tool, width: brief ? 76 : 110, cell: (call) => call.tool },
           { header: m.summary, cell: summary },
-          naming && { header: activity.session, width: '24%', cell: session },
+          naming && { header: activity.session, width: '21%', cell: session },
           !brief &&
             !naming && {
               header: m.bytes,

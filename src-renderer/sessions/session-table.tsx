@@ -5,7 +5,7 @@ import { kitMessages } from '#shared/messages/dashboard-kit'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
 import { progressMessages } from '#shared/messages/progress'
 import { finishedCalls } from '#shared/outcome'
-import { cacheHitRate, totalTokens } from '../activity/figures'
+import { totalTokens } from '../activity/figures'
 import { ChangesText, ContextMeter, ContextText, hasChanges, TodoLine, YourTurn } from '../activity/progress'
 import { useProjectName } from '../activity/project-name'
 import { CostText, isActive, SessionMark, SessionNow, useSessionTitle, Verdict } from '../activity/session'
@@ -46,9 +46,14 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
         </span>
         <Verdict session={session} />
         <YourTurn session={session} />
+        {session.todos && !isActive(session) && (
+          <Badge>
+            <TodoLine session={session} />
+          </Badge>
+        )}
         {!!session.subagents && <Badge>{m.subagentCount(session.subagents)}</Badge>}
       </div>
-      {session.todos && (isActive(session) || session.todos.done < session.todos.total) && (
+      {session.todos && isActive(session) && (
         <p className="small truncate">
           <TodoLine session={session} />
         </p>
@@ -86,7 +91,7 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
         onOpen={({ id }) => setRouteParams({ session: id })}
         columns={[
           { header: activity.session, cell: name },
-          { header: m.project, width: '21%', cell: project },
+          { header: m.project, width: '20%', cell: project },
           { header: progress.context, width: 80, align: 'end', cell: context },
           { ...number, header: activity.calls, cell: ({ outcomes }) => format.number(finishedCalls(outcomes)) },
           { ...number, header: kit.outcome.failed, cell: ({ outcomes }) => format.number(outcomes.failed) },
@@ -94,12 +99,6 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
             ...number,
             header: activity.tokens,
             cell: ({ tokens }) => format.compact(totalTokens(tokens)),
-          },
-          {
-            ...number,
-            width: 80,
-            header: activity.cacheHit,
-            cell: ({ tokens }) => format.percent(cacheHitRate(tokens)),
           },
           { header: activity.cost, width: 84, align: 'end', cell: ({ cost }) => <CostText cost={cost} /> },
           {
