@@ -72,6 +72,9 @@ test.each([
   ['an interlock that asked in vain', [{ ...INTERLOCKED[0], effect: 'asked' }, INTERLOCKED[1]!], 'gaveUp'],
   ['an interlock that asked, and let a job start', [{ ...INTERLOCKED[0], effect: 'asked' }], 'finished'],
   ['a refusal of a call that then ran and failed', [call('blocked', 'make'), call('failed', 'make')], 'finished'],
+  ['a refusal, then every to-do done', [DENIED, todos(3)], 'finished'],
+  ['every to-do done, then a refusal', [todos(3), DENIED], 'gaveUp'],
+  ['an interlock, then every to-do done', [...INTERLOCKED, todos(3)], 'gaveUp'],
   ['a refusal, then a look', [DENIED, call('ok', 'a', 'read')], 'gaveUp'],
   [
     'a refusal, then another way',

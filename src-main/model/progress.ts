@@ -52,7 +52,13 @@ export function applyToProgress(progress: Progress, event: ActivityEvent): void 
       const { done, total, current = null } = event
       const since = todos?.current === current ? todos.since : event.at
       progress.todos = total ? { done, total, current, since } : undefined
-      progress.turn = { ...progress.turn, planned: true }
+      const { refusal } = progress.turn ?? {}
+      const isMadeUpFor = refusal && !refusal.check && total > 0 && done === total
+      progress.turn = {
+        ...progress.turn,
+        planned: true,
+        refusal: isMadeUpFor ? { ...refusal, workedOn: true } : refusal,
+      }
       return
     }
     case 'message':
