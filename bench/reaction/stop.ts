@@ -61,6 +61,7 @@ export const measure = (load: Load): Promise<Result[]> =>
 
     async function sample(kind: string): Promise<number> {
       robot.battery = 80
+      await belfry.api('checks.run', { keys: ['robot'] })
       await waitFor('the arm to move', async () => {
         web.model.add([bash(`armctl start ${kind}`), { text: 'done' }])
         await session.prompt()

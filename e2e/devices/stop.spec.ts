@@ -150,10 +150,21 @@ test('the web profile: an arm is stopped over ssh', { tag: '@linux' }, async ({ 
     await poll(async () => JSON.stringify((await belfry.api('app.status')).alerts)).not.toContain('moving')
   })
 
-  await test.step('its DSH dies', async () => {
+  await test.step("DSH's own Stop button, after the call has returned", async () => {
+    const thinker = await web.createSession()
+    await say('thinking', [bash('armctl start'), { text: 'slow', delayMs: 60_000 }], thinker)
+    await poll(() => web.model.steps().filter(({ sessionId }) => sessionId === thinker.id).length).toBe(2)
+    await thinker.cancel()
+    await stops('agent')
+  })
+
+  await test.step('a DSH that only reconnects has not died, and one that is killed has', async () => {
     const last = await web.createSession()
     await say('last', [bash('armctl start'), DONE], last)
     await last.turnEnd()
+    await belfry.restart()
+    await poll(async () => (await belfry.api('agents.connections')).length).toBe(1)
+    await setBattery(80)
     expect([robot.moving, (await arm()).state]).toEqual([true, 'inUse'])
     await web.stop('SIGKILL')
     await stops('died')

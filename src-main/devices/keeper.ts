@@ -115,7 +115,8 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
     }
     for (const id of devices.keys())
       callGuarded('deciding on a device', () => step(id, before.get(id) ?? UNUSED), undefined)
-    if (devices.size !== before.size || [...devices].some(([id, device]) => device !== before.get(id))) store.save()
+    const isChanged = devices.size !== before.size || [...devices].some(([id, device]) => device !== before.get(id))
+    if (isChanged || store.isBehind()) store.save()
     announce()
   }
 

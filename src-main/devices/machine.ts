@@ -5,7 +5,7 @@ import type { EventOf } from '#shared/wire/events'
 import { isDriven, owedBy, sessionsOf } from './device'
 import type { Device, Moment, Use } from './device'
 
-export const IN_USE_MS = 10 * MINUTE
+const IN_USE_MS = 10 * MINUTE
 export const TRY_FOR_MS = HOUR
 /** From the start of one attempt to the next. One that has not answered gets longer, and then goes on beside the next. */
 export const RETRY_MS = { failed: SECOND, otherwise: 1500 }

@@ -45,6 +45,8 @@ const fileSchema = z.lazy(() => {
 export interface DeviceStore {
   devices: Map<string, Device>
   save(): void
+  /** The last save failed. */
+  isBehind(): boolean
   problems(): string[]
 }
 
@@ -81,6 +83,7 @@ export function openDeviceStore({ paths, settings, log, changed }: CoreContext):
       }
       if ([unread, unsaved].join() !== before) changed('app')
     },
+    isBehind: () => unsaved !== undefined,
     problems() {
       const t = stopMessages[settings.language]
       return unsaved ? [t.unsaved(file, unsaved)] : unread ? [t.unread(file)] : []

@@ -9,8 +9,6 @@ import { quoted } from '../quote'
 /** A stop usually takes milliseconds, and the model is better told its outcome than that it has begun. */
 const OUTCOME_WAIT_MS = 2000
 
-export type News = ReturnType<typeof followNews>
-
 /** What the app last said of the devices. It is kept when the app goes, so that an interlock stays shut. */
 export function followNews(language: () => Language) {
   let devices = new Map<string, DeviceNews>()
