@@ -22,6 +22,7 @@ const OPEN_TO_THE_LINK_TOKEN = [
   'app.summary',
   'app.unreadResults',
   'checks.run',
+  'requests.list',
 ]
 
 function statusOf(url: string, headers: Record<string, string>, method = 'POST'): Promise<number> {
