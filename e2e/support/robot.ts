@@ -71,6 +71,7 @@ export async function startRobot(scratch: Scratch): Promise<Robot> {
       kind: 'http',
       url: `${url}/status`,
       intervalSeconds: 1,
+      timeoutMs: 10_000,
       expect: { battery: { min: 20 } },
       ...more,
     }),
