@@ -1,10 +1,10 @@
-import { useId, useState } from 'react'
+import { useEffect, useId, useState } from 'react'
 import type { RequestView } from '#shared/api/requests'
 import { needsYouMessages } from '#shared/messages/dashboard-requests'
 import { MINUTE, SECOND } from '#shared/time'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
-import { useRouteParam } from '../store/route'
+import { dropRouteParam, useRouteParam } from '../store/route'
 import { useNow } from '../store/visibility'
 import { Button } from '../ui/button'
 import { useHeldRows } from '../ui/held-rows'
@@ -35,20 +35,31 @@ function EndedLine({ request: { text, ending }, index }: { request: RequestView;
   )
 }
 
+/** The request that a toast or the tray's menu has led to. It is a new object each time, also for the same request. */
+function useWanted(): { id: string } | undefined {
+  const [named] = useRouteParam('request')
+  const [taken, setTaken] = useState<{ named: string | null; wanted?: { id: string } }>({ named: null })
+  if (named !== taken.named) setTaken({ named, wanted: named === null ? taken.wanted : { id: named } })
+  useEffect(() => {
+    if (named !== null) dropRouteParam('request')
+  }, [named])
+  return taken.wanted
+}
+
 /** The open requests, oldest first, and then who answered the latest ones. The popup and every page begin with it. */
 export function NeedsYou() {
   const m = useMessages(needsYouMessages)
   const titleId = useId()
   const { requests, sessionOf } = useAttention()
   const alerts = useQuery('alerts.open', {}).data ?? []
-  const [wanted] = useRouteParam('request')
+  const wanted = useWanted()
   const [showsAll, setShowsAll] = useState(false)
   const now = useNow(requests.length > 0 ? 5 * SECOND : MINUTE)
 
   const open = requests.filter(({ ending }) => !ending)
-  const listed = open.filter(({ id }, index) => showsAll || index < SHOWN_AT_FIRST || id === wanted)
+  const listed = open.filter(({ id }, index) => showsAll || index < SHOWN_AT_FIRST || id === wanted?.id)
   const ended = requests
-    .filter(({ id, ending }) => ending && (id === wanted || now - ending.at < ENDED_STAYS_MS))
+    .filter(({ id, ending }) => ending && (id === wanted?.id || now - ending.at < ENDED_STAYS_MS))
     .sort((a, b) => (b.ending?.at ?? 0) - (a.ending?.at ?? 0))
     .slice(0, SHOWN_ENDED)
   const [rows, ref] = useHeldRows<Entry>(
@@ -75,7 +86,7 @@ export function NeedsYou() {
                   request={request}
                   index={index}
                   isGone={isGone && !open.includes(request)}
-                  isWanted={request.id === wanted}
+                  wanted={request.id === wanted?.id ? wanted : undefined}
                   session={sessionOf(request)}
                   alert={alerts.find((alert) => alert.request === request.id)}
                 />

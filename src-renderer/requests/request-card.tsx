@@ -61,14 +61,14 @@ interface CardProps {
   /** Its place in a held list. */
   index: number
   isGone: boolean
-  /** A toast has led here. */
-  isWanted: boolean
+  /** Changes each time that a toast leads here. */
+  wanted: object | undefined
   session: SessionView | undefined
   alert: AlertView | undefined
 }
 
 /** It keeps its size when it ends, so that the next one does not come under the pointer. */
-export function RequestCard({ request, index, isGone, isWanted, session, alert }: CardProps) {
+export function RequestCard({ request, index, isGone, wanted, session, alert }: CardProps) {
   const m = useMessages(needsYouMessages)
   const format = useFormat()
   const live = useLive()
@@ -78,15 +78,16 @@ export function RequestCard({ request, index, isGone, isWanted, session, alert }
   const action = useAction('requests.answer')
   const [draft, changeDraft] = useDraft(request.id)
   const { id, kind, ending, cannotAllow, expiresAt, link } = request
+  const title = session?.title ?? request.sessionTitle
   const isOver = isGone || ending !== null
   const typed = answerFrom(draft, request.questions)
 
   useEffect(() => {
-    if (!isWanted) return
+    if (!wanted) return
     // The card and not its Allow, which a stray Enter would press.
     ref.current?.focus({ preventScroll: true })
     ref.current?.scrollIntoView({ block: 'nearest' })
-  }, [isWanted])
+  }, [wanted])
 
   const send = (answer: Answer | undefined) => void (answer && !action.pending && action.run({ id, answer }))
   const button = (label: string, answer: Answer | undefined, variant?: 'primary') => (
@@ -108,15 +109,12 @@ export function RequestCard({ request, index, isGone, isWanted, session, alert }
       aria-labelledby={titleId}
       data-index={index}
       data-over={isOver || undefined}
-      data-wanted={isWanted || undefined}
     >
       <div className="request-header">
         <StatusMark tone={isOver ? 'idle' : 'waiting'} label="" />
-        <h3 id={titleId} className="truncate grow">
+        <h3 id={titleId} className="truncate grow" title={title ?? undefined}>
           {project}
-          <span className="muted">
-            {[session?.title ?? request.sessionTitle].map((title) => title && ` · ${title}`)}
-          </span>
+          {title && <span className="muted">{` · ${title}`}</span>}
         </h3>
         <span className="muted small">
           <Age at={request.since} />

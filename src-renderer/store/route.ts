@@ -22,6 +22,14 @@ export function setRouteParams(params: Record<string, string | null>): void {
   location.hash = String(fragment)
 }
 
+/** Removes a value that has done its work, with no step for the Back button. */
+export function dropRouteParam(name: string): void {
+  const fragment = readFragment()
+  fragment.delete(name)
+  history.replaceState(null, '', `#${fragment}`)
+  dispatchEvent(new HashChangeEvent('hashchange', { oldURL: location.href }))
+}
+
 /** State that lives in the fragment, so that links and the Back button work. */
 export function useRouteParam(name: string): [string | null, (value: string | null) => void] {
   const value = useSyncExternalStore(onHashChange, () => readFragment().get(name))
