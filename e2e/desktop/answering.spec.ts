@@ -47,7 +47,7 @@ test(
 
     await test.step('a click on the toast opens its request', async () => {
       await expect.poll(shownToasts).toBe(1)
-      expect(desktop.notifications()[0]!.body).toContain(`touch ${inHome('first')}`)
+      expect(desktop.notifications()[0]!.body).toContain(`touch ${inHome('first')} # &lt;img`)
       const opened = app.waitForEvent('window')
       await desktop.clickNotification()
       const window = await opened

@@ -28,11 +28,13 @@ export interface ToastPlan extends Pick<Toast, 'title' | 'body' | 'urgent'> {
 
 const ofAlert = (id: string) => `alert ${id}`
 const ofRequest = (id: string) => `request ${id}`
+const ofDevice = (id: string) => `device ${id}`
 
-export const openMatters = ({ alerts, requests }: Matters): Set<string> =>
+export const openMatters = ({ alerts, requests, devices }: Matters): Set<string> =>
   new Set([
     ...alerts.filter((alert) => !isSilenced(alert)).map(({ id }) => ofAlert(id)),
     ...requests.filter(({ ending }) => !ending).map(({ id }) => ofRequest(id)),
+    ...devices.filter(({ state }) => state === 'stopping' || state === 'notStopped').map(({ id }) => ofDevice(id)),
   ])
 
 function requestParts(request: RequestView, room: number, language: Language) {
@@ -66,10 +68,11 @@ function alertButtons(id: string, language: Language): ToastButton[] {
 }
 
 export function planToast(toast: Toast, matters: Matters, can: ToastAbilities, language: Language): ToastPlan {
-  const { title, body, urgent, page, alerts: ids = [] } = toast
+  const { title, body, urgent, page, device, alerts: ids = [] } = toast
   const alerts = matters.alerts.filter(({ id }) => ids.includes(id))
   const requests = alerts.map((alert) => requestBehind(alert, matters.requests))
   const about = alerts.map(({ id }, index) => (requests[index] ? ofRequest(requests[index].id) : ofAlert(id)))
+  if (device !== undefined) about.push(ofDevice(device))
   const plan: ToastPlan = {
     title,
     body,

@@ -21,6 +21,7 @@ const push = {
 }
 const matters = (request = {}, alerts = [waiting, failing]): any => ({
   alerts,
+  devices: [],
   requests: [{ ...push, ...request }],
 })
 const plan = (alerts: string[], request = {}, can = WINDOWS) =>
@@ -81,6 +82,18 @@ describe('the toasts on the screen', () => {
     expect(up()).toEqual([false, false, true, true])
     board.keepOnly(() => openMatters(matters({}, [{ ...failing, snoozedUntil: 1 as any }])))
     expect(up()).toEqual([false, false, false, true])
+  })
+
+  test('stop saying that a device may be moving once it is still', () => {
+    const { board, up } = setUp()
+    void board.show(
+      planToast({ title: 'T', body: 'B', urgent: true, page: 'sessions', device: 'arm' }, matters(), WINDOWS, 'en'),
+    )
+    const upWhile = (state: string) => {
+      board.keepOnly(() => openMatters({ ...matters(), devices: [{ id: 'arm', state }] }))
+      return up()[0]
+    }
+    expect(['stopping', 'notStopped', 'idle'].map(upWhile)).toEqual([true, true, false])
   })
 
   test('take a press that may not be meant as a click, which only opens', () => {

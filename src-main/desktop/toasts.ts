@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { Notification } from 'electron'
 import type { Tray } from 'electron'
+import type { Topic } from '#shared/api/methods'
 import type { Core } from '../app/start-core'
 import type { Toast } from '../kernel/context'
 import { perform } from './api-call'
@@ -17,6 +18,7 @@ import type { ToastPlan } from './toast-plan'
 
 const SHOW_DEADLINE_MS = 10_000
 const JUST_USED_SECONDS = 3
+const MATTER_TOPICS: Topic[] = ['alerts', 'requests', 'devices']
 
 /** An unsigned app may not post notifications on macOS, but AppleScript may. The text goes in as arguments. */
 async function showWithAppleScript({ title, body }: ToastPlan) {
@@ -78,7 +80,7 @@ export function createToaster(tray: Tray, started: () => Promise<Core>): (toast:
       now: () => performance.now(),
     })
     core.onChanges((topics) => {
-      if (topics.includes('alerts') || topics.includes('requests')) created.keepOnly(() => openMatters(mattersOf(core)))
+      if (topics.some((topic) => MATTER_TOPICS.includes(topic))) created.keepOnly(() => openMatters(mattersOf(core)))
     })
     return created
   }

@@ -1,6 +1,5 @@
 import type { AgentAction } from '#shared/api/agents'
 import type { Page } from '#shared/api/app'
-import type { DeviceView } from '#shared/api/devices'
 import { requestBehind } from '#shared/asking'
 import type { Settings } from '#shared/config/settings'
 import type { Language } from '#shared/messages/define'
@@ -29,7 +28,6 @@ export interface MenuEntry {
 
 export interface MenuState extends Matters {
   headline: string
-  devices: DeviceView[]
   desktop: Settings['desktop']
 }
 

@@ -14,6 +14,8 @@ export interface Toast {
   page: Page
   /** The open alerts that it tells of. It is withdrawn when they are over. */
   alerts?: string[]
+  /** The device that it says may be moving. It is withdrawn when that has stopped. */
+  device?: string
 }
 
 /** What the core asks of a desktop. There is none under `belfry serve`. */

@@ -57,7 +57,7 @@ export function describeApproval(approval: HostApproval, candidates: Call[], cwd
     text: text.text,
     folder: folder.text,
     // On one line, so that the agent's words cannot pose as a command or a folder.
-    reason: why.text.replace(/\s+/g, ' ').trim() || undefined,
+    reason: (own ? why.text : why.text.replace(GRANT, '')).replace(/\s+/g, ' ').trim() || undefined,
     grants: grants && nameOf(grants),
     questions: [],
     bar: isKnown

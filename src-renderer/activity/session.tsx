@@ -5,6 +5,7 @@ import { describeState } from '#shared/messages/session-state'
 import { closingWords, delegateLabel, endingLabel } from '#shared/progress-text'
 import { isActive } from '#shared/session-state'
 import { useLanguage, useMessages } from '../store/language'
+import { useQuery } from '../store/query'
 import { useFormat } from '../ui/format'
 import { Badge, SESSION_TONES, StatusMark } from '../ui/status'
 import type { Tone } from '../ui/status'
@@ -39,8 +40,11 @@ export function SessionNow({ session }: { session: SessionView }) {
   const language = useLanguage()
   const { label, past } = useSessionState(session)
   const { status, waiting, inFlight, delegate, endingFacts } = session
+  const requests = useQuery('requests.list', {}, { enabled: waiting !== null }).data
   const state = describeState(session, language)
   const call = inFlight.find(({ job }) => !job)
+  // A request is shown once, under "Needs you".
+  if (waiting && requests?.some((request) => request.session === session.id && !request.ending)) return label
   if (waiting) return m.waitingFor[waiting.kind] + (waiting.summary || waiting.tool)
   if (status === 'running' && delegate && (!call || delegate.stuck || delegate.waiting))
     return <Timed text={delegateLabel(delegate, language)} since={delegate.call?.startedAt} />

@@ -81,7 +81,7 @@ export function AlertItem({ alert, session, index, isGone }: ItemProps) {
       data-index={index}
       data-handled={isGone || isSilenced(alert) ? '' : undefined}
     >
-      <StatusMark tone={alertTone(alert)} size={16} />
+      <StatusMark tone={isGone ? 'off' : alertTone(alert)} label={isGone ? '' : undefined} size={16} />
       <div className="alert-text">
         <div className="row-wrap">
           <h3 className="wrap">{alert.title}</h3>

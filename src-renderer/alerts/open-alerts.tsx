@@ -36,7 +36,7 @@ export function OpenAlerts({ alerts }: { alerts: AlertView[] }) {
 
   return (
     <Card ref={ref} title={m.open} actions={all} flush>
-      {shown.length === 0 ? (
+      {alerts.length === 0 ? (
         <EmptyState icon={BellRing} title={m.allClear}>
           {m.allClearHelp}
         </EmptyState>

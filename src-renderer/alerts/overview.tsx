@@ -8,11 +8,18 @@ import { useFormat } from '../ui/format'
 import { Stat, StatStrip } from '../ui/stat'
 import { isUnhandled } from './alert-item'
 
-export function Overview({ alerts, delivery }: { alerts: AlertView[]; delivery: Delivery | undefined }) {
+interface OverviewProps {
+  alerts: AlertView[]
+  /** How many agents have a request, which is shown in place of its alert. */
+  asking: number
+  delivery: Delivery | undefined
+}
+
+export function Overview({ alerts, asking, delivery }: OverviewProps) {
   const m = useMessages(alertsPageMessages)
   const format = useFormat()
   const critical = alerts.filter(({ severity }) => severity === 'critical').length
-  const waiting = alerts.filter(({ waitingOnPerson }) => waitingOnPerson).length
+  const waiting = asking + alerts.filter(({ waitingOnPerson }) => waitingOnPerson).length
   const unhandled = alerts.filter(isUnhandled).length
   const channels = delivery?.channels.filter(({ health }) => health !== 'disabled')
   const down = channels?.filter(({ health }) => health === 'dead' || health === 'retrying').length

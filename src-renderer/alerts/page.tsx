@@ -25,7 +25,7 @@ export default function AlertsPage() {
   const tab = TABS.find((name) => name === named) ?? 'alerts'
   const open = useQuery('alerts.open', {}, { throttleMs: 200 })
   const delivery = useQuery('alerts.delivery', {}, { throttleMs: 200, pollMs: MINUTE })
-  const { otherThanRequests } = useAttention()
+  const { asking, otherThanRequests } = useAttention()
   const options = TABS.map((value) => ({ value, label: m.tabs[value] }))
 
   return (
@@ -37,8 +37,11 @@ export default function AlertsPage() {
         <Loaded query={open}>
           {(alerts) => (
             <>
-              <Overview alerts={alerts} delivery={delivery.data} />
-              <OpenAlerts alerts={otherThanRequests(alerts)} />
+              <Overview alerts={otherThanRequests(alerts)} asking={asking.size} delivery={delivery.data} />
+              {/* Its empty state would say that nothing needs the person. */}
+              {(asking.size === 0 || otherThanRequests(alerts).length > 0) && (
+                <OpenAlerts alerts={otherThanRequests(alerts)} />
+              )}
               <AwayCard />
               <ReachNotices delivery={delivery.data} />
               <PastAlerts />

@@ -1,16 +1,13 @@
 import { useId } from 'react'
-import type { KeyboardEvent } from 'react'
 import type { Answer, QuestionView, RequestView } from '#shared/api/requests'
 import { needsYouMessages } from '#shared/messages/dashboard-requests'
 import { MAX_MESSAGE_CHARS } from '#shared/wire/request-limits'
 import { useMessages } from '../store/language'
 import { TextArea } from '../ui/form'
+import { sendOnEnter } from '../ui/send-on-enter'
 import { SteadyButton } from '../ui/steady-button'
 import { answerFrom, replyIn } from './draft'
 import type { Draft, Reply } from './draft'
-
-/** Safari ends the composition before this key arrives, and marks the key by its code alone. */
-const IME_KEY_CODE = 229
 
 interface QuestionProps {
   question: QuestionView
@@ -58,13 +55,6 @@ function Question(props: QuestionProps) {
   const { text, options, multiple } = question
   const label = options.length === 0 ? m.yourAnswer : multiple ? m.addWords : m.orOwnWords
 
-  function sendOnEnter(event: KeyboardEvent) {
-    const isComposing = event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE
-    if (event.key !== 'Enter' || event.shiftKey || isComposing) return
-    event.preventDefault()
-    if (!event.repeat) onEnter()
-  }
-
   return (
     <fieldset className="request-question">
       <legend>{text}</legend>
@@ -77,7 +67,7 @@ function Question(props: QuestionProps) {
         maxLength={MAX_MESSAGE_CHARS}
         value={reply.custom}
         onChange={(custom) => onChange({ custom, selected: multiple ? reply.selected : [] })}
-        onKeyDown={sendOnEnter}
+        onKeyDown={sendOnEnter(onEnter)}
       />
     </fieldset>
   )

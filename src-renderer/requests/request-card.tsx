@@ -113,8 +113,8 @@ export function RequestCard({ request, index, isGone, wanted, session, alert }: 
       <div className="request-header">
         <StatusMark tone={isOver ? 'idle' : 'waiting'} label="" />
         <h3 id={titleId} className="truncate grow" title={title ?? undefined}>
-          {project}
-          {title && <span className="muted">{` · ${title}`}</span>}
+          <b>{project}</b>
+          {title && ` · ${title}`}
         </h3>
         <span className="muted small">
           <Age at={request.since} />

@@ -1,6 +1,5 @@
 import { SendHorizontal } from 'lucide-react'
 import { useState } from 'react'
-import type { KeyboardEvent } from 'react'
 import type { SessionView } from '#shared/api/activity'
 import { followUpMessages } from '#shared/messages/follow-up'
 import { isBusy } from '#shared/session-state'
@@ -10,6 +9,7 @@ import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
 import { TextArea } from '../ui/form'
 import { Card } from '../ui/layout'
+import { sendOnEnter } from '../ui/send-on-enter'
 import { Status } from '../ui/status'
 import './follow-up.css'
 
@@ -29,13 +29,6 @@ export function FollowUp({ session }: { session: SessionView }) {
     if (sent) setText('')
   }
 
-  function onKeyDown(event: KeyboardEvent) {
-    // An input method uses Enter to pick its characters.
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
-    event.preventDefault()
-    void send()
-  }
-
   return (
     <Card title={m.title}>
       <div className="follow-up">
@@ -51,7 +44,7 @@ export function FollowUp({ session }: { session: SessionView }) {
             setText(typed)
             setReceipt(undefined)
           }}
-          onKeyDown={onKeyDown}
+          onKeyDown={sendOnEnter(send)}
         />
         <Button variant="primary" icon={SendHorizontal} pending={tell.pending} disabled={!text.trim()} onClick={send}>
           {m.send}
