@@ -21,8 +21,8 @@ const state: any = {
     { id: 'lamp', hasStop: false },
   ],
   sessions: [
-    { id: 's1', title: 'Tune', status: 'running' },
-    { id: 's2', title: null, cwd: '/rover', status: 'paused' },
+    { id: 's1', title: 'Tune', status: 'running', inFlight: [] },
+    { id: 's2', title: null, cwd: '/rover', status: 'paused', inFlight: [] },
     { id: 's3', title: 'Helper', status: 'running', subagent: true },
     { id: 's4', title: 'Done', status: 'idle', inFlight: [] },
   ],
