@@ -80,6 +80,8 @@ test(
     await item.getByRole('button', { name: 'Acknowledge' }).click()
     await expect(item).toContainText('Acknowledged')
 
+    // A row stays in its place while the pointer is on it.
+    await page.mouse.move(0, 0)
     robot.state.battery = 80
     await expect(page.getByText('Nothing needs you')).toBeVisible()
     const past = page.getByRole('region', { name: 'Past alerts' }).getByText(failing)
