@@ -1,4 +1,4 @@
-import { Send, X } from 'lucide-react'
+import { Dices, Send, X } from 'lucide-react'
 import { useState } from 'react'
 import type { ChannelView } from '#shared/api/alerts'
 import type { ChannelKind } from '#shared/config/channels'
@@ -13,17 +13,27 @@ import { Button, IconButton } from '../ui/button'
 import { useConflicts } from '../ui/conflict-dialog'
 import { Dialog, SaveButtons } from '../ui/dialog'
 import { Notice } from '../ui/feedback'
-import { Field, SecretInput, Select, TextArea, TextInput } from '../ui/form'
+import { Checkbox, Field, SecretInput, Select, TextArea, TextInput } from '../ui/form'
 import { Grid } from '../ui/layout'
-import { fieldsOf, hasBadHeader, NETWORK_FIELDS, textsOf, valuesOf } from './channel-form'
+import {
+  afterPairing,
+  fieldsOf,
+  hasBadHeader,
+  NETWORK_FIELDS,
+  pairingWaysOf,
+  randomTopic,
+  textsOf,
+  valuesOf,
+} from './channel-form'
 import type { FieldName, NamedField, Texts } from './channel-form'
+import { ChannelPairing } from './channel-pairing'
 
 /** `saved` is the channel as it was when the form opened, which is what its changes are counted from. */
 export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose(): void }) {
   const m = useMessages(channelsPageMessages)
   const call = useCall()
   const [kind, setKind] = useState<ChannelKind>(saved?.kind ?? 'ntfy')
-  const [texts, setTexts] = useState(() => textsOf(saved))
+  const [texts, setTexts] = useState(() => textsOf(saved?.values))
   const [shelved, setShelved] = useState<Partial<Record<ChannelKind, Texts>>>({})
   const [keep, setKeep] = useState(saved?.hidden ?? [])
   const [mistakes, setMistakes] = useState<Record<string, string | undefined>>({})
@@ -31,15 +41,16 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
 
   const conflicts = useConflicts()
   const values = valuesOf(kind, texts)
-  const untouched = valuesOf(kind, textsOf(saved))
+  const untouched = valuesOf(kind, textsOf(saved?.values))
   const isChanged = !isSameJson(values, untouched) || keep.length !== (saved?.hidden.length ?? 0)
+  const opened = saved && { values: saved.values, hidden: saved.hidden }
+  const edited = opened ? withChanges(opened.values, untouched, values) : values
+  const draft = { values: edited, replaces: saved?.id, keep, opened }
 
   async function submit(method: 'alerts.saveChannel' | 'alerts.testDraft', winner?: Side) {
     setTested(undefined)
     if (hasBadHeader(texts.headers)) return setMistakes({ headers: m.badHeader })
-    const opened = saved && { values: saved.values, hidden: saved.hidden }
-    const edited = opened ? withChanges(opened.values, untouched, values) : values
-    const result = await call(method, { values: edited, replaces: saved?.id, keep, opened, winner })
+    const result = await call(method, { ...draft, winner })
     setMistakes(result.mistakes)
     if (Object.keys(result.mistakes).length) return
     if ('error' in result) setTested(result)
@@ -64,6 +75,7 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
       ...shelved[chosen],
       id: texts.id,
       minSeverity: texts.minSeverity,
+      includeReplies: texts.includeReplies,
       proxy: texts.proxy,
       caFile: texts.caFile,
     })
@@ -75,7 +87,8 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
     const label = m.fields[name]
     const isKept = keep.includes(name)
     const placeholder = isKept ? m.kept : example
-    const hint = input === 'headers' ? m.headersHint : input === 'list' ? m.listHint : undefined
+    const hint = input === 'headers' ? m.headersHint : input === 'list' ? m.listHint : m.hints[name]
+    const isTopic = name === 'topic' || name === 'replyTopic'
     const options = ['', ...(choices ?? [])].map((value) => ({ value, label: value.toUpperCase() || m.automatic }))
     const forget = () => setKeep(keep.filter((kept) => kept !== name))
     return (
@@ -84,13 +97,37 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
           <Select options={options} {...bind(name)} />
         ) : input === 'headers' ? (
           <TextArea rows={2} placeholder={placeholder} {...bind(name)} />
-        ) : name === 'password' ? (
+        ) : name === 'password' || name === 'appSecret' ? (
           <SecretInput placeholder={placeholder} {...bind(name)} />
         ) : (
           <TextInput placeholder={placeholder} {...bind(name)} />
         )}
+        {isTopic && (
+          <IconButton small icon={Dices} label={m.makeUp(label)} onClick={() => bind(name).onChange(randomTopic())} />
+        )}
         {isKept && !required && <IconButton small icon={X} label={m.forget(label)} onClick={forget} />}
       </Field>
+    )
+  }
+
+  function ownFields() {
+    const [fields, ways] = [fieldsOf(kind), pairingWaysOf(kind)]
+    if (kind === 'email') return <Grid min={200}>{fields.map(fieldFor)}</Grid>
+    if (ways.length === 0) return fields.map(fieldFor)
+    const firstFilled = fields.findIndex(([, { filledBy }]) => filledBy)
+    return (
+      <>
+        {fields.slice(0, firstFilled).map(fieldFor)}
+        <ChannelPairing
+          key={kind}
+          ways={ways}
+          isPaired={Boolean(texts.userId)}
+          draft={draft}
+          onMistakes={setMistakes}
+          onPaired={(filled) => setTexts((latest) => afterPairing(kind, latest, filled))}
+        />
+        <Grid min={200}>{fields.slice(firstFilled).map(fieldFor)}</Grid>
+      </>
     )
   }
 
@@ -131,7 +168,13 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
         </Field>
       </Grid>
       <p className="muted">{m.kinds[kind][1]}</p>
-      {kind === 'email' ? <Grid min={200}>{fieldsOf(kind).map(fieldFor)}</Grid> : fieldsOf(kind).map(fieldFor)}
+      {ownFields()}
+      <Checkbox
+        value={texts.includeReplies === 'true'}
+        onChange={(isOn) => setTexts({ ...texts, includeReplies: String(isOn) })}
+      >
+        {m.includeReplies}
+      </Checkbox>
       <p className="muted small">{m.secretHint}</p>
       <details className="channel-network" open={usesNetwork || !!mistakes.proxy || undefined}>
         <summary>{m.network}</summary>

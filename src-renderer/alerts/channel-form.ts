@@ -1,4 +1,5 @@
 import type { ChannelView } from '#shared/api/alerts'
+import type { PairingWay } from '#shared/api/phone'
 import { CHANNEL_FIELDS } from '#shared/config/channel-fields'
 import type { ChannelField } from '#shared/config/channel-fields'
 import type { ChannelKind } from '#shared/config/channels'
@@ -6,7 +7,7 @@ import type { channelsPageMessages } from '#shared/messages/channels-page'
 import { isRecord } from '#shared/records'
 
 export type FieldName = keyof typeof channelsPageMessages.en.fields
-export type Texts = Partial<Record<FieldName, string>>
+export type Texts = Partial<Record<FieldName | 'includeReplies', string>>
 export type NamedField = [FieldName, ChannelField]
 
 const optional = (example: string): ChannelField => ({ input: 'text', required: false, secret: false, example })
@@ -26,8 +27,21 @@ function textOf(value: unknown): string {
     .join('\n')
 }
 
-export const textsOf = (saved: ChannelView | undefined): Texts =>
-  Object.fromEntries(Object.entries(saved?.values ?? {}).map(([name, value]) => [name, textOf(value)]))
+export const textsOf = (values: ChannelView['values'] = {}): Texts =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [name, textOf(value)]))
+
+/** The ways of pairing that a kind has, the easiest first. */
+export const pairingWaysOf = (kind: ChannelKind): PairingWay[] =>
+  (['qr', 'code'] as const).filter((way) => fieldsOf(kind).some(([, { filledBy }]) => filledBy === way))
+
+/** A pairing empties the fields that it could have filled and did not, such as the topic of an earlier group. */
+export function afterPairing(kind: ChannelKind, texts: Texts, values: ChannelView['values']): Texts {
+  const emptied = fieldsOf(kind).flatMap(([name, { filledBy }]) => (filledBy === 'code' ? [[name, '']] : []))
+  return { ...texts, ...Object.fromEntries(emptied), ...textsOf(values) }
+}
+
+/** On a public server, a topic is as private as its name is hard to guess. */
+export const randomTopic = (): string => `belfry-${crypto.randomUUID().replaceAll('-', '').slice(-16)}`
 
 const HEADER = /^\s*([\w!#$%&'*+.^`|~-]+)\s*[:：]\s*(.*?)\s*$/
 const headersIn = (text: string) =>
@@ -52,5 +66,6 @@ export function valuesOf(kind: ChannelKind, texts: Texts): Record<string, unknow
     const text = texts[name]
     return text?.trim() ? [[name, valueOf(text, field)]] : []
   })
-  return { id: texts.id?.trim() || kind, kind, ...Object.fromEntries(typed), minSeverity: texts.minSeverity }
+  const common = { minSeverity: texts.minSeverity, ...(texts.includeReplies === 'true' && { includeReplies: true }) }
+  return { id: texts.id?.trim() || kind, kind, ...Object.fromEntries(typed), ...common }
 }

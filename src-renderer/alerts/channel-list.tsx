@@ -1,5 +1,5 @@
 import { Pencil, Plus, Power, Send, Trash2 } from 'lucide-react'
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import type { ChannelView } from '#shared/api/alerts'
 import { channelsPageMessages } from '#shared/messages/channels-page'
 import type { Severity } from '#shared/severity'
@@ -7,7 +7,7 @@ import { useAction, useTask } from '../store/action'
 import { useAppInfo } from '../store/app-info'
 import { useCall } from '../store/hub'
 import { useMessages } from '../store/language'
-import { useRouteParam } from '../store/route'
+import { readFragment, useRouteParam } from '../store/route'
 import { Button } from '../ui/button'
 import { ConfirmDialog } from '../ui/dialog'
 import { EmptyState } from '../ui/feedback'
@@ -17,6 +17,7 @@ import { Badge, StatusMark } from '../ui/status'
 import type { Tone } from '../ui/status'
 import { Age } from '../ui/time'
 import { ChannelDialog } from './channel-dialog'
+import { isTroubled, ListeningBadge, ListeningNotes } from './channel-listening'
 
 const HEALTH_TONES: Record<ChannelView['health'], Tone> = {
   unused: 'unknown',
@@ -32,7 +33,7 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelView; onEdit(): void 
   const [isRemoving, setRemoving] = useState(false)
   const save = useAction('alerts.saveChannel')
   const remove = useAction('alerts.removeChannel')
-  const { id, health, values, hidden, queued } = channel
+  const { id, health, values, hidden, queued, listening } = channel
   const test = useTask(
     async () => {
       const [result] = await call('alerts.testChannel', { id })
@@ -43,16 +44,18 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelView; onEdit(): void 
   const isOff = health === 'disabled'
   const toggle = () =>
     save.run({ values: { ...values, enabled: isOff }, replaces: id, keep: hidden, opened: { values, hidden } })
-  const error = channel.lastError ?? (health === 'unused' ? test.error : undefined)
+  const error = channel.lastError
+  const tone = health !== 'dead' && isTroubled(listening) ? 'warning' : HEALTH_TONES[health]
   const close = () => setRemoving(false)
 
   return (
     <li className="alert-item">
-      <StatusMark tone={HEALTH_TONES[health]} label="" size={16} />
+      <StatusMark tone={tone} label="" size={16} />
       <div className="alert-text">
         <div className="row-wrap">
           <h3 className="wrap">{id}</h3>
           <Badge tone={HEALTH_TONES[health]}>{m.health[health]}</Badge>
+          {listening && <ListeningBadge listening={listening} />}
           {queued > 0 && <Badge>{m.queued(queued)}</Badge>}
         </div>
         <p className="muted small">
@@ -69,6 +72,7 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelView; onEdit(): void 
             {error}
           </p>
         )}
+        {listening && <ListeningNotes listening={listening} />}
       </div>
       <div className="alert-actions">
         <Button small icon={Send} pending={test.pending} onClick={() => test.run()}>
@@ -101,14 +105,27 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelView; onEdit(): void 
   )
 }
 
+/** A link may ask for the form. It is then taken out of the address, so that Back does not open it again. */
+function useAdding() {
+  const isAsked = useRouteParam('add')[0] !== null
+  const [isAdding, setAdding] = useState(false)
+  if (isAsked && !isAdding) setAdding(true)
+  useEffect(() => {
+    const fragment = readFragment()
+    fragment.delete('add')
+    if (isAsked) location.replace(`#${fragment}`)
+  }, [isAsked])
+  return [isAdding, setAdding] as const
+}
+
 export function ChannelList({ channels }: { channels: ChannelView[] }) {
   const m = useMessages(channelsPageMessages)
   const { desktop } = useAppInfo()
-  const [adding, setAdding] = useRouteParam('add')
+  const [isAdding, setAdding] = useAdding()
   // Held here, so that what was typed outlasts a row that the file has just lost.
   const [editing, setEditing] = useState<ChannelView>()
   const add = (small: boolean) => (
-    <Button small={small} variant="primary" icon={Plus} onClick={() => setAdding('')}>
+    <Button small={small} variant="primary" icon={Plus} onClick={() => setAdding(true)}>
       {m.add}
     </Button>
   )
@@ -127,7 +144,7 @@ export function ChannelList({ channels }: { channels: ChannelView[] }) {
         </ul>
       )}
       {editing && <ChannelDialog saved={editing} onClose={() => setEditing(undefined)} />}
-      {adding !== null && <ChannelDialog onClose={() => setAdding(null)} />}
+      {isAdding && <ChannelDialog onClose={() => setAdding(false)} />}
     </Card>
   )
 }
