@@ -18,6 +18,7 @@ export async function startFeishu() {
   const answers = new Map<string, (text: string) => void>()
   const sockets: WebSocket[] = []
   const waiting: Json[] = []
+  let connections = 0
   let last: Json = {}
   let [serial, time, token, isBroken, mayRead] = [0, 0, 't-1', false, true]
   let registration: Json = { error: 'authorization_pending' }
@@ -104,7 +105,7 @@ export async function startFeishu() {
   })
   new WebSocketServer({ server }).on('connection', (socket) => {
     // The official SDK misses what is sent before it has spoken.
-    socket.once('message', () => sockets.push(socket))
+    socket.once('message', () => (connections++, sockets.push(socket)))
     socket.on('message', (bytes: Buffer) => onFrame(socket, bytes)).on('error', () => {})
     socket.on('close', () => sockets.includes(socket) && sockets.splice(sockets.indexOf(socket), 1))
   })
@@ -123,6 +124,7 @@ export async function startFeishu() {
             .map(({ text, value }: Json) => ({ label: text.content, value: value.key })),
         }
       }),
+    connections: () => connections,
     isHeard: () => sockets.length > 0,
     press: (message, key, by) =>
       new Promise((resolve) => {

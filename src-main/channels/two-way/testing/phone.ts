@@ -18,6 +18,8 @@ export interface Phone {
   /** What the bot has sent, as it is now. */
   messages(): Seen[]
   isHeard(): boolean
+  /** How often a listener has begun. */
+  connections(): number
   /** Resolves with the line that the presser is shown. */
   press(message: string, value: string, by?: 'stranger'): Promise<string>
   write(text: string, options?: { replyTo?: string; by?: 'stranger' }): void

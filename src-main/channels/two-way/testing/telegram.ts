@@ -23,7 +23,8 @@ export async function startTelegram() {
   let poll: ((reply?: Reply) => void) | undefined
   let [serial, skewSeconds, webhook, isBroken] = [100, 0, '', false]
   let allowed: string[] = []
-  const now = () => Math.floor(Date.now() / 1000) + skewSeconds
+  let [connections, stoppedAt] = [0, 0]
+  const now = () => Math.floor((stoppedAt || Date.now()) / 1000) + skewSeconds
 
   function push(type: string, make: () => Json) {
     if (webhook || (allowed.length > 0 && !allowed.includes(type))) return
@@ -87,6 +88,7 @@ export async function startTelegram() {
       if (webhook) return refuse(409, "Conflict: can't use getUpdates method while webhook is active")
       poll?.(refuse(409, 'Conflict: terminated by other getUpdates request'))
       allowed = wanted ?? allowed
+      if (timeout === 0) connections++
       updates = updates.filter(({ id }) => id >= offset)
       const collect = () => ok(updates.map(({ make }) => make()))
       if (updates.length > 0 || timeout === 0) return collect()
@@ -121,6 +123,7 @@ export async function startTelegram() {
           value: key.callback_data,
         })),
       })),
+    connections: () => connections,
     isHeard: () => poll !== undefined,
     press: (message, data, by) =>
       new Promise((resolve) => {
@@ -145,7 +148,8 @@ export async function startTelegram() {
     ...phone,
     /** Calls the API as any holder of the token can. */
     call: async (method: string, body: Json = {}) => (await methods[method]!(body, () => {}))[1],
-    /** Its times are in whole seconds, so a test moves its clock on to tell two edits apart. */
+    /** Its times are in whole seconds, so a test sets its clock to have two edits in one second, or in two. */
+    stopClock: () => void (stoppedAt = Date.now()),
     passSeconds: (seconds: number) => void (skewSeconds += seconds),
   }
 }
