@@ -48,7 +48,7 @@ function entryOf({ id, enabled, minSeverity, ...rest }: ChannelConfig): ChannelE
   const fields: Record<string, unknown> = rest
   const person = rest.kind === 'feishu-app' ? [rest.userId] : []
   const address = digest([...ADDRESS_FIELDS.map((name) => fields[name]), ...person])
-  return { id, kind: rest.kind, enabled, minSeverity, address, setup: digest(rest) }
+  return { id, kind: rest.kind, enabled, minSeverity, address, setup: digest({ ...rest, includeReplies: undefined }) }
 }
 
 export function startChannels(context: CoreContext): Channels {

@@ -1,8 +1,10 @@
 import type { ListeningView } from '#shared/api/alerts'
 import { isTwoWay } from '#shared/config/channels'
+import type { ChannelConfig, TwoWayChannel } from '#shared/config/channels'
 import { createSignal } from '#shared/signal'
 import { HOUR, MINUTE } from '#shared/time'
 import type { CoreContext } from '../kernel/context'
+import { isFirstOfItsId } from './problems'
 
 /** `rival`: another program takes the bot's presses. `altered`: a message is not as Belfry sent it. */
 export type Meddling = 'rival' | 'altered'
@@ -21,6 +23,12 @@ export interface Listening extends ListeningState {
 }
 
 const CONNECTING: ListeningState = { state: 'connecting', error: null, permanent: false, caution: null, limit: null }
+
+export const listenedTo = (channels: ChannelConfig[]): TwoWayChannel[] =>
+  channels
+    .filter(isFirstOfItsId)
+    .filter(isTwoWay)
+    .filter(({ enabled }) => enabled)
 
 export const listeningView = ({ state, error, caution, limit, meddling }: Listening): ListeningView => ({
   state,
@@ -52,8 +60,7 @@ export function createListeningBoard({ settings, clock, changed, log }: CoreCont
   }
 
   return {
-    list: (): Listening[] =>
-      settings.current.channels.filter((channel) => channel.enabled && isTwoWay(channel)).map(({ id }) => of(id)),
+    list: (): Listening[] => listenedTo(settings.current.channels).map(({ id }) => of(id)),
     onChange: news.on,
     update(channel: string, change: Partial<ListeningState>) {
       const before = states.get(channel) ?? CONNECTING

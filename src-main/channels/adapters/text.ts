@@ -3,6 +3,7 @@ import type { ChannelMessage } from './types'
 /** More than any service takes, so that cleaning a huge message stays cheap. */
 const MAX_INPUT_LENGTH = 32_000
 const MAX_LINES = 500
+export const MAX_TITLE_LENGTH = 300
 const ELLIPSIS = '…'
 const MARKS = { critical: '🔴', warning: '🟠', info: '🔵', resolved: '✅', closed: '⚪', test: '🔔' }
 
@@ -39,7 +40,7 @@ const inert = (text: string) => oneLine(text.slice(0, MAX_INPUT_LENGTH)).replace
 export function plainText({ event, severity, title, lines, recovered = true }: ChannelMessage) {
   const label = `${MARKS[event === 'resolved' ? (recovered ? event : 'closed') : event === 'test' ? event : severity]} Belfry: `
   const shown = lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), ELLIPSIS] : lines
-  const heading = label + clip(inert(title), 300)
+  const heading = label + clip(inert(title), MAX_TITLE_LENGTH)
   return { label, heading, body: clip(shown.map(inert).join('\n').trim(), MAX_INPUT_LENGTH) }
 }
 

@@ -4,6 +4,7 @@ import type { Language } from '#shared/messages/define'
 import { minGapMs } from '../adapters'
 import { DeliveryError, RivalError, toDeliveryError } from '../adapters/errors'
 import { endpoint } from '../adapters/post'
+import { MAX_TITLE_LENGTH } from '../adapters/text'
 import type { SendContext } from '../adapters/types'
 import { TWO_WAY } from './adapters'
 import type { Listener, Post, TwoWayAdapter } from './types'
@@ -39,6 +40,12 @@ export async function openCarrier(written: TwoWayChannel, language: Language, co
     fits: adapter.fits,
     attempt,
     send: (post: Post) => attempt((context) => adapter.send(channel, post, context)),
+    /** A line without buttons. */
+    say(title: string) {
+      const lines = title.length > MAX_TITLE_LENGTH ? [title] : []
+      const post: Post = { message: { event: 'raised', severity: 'info', title, lines, alert: {} }, buttons: [] }
+      return attempt((context) => adapter.send(channel, post, context))
+    },
     edit: (id: string, post: Post) => attempt((context) => adapter.edit(channel, id, post, context)),
     listen: (listener: Listener, signal: AbortSignal) =>
       attempt((context) => adapter.listen(channel, listener, context), signal),

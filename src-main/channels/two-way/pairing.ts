@@ -41,8 +41,7 @@ export function createPairing(context: CoreContext, switchboard: Switchboard, op
   let ending = new AbortController()
 
   async function thank(channel: TwoWayChannel) {
-    const message = { event: 'test', severity: 'info', title: words().received, lines: [], alert: {} } as const
-    await (await open(channel)).send({ message: { ...message, lines: [] }, buttons: [] })
+    await (await open(channel)).say(words().received)
   }
 
   async function byCode(channel: TwoWayChannel, carrier: Carrier, signal: AbortSignal): Promise<Begun> {
@@ -56,10 +55,11 @@ export function createPairing(context: CoreContext, switchboard: Switchboard, op
         bid: (heard) => (codeIn(heard) ? Infinity : -1),
         heard(heard) {
           if (heard.type !== 'text' || !codeIn(heard) || guesses >= MAX_GUESSES) return
-          if (codeIn(heard) !== code) return void (++guesses >= MAX_GUESSES && reject(new Error(words().guessed)))
-          guesses = MAX_GUESSES
-          resolve({ values: heard.sender.fields, who: heard.sender.name })
-          thank({ ...channel, ...heard.sender.fields }).catch(() => {})
+          if (codeIn(heard) === code) {
+            guesses = MAX_GUESSES
+            resolve({ values: heard.sender.fields, who: heard.sender.name })
+            thank({ ...channel, ...heard.sender.fields }).catch(() => {})
+          } else if (++guesses === MAX_GUESSES) reject(new Error(words().guessed))
         },
         ready() {},
         failed(error) {
@@ -92,8 +92,10 @@ export function createPairing(context: CoreContext, switchboard: Switchboard, op
       const expiry = setTimeout(() => own.abort(), lifeMs).unref()
       const id = randomUUID()
       current = { id, ending: own, result: untilAborted(result, own.signal, () => new Error(words().expired)) }
-      const end = () => (clearTimeout(expiry), own.abort())
-      current.result.then(end, end)
+      void Promise.allSettled([current.result]).then(() => {
+        clearTimeout(expiry)
+        own.abort()
+      })
       return { mistakes, pairing: { id, ...shown, expiresAt: context.clock.now() + lifeMs } }
     },
     async finish(id: string, signal: AbortSignal): Promise<Paired> {

@@ -31,7 +31,7 @@ const update = z.object({
     z.extend(shown, {
       from: user,
       text: z.string(),
-      reply_to_message: z.optional(shown),
+      reply_to_message: z.optional(z.extend(shown, { from: z.optional(z.object({ is_bot: z.boolean() })) })),
       is_topic_message: z.optional(z.boolean()),
       message_thread_id: z.optional(z.number()),
       // The person did not write what they forward, nor what a bot offered them.
@@ -87,8 +87,7 @@ function heardIn(raw: unknown, channel: ChannelOf<'telegram'>, context: SendCont
     id: String(id),
     user: String(from.id),
     chat: namesOf(message),
-    // In a topic, a message that replies to nothing quotes the topic's first.
-    on: quoted && quoted.message_id !== threadId ? targetOf(quoted, message.date) : undefined,
+    on: quoted?.from?.is_bot ? targetOf(quoted, message.date) : undefined,
     text: message.text,
     sender: {
       name: [from.first_name, from.username && `@${from.username}`].filter(Boolean).join(' '),

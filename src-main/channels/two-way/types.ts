@@ -29,7 +29,7 @@ interface Arrival {
   id: string
   /** Who the service says that it came from. Null where it names nobody. */
   user: string | null
-  /** Every name of the chat that it came from, where a bot can be in several. */
+  /** The id of the chat that it came from, then its other names, where a bot can be in several. A private chat has its user's id. */
   chat: string[]
 }
 
@@ -80,7 +80,7 @@ export interface TwoWayAdapter<Kind extends TwoWayKind> {
   listen(channel: ChannelOf<Kind>, listener: Listener, context: SendContext): Promise<never>
   /**
    * For a service that does not say who pressed: why the agent might be able to, or null once it is found that it
-   * cannot. `readable` is all the settings that the agent can read.
+   * cannot. `readable` is all the settings that the agent can read. Rejects if it cannot find out.
    */
   exposure?(channel: ChannelOf<Kind>, readable: unknown, context: SendContext): Promise<string | null>
   /** An address that opens the chat with the pairing code ready to send. */

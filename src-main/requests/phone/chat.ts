@@ -1,17 +1,21 @@
+import { messageOf } from '#shared/errors'
 import { expandEnv } from '#shared/input/env'
 import { channelMessages } from '#shared/messages/channels'
 import { readJsonFile } from '#shared/node/json-file'
 import { callGuarded } from '#shared/signal'
+import { MINUTE } from '#shared/time'
 import type { ChannelMessage } from '../../channels'
 import { RivalError } from '../../channels/adapters/errors'
 import type { ListeningBoard } from '../../channels/listening'
 import type { Switchboard } from '../../channels/two-way/switchboard'
 import type { SavedCard } from './card'
-import { Deck } from './deck'
+import { Deck, isUnanswered } from './deck'
 import type { DeckParts } from './deck'
 import { createHearing } from './hearing'
 import { requestSubject } from './layout-request'
 import { openRequestsOf, readSituation } from './situation'
+
+const PROBE_AGAIN_MS = MINUTE
 
 interface Parts extends Omit<DeckParts, 'exposure'> {
   saved: SavedCard[]
@@ -28,13 +32,19 @@ export function openChat({ saved, board, switchboard, ...parts }: Parts) {
   let exposure = carrier.exposure ? channelMessages[settings.language].listening.notProbedYet : null
   let hasTried = false
   let isClosed = false
+  let probeAgain: NodeJS.Timeout | undefined
 
   async function probe(): Promise<string | null> {
     if (!carrier.exposure) return null
     // The file also holds what was set aside for a mistake, and the agent can read that too.
     const file = readJsonFile(paths.config, settings.language)
     const readable = [settings.current, file.kind === 'ok' ? file.value : null]
-    const found = await carrier.exposure(expandEnv(readable, process.env, settings.language).value)
+    const found = await carrier
+      .exposure(expandEnv(readable, process.env, settings.language).value)
+      .catch((error: unknown) => {
+        probeAgain ??= setTimeout(retryProbe, PROBE_AGAIN_MS).unref()
+        return channelMessages[settings.language].listening.notProbed(messageOf(error))
+      })
     if (!isClosed) board.update(channel.id, { limit: found })
     return (exposure = found)
   }
@@ -47,6 +57,13 @@ export function openChat({ saved, board, switchboard, ...parts }: Parts) {
     hasTried = true
     await deck.sync()
   }
+
+  /** One failed probe must not cost an open request its Allow. */
+  function retryProbe() {
+    probeAgain = undefined
+    if (!isClosed && deck.find(isUnanswered)) callGuarded('updating messages', catchUp, undefined)
+  }
+  const unfollow = settings.onChange(() => hasTried && catchUp())
 
   const onAltered = () =>
     board.noteMeddling(channel.id, 'altered', channelMessages[settings.language].listening.altered)
@@ -98,6 +115,7 @@ export function openChat({ saved, board, switchboard, ...parts }: Parts) {
     close() {
       isClosed = true
       unsubscribe()
+      unfollow()
       deck.close()
       board.forget(channel.id)
     },

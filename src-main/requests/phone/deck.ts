@@ -34,7 +34,7 @@ export interface DeckParts {
   save(cards: SavedCard[]): void
 }
 
-const isUnanswered = ({ saved }: Card) => saved.subject.kind === 'request' && !saved.isFinal
+export const isUnanswered = ({ saved }: Card): boolean => saved.subject.kind === 'request' && !saved.isFinal
 
 /** One channel's messages with buttons. Those for requests are kept true; the others change when they are pressed. */
 export class Deck {
@@ -84,12 +84,15 @@ export class Deck {
       // A card whose first sending failed is no longer here.
       if (!this.cards.includes(card)) return false
       const before = JSON.stringify(card.saved)
-      const isShown = await this.show(card).then(
-        () => true,
-        (error: unknown) => (this.noteFailure(error, card), false),
-      )
-      if (JSON.stringify(card.saved) !== before) this.save()
-      return isShown
+      try {
+        await this.show(card)
+        return true
+      } catch (error) {
+        this.noteFailure(error, card)
+        return false
+      } finally {
+        if (JSON.stringify(card.saved) !== before) this.save()
+      }
     })
   }
 

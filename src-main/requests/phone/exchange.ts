@@ -1,9 +1,8 @@
 import { join } from 'node:path'
-import { isTwoWay } from '#shared/config/channels'
 import type { TwoWayChannel } from '#shared/config/channels'
 import { messageOf } from '#shared/errors'
 import type { Channels } from '../../channels'
-import { isFirstOfItsId } from '../../channels/problems'
+import { listenedTo } from '../../channels/listening'
 import { openCarrier } from '../../channels/two-way/carrier'
 import { createPairing } from '../../channels/two-way/pairing'
 import { createSwitchboard } from '../../channels/two-way/switchboard'
@@ -25,6 +24,7 @@ export function openExchange(context: CoreContext, channels: Channels, call: Cal
   const pairing = createPairing(context, switchboard, carrierFor)
   /** By the channel's settings, so that an edit starts it afresh. */
   const chats = new Map<string, Promise<Chat | undefined>>()
+  let isClosed = false
   let ended: Promise<unknown> = Promise.resolve()
 
   async function open(channel: TwoWayChannel): Promise<Chat | undefined> {
@@ -50,13 +50,7 @@ export function openExchange(context: CoreContext, channels: Channels, call: Cal
     for (const [key, channel] of byKey) if (!chats.has(key)) chats.set(key, open(channel))
   }
 
-  const follow = () =>
-    keep(
-      settings.current.channels
-        .filter(isFirstOfItsId)
-        .filter(isTwoWay)
-        .filter(({ enabled }) => enabled),
-    )
+  const follow = () => keep(listenedTo(settings.current.channels))
   follow()
   const unsubscribe = settings.onChange(follow)
 
@@ -64,11 +58,13 @@ export function openExchange(context: CoreContext, channels: Channels, call: Cal
     pairing,
     /** Undefined for a channel that is not saved as it is, is off, or cannot be opened. */
     async chatOf(channel: TwoWayChannel): Promise<Chat | undefined> {
-      follow()
+      // Alerts may hear of a change to the settings first.
+      if (!isClosed) follow()
       return chats.get(JSON.stringify(channel))
     },
     sync: () => Promise.all(Array.from(chats.values(), async (opening) => (await opening)?.sync())),
     async close() {
+      isClosed = true
       unsubscribe()
       keep([])
       pairing.close()

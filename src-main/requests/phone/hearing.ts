@@ -44,12 +44,8 @@ export function createHearing({ context, channel, carrier, call, deck, probe, on
     return refusedAt.length < REFUSALS_TO_ANYONE.most && refusedAt.push(now) > 0
   }
 
-  async function say(title: string) {
-    const message = { event: 'raised', severity: 'info', title, alert: {} } as const
-    const lines = title.length > MAX_NOTE_LENGTH ? [title] : []
-    await carrier
-      .send({ message: { ...message, lines }, buttons: [] })
-      .catch((error: unknown) => log(`a confirmation was not delivered: ${messageOf(error)}`))
+  async function say(text: string) {
+    await carrier.say(text).catch((error: unknown) => log(`a confirmation was not delivered: ${messageOf(error)}`))
   }
 
   function altered(card: Card): Verdict {
@@ -100,8 +96,10 @@ export function createHearing({ context, channel, carrier, call, deck, probe, on
     if (likeness === 'altered' || (isLive && likeness === 'earlier')) return altered(card)
     const choice = card.take(value)
     if (!choice) return { refusal: [words().stale, card.request?.ending?.text].filter(Boolean).join(' ') }
+    // A stop must work even then, and a test must fail.
+    const needsCheck = !isHarmless(choice) || choice.do === 'ping'
+    if (typeof likeness === 'object' && needsCheck) return { refusal: words().unchecked(likeness.unchecked) }
     if (isHarmless(choice)) return choose(card, choice)
-    if (likeness !== 'same') return { refusal: words().unchecked(Object(likeness).unchecked) }
     // Who can read the topic may have changed since the buttons were sent.
     const exposure = await probe()
     return exposure ? { refusal: words().limited(exposure) } : choose(card, choice)
@@ -141,12 +139,15 @@ export function createHearing({ context, channel, carrier, call, deck, probe, on
     if (!isConfirmed && text) await say(text)
   }
 
-  async function onText({ on, text }: Text) {
-    if (STATUS.test(text.trim())) {
+  async function onText({ on, text, chat, user }: Text) {
+    const isCommand = text.startsWith('/')
+    if ((isCommand || !on) && STATUS.test(text.trim())) {
       return deck.add({ kind: 'status' }).catch((error: unknown) => log(`no status was sent: ${messageOf(error)}`))
     }
+    const isInGroup = chat.length > 0 && chat[0] !== user
+    if (!on) return isInGroup && !isCommand ? undefined : say(words().help)
     const card = cardAt(on)
-    if (!card || !on) return say(on ? words().staleReply : words().help)
+    if (!card) return say(words().staleReply)
     const said = await outcomeOf(await card.inTurn(() => judgeReply(card, on, text)))
     await deck.refresh(card)
     await say(said)

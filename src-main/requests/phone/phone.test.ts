@@ -49,7 +49,9 @@ describe.each(['telegram', 'feishu'] as const)('%s', (name) => {
     const { service, ask, end, shown, done } = await openRig(name)
     const card = await ask()
     end('r1', 'Rejected in DSH')
-    await until(() => expect(shown(card.id)).toMatchObject({ text: expect.stringContaining('Rejected in DSH'), buttons: [] }))
+    await until(() =>
+      expect(shown(card.id)).toMatchObject({ text: expect.stringContaining('Rejected in DSH'), buttons: [] }),
+    )
     expect(await service.press(card.id, valueOf(card, 'Allow'))).toMatch(/nothing was done. Rejected in DSH/)
     expect(done).toEqual([])
   })
@@ -158,7 +160,10 @@ describe.each(['telegram', 'feishu'] as const)('%s', (name) => {
 })
 
 it('serves two channels of one bot over one connection, and quotes replies only where asked', async () => {
-  const two = (channel) => [{ ...channel, includeReplies: true }, { ...channel, id: 'other', chatId: 666, userId: 666 }]
+  const two = (channel) => [
+    { ...channel, includeReplies: true },
+    { ...channel, id: 'other', chatId: 666, userId: 666 },
+  ]
   const { service, tell, write, hub, done, listening } = await openRig('telegram', two)
   hub.sessions[0].lastMessage = 'A private reply'
   const card = await tell([{ id: 'a2' }], {}, 1)

@@ -28,7 +28,8 @@ const TAMPERERS = {
   },
 }
 const harmless = (json: string) => json.replace('git push --force', 'git status      ')
-const swapped = (json: string) => json.replace(/"(Allow|Reject)"/g, (label) => (label === '"Allow"' ? '"Reject"' : '"Allow"'))
+const swapped = (json: string) =>
+  json.replace(/"(Allow|Reject)"/g, (label) => (label === '"Allow"' ? '"Reject"' : '"Allow"'))
 
 describe.each(['telegram', 'feishu'] as const)('%s', (name) => {
   it.each([

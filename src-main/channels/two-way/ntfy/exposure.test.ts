@@ -27,16 +27,16 @@ it('finds each login for the server, wherever it is written, and none for anothe
 
 it.each([
   [403, '{"code":40301}', null],
-  [403, '<html>Forbidden by a proxy</html>', 'could not find out'],
-  [401, '{"code":40101}', 'could not find out'],
-  [429, '{"code":42901}', 'could not find out'],
-  [200, '<html>Sign in</html>', 'could not find out'],
+  [403, '<html>Forbidden by a proxy</html>', 'no finding'],
+  [401, '{"code":40101}', 'no finding'],
+  [429, '{"code":42901}', 'no finding'],
+  [200, '<html>Sign in</html>', 'no finding'],
   [200, '{"success":true}', 'anyone can read'],
 ])('takes only ntfy’s own refusal as a finding: %s %s', async (status, body, why) => {
   const { url } = await serve((_request, response) => void response.writeHead(status).end(body))
   const http = createHttpClient()
   onTestFinished(http.close)
   const channel: any = channelSchema.parse({ id: 'ph', kind: 'ntfy', server: url, topic: 'alerts', token: 'tk_own' })
-  const found = await exposure(channel, {}, { http, language: 'en', proxies: { environment: async () => ({}) } })
-  expect(found).toEqual(why && expect.stringContaining(why))
+  const finding = exposure(channel, {}, { http, language: 'en', proxies: { environment: async () => ({}) } })
+  expect(await finding.catch(() => 'no finding')).toEqual(why && expect.stringContaining(why))
 })

@@ -5,7 +5,6 @@ import { isRecord } from '#shared/records'
 import { hostOf } from '../../../net/connect'
 import { parseHttpUrl } from '../../../net/http/redirect'
 import { isLoopback } from '../../../net/loopback'
-import { toDeliveryError } from '../../adapters/errors'
 import { endpoint, notTheService, postJson } from '../../adapters/post'
 import type { SendContext } from '../../adapters/types'
 
@@ -67,13 +66,9 @@ async function canRead(channel: Ntfy, authorization: string | undefined, context
 /** Whoever reads the alert topic sees the buttons' values, and can post them. */
 export async function exposure(channel: Ntfy, readable: unknown, context: SendContext): Promise<string | null> {
   const t = channelMessages[context.language].listening
-  try {
-    if (await canRead(channel, undefined, context)) return t.readable
-    const logins = [...new Set(loginsFor(endpoint(channel.server), [channel, readable]))]
-    if (logins.length > MAX_LOGINS) return t.notProbed(t.manyLogins(MAX_LOGINS))
-    const reads = await Promise.all(logins.map((login) => canRead(channel, login, context)))
-    return reads.includes(true) ? t.readableWithLogin : null
-  } catch (error) {
-    return t.notProbed(toDeliveryError(error, channel, context.language).message)
-  }
+  if (await canRead(channel, undefined, context)) return t.readable
+  const logins = [...new Set(loginsFor(endpoint(channel.server), [channel, readable]))]
+  if (logins.length > MAX_LOGINS) return t.notProbed(t.manyLogins(MAX_LOGINS))
+  const reads = await Promise.all(logins.map((login) => canRead(channel, login, context)))
+  return reads.includes(true) ? t.readableWithLogin : null
 }

@@ -54,11 +54,16 @@ async function listen(channel: Ntfy, listener: Listener, context: SendContext): 
   const url = endpoint(channel.server, `/${channel.replyTopic}/json`)
   if (heardUntil.has(listener)) url.searchParams.set('since', String(heardUntil.get(listener)))
   const hasLogin = Boolean(channel.token || url.username || url.password)
-  const isRefused = hasLogin && (await refusesPresses(channel, context))
-  const caution = isRefused ? channelMessages[context.language].listening.closedReplies : undefined
+  let isRefused = hasLogin && (await refusesPresses(channel, context))
+  const ready = () => listener.ready(isRefused ? channelMessages[context.language].listening.closedReplies : undefined)
+  async function lookAgain() {
+    isRefused = await refusesPresses(channel, context)
+    if (!isRefused && !signal.aborted) ready()
+  }
 
-  const silent = new AbortController()
-  let watchdog = setTimeout(() => silent.abort(), OPEN_WITHIN_MS)
+  const ending = new AbortController()
+  const signal = AbortSignal.any([ending.signal, ...(context.signal ? [context.signal] : [])])
+  let watchdog = setTimeout(() => ending.abort(), OPEN_WITHIN_MS)
   const decoder = new StringDecoder()
   let rest = ''
   function onChunk(chunk: Buffer) {
@@ -67,24 +72,27 @@ async function listen(channel: Ntfy, listener: Listener, context: SendContext): 
     for (const event of lines.map(parseObject)) {
       if (typeof event.time !== 'number') continue
       clearTimeout(watchdog)
-      watchdog = setTimeout(() => silent.abort(), MAX_SILENCE_MS)
+      watchdog = setTimeout(() => ending.abort(), MAX_SILENCE_MS)
       heardUntil.set(listener, event.time)
-      if (event.event === 'open') listener.ready(caution)
+      if (event.event === 'open') ready()
+      else if (isRefused && event.event === 'keepalive') void lookAgain()
       const press = pressIn(event)
       if (press) listener.heard(press)
     }
   }
 
-  const signal = AbortSignal.any([silent.signal, ...(context.signal ? [context.signal] : [])])
+  let why: 'closed' | 'silent' = 'closed'
   try {
     const stream = { url, method: 'GET' as const, headers: loginOf(channel), onChunk }
     await postJson(channel, stream, { ...context, signal, timeoutMs: null })
   } catch (error) {
-    if (!silent.signal.aborted) throw error
+    if (!ending.signal.aborted) throw error
+    why = 'silent'
   } finally {
     clearTimeout(watchdog)
+    ending.abort()
   }
-  throw new DeliveryError((t) => t.listening[silent.signal.aborted ? 'silent' : 'closed']('ntfy'), { permanent: false })
+  throw new DeliveryError((t) => t.listening[why]('ntfy'), { permanent: false })
 }
 
 export const adapter: TwoWayAdapter<'ntfy'> = {

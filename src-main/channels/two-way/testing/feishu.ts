@@ -4,6 +4,7 @@ import { type Phone, serveApi } from './phone'
 
 const APP = { appId: 'cli_0123456789abcdef', appSecret: 'stand-in-app-secret' }
 const USERS = { person: 'ou_owner', stranger: 'ou_stranger' }
+const CLIENT_CONFIG = { PingInterval: 120, ReconnectCount: -1, ReconnectInterval: 120, ReconnectNonce: 30 }
 const PART_BYTES = 256
 
 type Json = Record<string, any>
@@ -48,7 +49,9 @@ export async function startFeishu() {
     const frame = decodeFrame(bytes)!
     const { type, message_id: id = '' } = Object.fromEntries(frame.headers)
     if (type === 'ping') {
-      socket.send(encodeFrame({ ...frame, headers: [['type', 'pong']] }))
+      socket.send(
+        encodeFrame({ ...frame, headers: [['type', 'pong']], payload: Buffer.from(JSON.stringify(CLIENT_CONFIG)) }),
+      )
       for (const event of waiting.splice(0)) deliver(event)
       return
     }
@@ -92,8 +95,10 @@ export async function startFeishu() {
     if (pathname === '/callback/ws/endpoint') {
       if (body.AppSecret !== APP.appSecret) return [200, { code: 514, msg: 'auth failed', data: {} }]
       if (isBroken) return [200, { code: 1, msg: 'system busy', data: {} }]
-      const ClientConfig = { PingInterval: 120, ReconnectCount: -1, ReconnectInterval: 120, ReconnectNonce: 30 }
-      return ok({ URL: `${url.replace('http', 'ws')}/ws/v2?fpid=1&device_id=9&service_id=33`, ClientConfig })
+      return ok({
+        URL: `${url.replace('http', 'ws')}/ws/v2?fpid=1&device_id=9&service_id=33`,
+        ClientConfig: CLIENT_CONFIG,
+      })
     }
     if (pathname === '/open-apis/auth/v3/tenant_access_token/internal') {
       if (body.app_secret !== APP.appSecret) return [200, { code: 10014, msg: 'app secret invalid' }]

@@ -94,7 +94,7 @@ export async function startTelegram() {
       if (updates.length > 0 || timeout === 0) return collect()
       return new Promise((resolve) => {
         const timer = setTimeout(() => own(), Math.min(timeout, 50) * 1000)
-        const own = (poll = (reply) => {
+        const own = (poll = (reply?: Reply) => {
           clearTimeout(timer)
           if (poll === own) poll = undefined
           resolve(reply ?? collect())
