@@ -1,4 +1,7 @@
-/** What Belfry costs when nothing is happening, beside an empty Electron tray app and a bare Node process. */
+/**
+ * What Belfry costs when nothing is happening, beside an empty Electron tray app and a bare Node process.
+ * Name parts to run only those: `rest listening`.
+ */
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -11,6 +14,7 @@ import { withScratch } from '../e2e/support/scratch'
 import type { Scratch } from '../e2e/support/scratch'
 import { cliPath, root } from '../scripts/support/paths'
 import { watchChildren } from './rest/children'
+import { listenOnThreeChannels } from './rest/listening'
 import { summarize } from './support/stats'
 import { printResults } from './support/table'
 import type { Result } from './support/table'
@@ -38,14 +42,16 @@ const memory = (when: string, value: number, empty: number): Result => ({
 })
 
 /** All four rest at once, so each pair shares its program's pages evenly. */
-async function atRest(scratch: Scratch): Promise<Result[]> {
+async function atRest(scratch: Scratch, isListening = false): Promise<Result[]> {
+  const trayHome = join(scratch.dir, 'tray')
+  const listeners = isListening ? await listenOnThreeChannels(scratch, [trayHome, scratch.belfryHome]) : undefined
   await startDesktop(scratch)
   const { executable } = await addElectron(scratch)
   const flags = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...LOOPBACK_ONLY_FLAGS]
   const emptyApp = await scratch.write('empty.mjs', EMPTY_TRAY_APP)
   const running = [
     startProcess(scratch, executable, [...flags, root, '--hidden'], {
-      env: { BELFRY_HOME: join(scratch.dir, 'tray') },
+      env: { BELFRY_HOME: trayHome },
     }),
     startProcess(scratch, executable, [...flags, emptyApp]),
     await createBelfry(scratch).serve(),
@@ -60,7 +66,8 @@ async function atRest(scratch: Scratch): Promise<Result[]> {
   const measure = (index: 0 | 1 | 2 | 3) => usageDuring(running[index].pid, () => rest)
   const [tray, empty, serve, node] = await Promise.all([measure(0), measure(1), measure(2), measure(3)])
   const { renderers, started } = children()
-  return [
+  listeners?.requireAllHeard()
+  const results: Result[] = [
     memory('10 s after the start', ...early),
     memory('after two minutes', tray.pssMb, empty.pssMb),
     {
@@ -80,6 +87,9 @@ async function atRest(scratch: Scratch): Promise<Result[]> {
     },
     { name: 'belfry serve: CPU', unit: '% of a core', value: serve.cpuPercent },
   ]
+  return results.map((result) =>
+    isListening ? { ...result, name: `${result.name}, listening on 3 channels` } : result,
+  )
 }
 
 async function startUp(scratch: Scratch): Promise<Result[]> {
@@ -104,4 +114,12 @@ async function startUp(scratch: Scratch): Promise<Result[]> {
   }))
 }
 
-printResults([...(await withScratch(atRest)), ...(await withScratch(startUp))])
+const PARTS = { alone: atRest, listening: (scratch: Scratch) => atRest(scratch, true), start: startUp }
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)
+const results: Result[] = []
+for (const name of wanted) {
+  if (!Object.hasOwn(PARTS, name))
+    throw new Error(`There is no part ${name}. There are: ${Object.keys(PARTS).join(', ')}`)
+  results.push(...(await withScratch(PARTS[name as keyof typeof PARTS])))
+}
+printResults(results)

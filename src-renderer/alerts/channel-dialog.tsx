@@ -88,7 +88,6 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
     const isKept = keep.includes(name)
     const placeholder = isKept ? m.kept : example
     const hint = input === 'headers' ? m.headersHint : input === 'list' ? m.listHint : m.hints[name]
-    const isTopic = name === 'topic' || name === 'replyTopic'
     const options = ['', ...(choices ?? [])].map((value) => ({ value, label: value.toUpperCase() || m.automatic }))
     const forget = () => setKeep(keep.filter((kept) => kept !== name))
     return (
@@ -102,7 +101,7 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
         ) : (
           <TextInput placeholder={placeholder} {...bind(name)} />
         )}
-        {isTopic && (
+        {name === 'replyTopic' && (
           <IconButton small icon={Dices} label={m.makeUp(label)} onClick={() => bind(name).onChange(randomTopic())} />
         )}
         {isKept && !required && <IconButton small icon={X} label={m.forget(label)} onClick={forget} />}

@@ -58,6 +58,7 @@ export function ChannelPairing({ ways, isPaired, draft, onMistakes, onPaired }: 
   const [pairing, setPairing] = useState<Pairing | null>(null)
   const [paired, setPaired] = useState<Paired>()
   const cancelling = useRef<AbortController>(null)
+  const section = useRef<HTMLElement>(null)
   useEffect(() => () => cancelling.current?.abort(), [])
 
   const pair = useTask(
@@ -67,6 +68,8 @@ export function ChannelPairing({ ways, isPaired, draft, onMistakes, onPaired }: 
       const begun = await call('phone.pair', { ...draft, way }, signal)
       onMistakes(begun.mistakes)
       if (!begun.pairing) return
+      // The button that has the focus is about to go.
+      section.current?.focus()
       setPairing(begun.pairing)
       const result = await call('phone.paired', { id: begun.pairing.id }, signal).finally(() => setPairing(null))
       setPaired(result)
@@ -76,7 +79,7 @@ export function ChannelPairing({ ways, isPaired, draft, onMistakes, onPaired }: 
   )
 
   return (
-    <section className="pairing" aria-label={m.title}>
+    <section ref={section} tabIndex={-1} className="pairing" aria-label={m.title}>
       {pairing ? (
         <Waiting pairing={pairing} onCancel={() => cancelling.current?.abort()} />
       ) : (

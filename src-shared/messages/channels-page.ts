@@ -132,7 +132,7 @@ export const channelsPageMessages = defineMessages(
     removeTitle: (id) => `删除 ${id}？`,
     removeHelp: '它的设置会从 config.json 中删除，包括写在其中的密钥。',
     actionsFor: (id) => `${id} 的更多操作`,
-    health: { unused: '尚未使用', ok: '正常', retrying: '正在重试', dead: '无法送达', disabled: '已停用' },
+    health: { unused: '尚未使用', ok: '发送正常', retrying: '正在重试', dead: '无法送达', disabled: '已停用' },
     listening: { connecting: '正在连接', listening: '可接收答复', failing: '收不到答复', meddled: '被其他程序使用' },
     limited: (why) => `它的按钮只能拒绝、暂停和停止，因为${why}。`,
     includeReplies: '在消息中附上智能体的回复',
