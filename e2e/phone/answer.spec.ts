@@ -32,7 +32,7 @@ test(
     const interlock = { id: 'arm', programs: ['armctl'], unless: 'arm', stop: { kind: 'http', url: `${arm.url}/stop` } }
     await belfry.writeConfig({ channels, plugin: { feedforward: [interlock] } })
     await belfry.writeChecks([{ id: 'arm', kind: 'http', url: arm.url }])
-    await belfry.serve()
+    const server = await belfry.serve()
 
     const rowOf = async (id: string) =>
       (await belfry.api('alerts.delivery')).channels.find((channel: any) => channel.id === id).listening
@@ -106,12 +106,13 @@ test(
       await pressNtfy(offered, 'Allow')
       await expect.poll(async () => (await noticeOn(guarded, firstCommand)).actions?.[0]?.label).toBe('Reject')
       expect((await openRequest(belfry)).id).toBe(first.id)
-      await guarded.cli(['access', 'belfry', 'alerts', 'write-only'])
     })
 
     await test.step('after a restart the old buttons do nothing, and new ones work', async () => {
       const before = await cardOn(telegram, firstCommand)
-      await belfry.restart('SIGKILL')
+      await server.stop('SIGKILL')
+      await guarded.cli(['access', 'belfry', 'alerts', 'write-only'])
+      await belfry.serve()
       expect(await telegram.press(before.id, valueOf(before, 'Allow'))).toContain('out of date')
       const renewed = await allowable()
       await pressNtfy(renewed, 'Allow')

@@ -20,7 +20,7 @@ export function findFaults(state: AlertState, standing: Standing, moment: Moment
     ...deviceFaults(moment),
     ...fileFaults(moment),
     ...channelFaults(recipients, moment),
-    ...listeningFaults(standing, moment),
+    ...listeningFaults(memory, standing, moment),
   ].filter(({ facts }) => !moment.settings.ignore.includes(facts.kind))
 }
 

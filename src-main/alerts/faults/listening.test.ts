@@ -25,12 +25,15 @@ it('tells the channel itself once listening has failed for two minutes, and says
   expect(after(5 * MINUTE, {})).toEqual(['Resolved: Answers from tg are not reaching Belfry'])
 })
 
-it('tells of meddling at once, and never calls it resolved', () => {
-  const { after } = start()
+it('tells of meddling at once, keeps it over a restart, and never calls it resolved', () => {
+  const { simulation, after } = start()
   const meddling = ['rival', 'altered'].map((what) => ({ what, error: what }))
   expect(after(5 * MINUTE, { state: 'failing', error: 'rival', meddling }).sort()).toEqual([
     'A message on tg was tampered with',
     'Another program is using the bot of tg',
   ])
-  expect(after(5 * MINUTE, {})).toEqual([])
+  const open = () => simulation.engine.state.alerts.filter(({ resolved }) => !resolved).length
+  simulation.restart()
+  expect([after(5 * MINUTE, {}), open()]).toEqual([[], 2])
+  expect([after(10 * MINUTE, {}), open()]).toEqual([[], 0])
 })

@@ -2,11 +2,14 @@ import { MINUTE, SECOND } from '#shared/time'
 import type { Standing } from '../alert'
 import type { Ending, Facts, Fault } from '../fault'
 import type { Moment, World } from '../moment'
+import type { Memory } from './memory'
 
 type ChannelFacts = Extract<Facts, { kind: 'channel' }>
 
 /** Connections drop now and then, and are made again within seconds. */
 const DEAF_AFTER = { passing: 2 * MINUTE, permanent: 5 * SECOND }
+/** A restart forgets the signs of meddling, and must not close an alert that nobody has seen. */
+const OUTLASTS_RESTART = 10 * MINUTE
 
 function faultOf(channel: string, trouble: ChannelFacts['trouble'], error: string, delayMs?: number): Fault {
   const key = `listening:${trouble}:${channel}`
@@ -14,9 +17,13 @@ function faultOf(channel: string, trouble: ChannelFacts['trouble'], error: strin
 }
 
 /** What keeps presses on a phone from counting. */
-export const listeningFaults = (standing: Standing, { world }: Moment): Fault[] =>
+export const listeningFaults = (memory: Memory, standing: Standing, { world, now }: Moment): Fault[] =>
   world.listening().flatMap(({ channel, state, error, permanent, meddling }) => {
-    const meddled = meddling.map(({ what, error: sign }) => faultOf(channel, what, sign))
+    const meddled = (['rival', 'altered'] as const).flatMap((what) => {
+      const sign = meddling.find((each) => each.what === what)
+      const fault = faultOf(channel, what, sign?.error ?? '')
+      return sign ? fault : (now - memory.startedAt < OUTLASTS_RESTART && standing.get(fault.key)?.fault) || []
+    })
     const deaf = faultOf(channel, 'deaf', error ?? '', permanent ? DEAF_AFTER.permanent : DEAF_AFTER.passing)
     const known = standing.get(deaf.key)?.fault
     if (state === 'listening') return meddled
