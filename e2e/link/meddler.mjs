@@ -5,7 +5,8 @@ const fail = (what) => {
   throw new TypeError(`${what} is broken, password=hunter2`)
 }
 
-export function apply(ctx, { throws, slowToStop, deaf, crashes }) {
+export function apply(ctx, { throws, slowToStop, deaf, crashes, asksAbout }) {
+  if (asksAbout) ctx.on('tools/pre-execute', (call, next) => (call.name === asksAbout ? { kind: 'ask' } : next()))
   if (throws) {
     ctx.provide('workingDirectory', { get: () => fail('the folder') })
     // Belfry's hook reads this error's message.

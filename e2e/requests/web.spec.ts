@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { meddler } from '../link/support'
 import { bash } from '../support/scripts'
 import { expect, test } from '../support/test'
 import { createGate, waitFor } from '../support/wait'
@@ -11,14 +12,17 @@ test('approvals are answered once, from Belfry or from DSH, and outlast the app'
   const answer = (id: string, kind: string) => belfry.api('requests.answer', { id, answer: { kind } })
   await belfry.writeConfig({ plugin: { feedforward: [{ id: 'deploys', pattern: 'deploy', action: 'ask' }] } })
   await belfry.serve()
-  const web = await dsh.web([
-    escalated(`API_TOKEN=hunter2hunter2 true\necho x > ${outside('first')}`),
-    { tool: 'write', args: { file_path: outside('second'), content: 'a\nb', ...ESCALATION } },
-    bash('echo deploy'),
-    touch('both'),
-    touch('cancelled'),
-    touch('died'),
-  ])
+  const web = await dsh.web(
+    [
+      escalated(`API_TOKEN=hunter2hunter2 true\necho x > ${outside('first')}`),
+      { tool: 'write', args: { file_path: outside('second'), content: 'a\nb', ...ESCALATION } },
+      bash('echo deploy'),
+      touch('both'),
+      touch('cancelled'),
+      touch('died'),
+    ],
+    { patch: meddler({ asksAbout: 'read' }) },
+  )
   const session = await web.createSession()
   await session.send()
 
@@ -72,12 +76,30 @@ test('approvals are answered once, from Belfry or from DSH, and outlast the app'
     expect(existsSync(outside('both'))).toBe(results[0]!.status === 'fulfilled')
   })
 
-  await test.step('a request dies with its turn, and with its DSH', async () => {
+  await test.step('a request dies with its turn', async () => {
     const cancelled = await openRequest(belfry)
     await session.cancel()
     expect(await endingOf(belfry, cancelled)).toMatchObject({ outcome: 'cancelled', via: null })
     await expect(answer(cancelled.id, 'allow')).rejects.toThrow('Cancelled before anyone answered')
     await session.turnEnd()
+  })
+
+  await test.step('another plugin asks about two calls with one id, and the second cannot pass for the first', async () => {
+    const calls = ['one', 'two'].map((file_path) => ({ tool: 'read', id: 'same', args: { file_path } }))
+    web.model.add([{ calls }], 'twins')
+    const twins = await web.createSession()
+    await twins.send('@lane:twins')
+    for (const shown of [
+      { text: 'file_path: one', cannotAllow: null },
+      { text: 'read', options: ['reject'] },
+    ]) {
+      const request = await openRequest(belfry)
+      expect(request).toMatchObject(shown)
+      await answer(request.id, request.options[0]!)
+    }
+  })
+
+  await test.step('a request dies with its DSH', async () => {
     await session.send()
     const last = await openRequest(belfry)
     await web.stop('SIGKILL')
@@ -86,7 +108,7 @@ test('approvals are answered once, from Belfry or from DSH, and outlast the app'
   })
 
   expect(['second', 'cancelled', 'died'].filter((name) => existsSync(outside(name)))).toEqual([])
-  expect(web.model.toolResults()[2]).toContain('did not approve')
+  expect(web.model.toolResults().join()).toContain('did not approve')
   const { moments } = await belfry.api('history.timeline', { range: { spanMs: 600_000 } })
   expect(moments.filter(({ type }: any) => type === 'answer')).toMatchObject([
     { outcome: 'allowed', via: 'terminal', summary: expect.stringContaining('API_TOKEN=***') },
@@ -94,6 +116,8 @@ test('approvals are answered once, from Belfry or from DSH, and outlast the app'
     { outcome: 'rejected', via: 'dashboard' },
     { kind: 'approval' },
     { outcome: 'cancelled' },
+    { tool: 'read', outcome: 'allowed' },
+    { tool: 'read', outcome: 'rejected' },
   ])
   await expect(belfry.api('agents.tell', { session: session.id, text: 'Hello' })).rejects.toThrow(
     /Not sent|not connected/,
