@@ -18,10 +18,13 @@ const OPEN_TO_THE_LINK_TOKEN = [
   'activity.totals',
   'agents.connections',
   'app.errors',
+  'app.night',
   'app.status',
   'app.summary',
   'app.unreadResults',
   'checks.run',
+  'devices.afterStop',
+  'devices.list',
   'requests.list',
 ]
 
