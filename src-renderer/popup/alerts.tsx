@@ -36,7 +36,7 @@ function AlertRow({ alert, index, isGone }: { alert: AlertView; index: number; i
           <Handling alert={alert} isGone={isGone} />
           <span className="truncate">
             <Age at={alert.raisedAt} />
-            {alert.lines[0] && ` · ${alert.lines[0]}`}
+            {[alert.place?.session, alert.lines[0]].map((text) => (text ? ` · ${text}` : ''))}
           </span>
         </span>
       </button>
