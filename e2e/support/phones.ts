@@ -2,7 +2,7 @@ import { startFeishu } from '../../src-main/channels/two-way/testing/feishu'
 import { startTelegram } from '../../src-main/channels/two-way/testing/telegram'
 import type { Scratch } from './scratch'
 
-export { type Phone, type Seen, valueOf } from '../../src-main/channels/two-way/testing/phone'
+export { type Phone, valueOf } from '../../src-main/channels/two-way/testing/phone'
 
 /** Stand-ins for Telegram and Feishu, on loopback. */
 export async function startPhones(scratch: Scratch) {

@@ -24,7 +24,8 @@ it('learns the chat and the user from a code, saves nothing, and stops listening
   service.write(code!, { by: 'stranger' })
   expect(await result).toEqual({ values: { chatId: 4242, userId: 4242 }, who: 'Owner @owner' })
   await until(() => expect(service.messages()[0]?.text).toContain('press Save'))
-  expect([context.settings.current.channels, service.isHeard()]).toEqual([[], false])
+  await until(() => expect(service.isHeard()).toBe(false))
+  expect(context.settings.current.channels).toEqual([])
   expect(context.log.lines.join()).not.toContain(code)
 })
 

@@ -153,6 +153,7 @@ describe.each(['telegram', 'feishu'] as const)('%s', (name) => {
     const card = await ask()
     service.breakListening(false)
     await until(() => expect(listening()).toMatchObject({ state: 'listening', error: null }))
+    await until(() => expect(service.isHeard()).toBe(true))
     context.clock.wake({ from: 0, to: 1 })
     await until(() => expect(service.connections()).toBe(3))
     expect(await press(card.id, 'Allow')).toMatch(/^allow/)
@@ -171,6 +172,17 @@ it('serves two channels of one bot over one connection, and quotes replies only 
   await service.press(card.id, valueOf(card, 'Pause'), 'stranger')
   expect((await write('/status@lab_belfry_bot')).text).toContain('│ A private reply')
   expect([done.length, listening().meddling]).toEqual([1, []])
+})
+
+it('answers Feishu in time for a slow stop, and tells the outcome in a message', async () => {
+  const { service, tell, hub, results } = await openRig('feishu')
+  let finish
+  results['devices.halt'] = () => new Promise((resolve) => (finish = resolve)) as any
+  hub.devices = [{ id: 'arm', hasStop: true, state: 'inUse' }]
+  const card = await tell([{ id: 'a2' }])
+  expect(await service.press(card.id, valueOf(card, 'Stop arm'))).toBe('')
+  finish([{ text: 'arm has stopped' }])
+  await until(() => expect(service.messages()[1]?.text).toContain('arm has stopped'))
 })
 
 it('shows a wrong token as a lasting failure, without quoting it', async () => {

@@ -29,8 +29,6 @@ const card = z.object({
 })
 const content = z.object({ version: z.literal(VERSION), cards: z.record(z.string(), z.array(card)) })
 
-export type CardStore = ReturnType<typeof openCardStore>
-
 /** The messages of each channel, by its address. Without the file, old buttons only say that they are stale. */
 export function openCardStore(file: string, log: Log, addresses: () => string[]) {
   let cards: Record<string, SavedCard[]> = {}

@@ -93,6 +93,7 @@ export async function openRig<Name extends keyof typeof SERVICES>(name: Name, co
     service,
     context,
     hub,
+    results,
     done,
     end,
     shown,
