@@ -9,8 +9,8 @@ import { clip, isWhole, plainText } from '../adapters/text'
 import type { SendContext } from '../adapters/types'
 import type { Heard, Post, Sent, Target, TwoWayAdapter } from './types'
 
-/** Below the minute after which many proxies drop a quiet connection. */
-const POLL_SECONDS = 45
+/** The longest that Telegram allows, and below the minute after which many proxies drop a quiet connection. */
+const POLL_SECONDS = 50
 const POLL_SLACK_MS = 15 * SECOND
 const MAX_CONFIRMATION_LENGTH = 200
 
