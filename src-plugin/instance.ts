@@ -31,7 +31,7 @@ export function createInstance(firstHost: HostContext, firstRow: unknown, parts:
   const paths = homePaths(belfryHome())
   const launch = describeLaunch(process.argv, firstHost)
   const settings = openSettings(paths.config, firstRow, launch.profile)
-  const link = createLink(paths, launch, (action, session) => watch.command(action, session))
+  const link = createLink(paths, launch, (action, session, by) => watch.command(action, session, by))
   const errors = createErrorReports(link)
   catchWith(errors.caught)
   const watch: ReturnType<typeof createWatch> = createWatch(firstHost, link, settings, paths.home)

@@ -2,10 +2,12 @@ import type { Delegate, RunningCall, SessionView } from './api/activity'
 import type { EndingFacts, SessionEnding } from './api/progress'
 import type { Language } from './messages/define'
 import { progressMessages } from './messages/progress'
+import { listChecks } from './messages/session-state'
 
 /** An ending in a few words. Work that was left over is never called finished. */
 export function endingLabel(ending: SessionEnding, facts: EndingFacts | null, language: Language): string {
   const m = progressMessages[language]
+  if (facts?.awaits) return m.awaits(listChecks(facts.awaits, language))
   if (ending === 'gaveUp' && facts?.refused) return m.gaveUpRefused
   return ending === 'finished' && facts?.todosLeft ? m.endedWithTodos(facts.todosLeft) : m.endings[ending]
 }

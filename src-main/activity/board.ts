@@ -1,12 +1,23 @@
 import { availableParallelism } from 'node:os'
 import type { Board, ProcessLoad, RangeStats } from '#shared/api/activity'
 import type { LiveState } from '../model/live-state'
+import type { OpenCall } from '../model/records'
 
 const MAX_IN_FLIGHT = 100
 
 export function processLoad(state: LiveState, now: number): ProcessLoad | null {
   const load = state.load(now)
   return load.processes ? { ...load, cores: availableParallelism() } : null
+}
+
+function placed(state: LiveState, call: OpenCall): Board['inFlight'][number] {
+  const { cwd, waits = [] } = state.sessions.get(call.session ?? '')?.record ?? {}
+  // A question may come from inside a call, with words of its own.
+  const wait = waits.find(
+    ({ kind, tool, summary }) =>
+      tool === call.tool && (kind === 'question' || summary === call.summary || !call.summary),
+  )
+  return { ...call, cwd: cwd || null, waitsFor: (!call.job && wait?.kind) || null }
 }
 
 /** Adds what is happening now to the figures of a range. */
@@ -18,7 +29,10 @@ export function boardOf(state: LiveState, stats: RangeStats, session: string | u
   const starts = state.running().map(({ info }) => info.startedAt)
   return {
     ...stats,
-    inFlight: inFlight.sort((a, b) => a.startedAt - b.startedAt).slice(0, MAX_IN_FLIGHT),
+    inFlight: inFlight
+      .sort((a, b) => a.startedAt - b.startedAt)
+      .slice(0, MAX_IN_FLIGHT)
+      .map((call) => placed(state, call)),
     inFlightCount: inFlight.length,
     process: processLoad(state, now),
     sandboxMode: shown?.record.sandboxMode ?? null,

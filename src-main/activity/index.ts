@@ -1,4 +1,4 @@
-import type { activityApi, ActivityTotals } from '#shared/api/activity'
+import type { activityApi, ActivityTotals, DaySpend } from '#shared/api/activity'
 import type { Handlers } from '#shared/api/method'
 import { historyMessages } from '#shared/messages/history'
 import { finishedCalls } from '#shared/outcome'
@@ -36,6 +36,12 @@ export async function startActivity(context: CoreContext, history: History) {
   const sessions = () => state.sessions.listed(clock.now()).map((held) => state.view(held))
   const today = () => state.today(clock.now())
 
+  const spend = (): DaySpend => ({
+    today: today(),
+    perHour: state.perHour(clock.now()),
+    budgets: settings.current.alerts.budgets,
+  })
+
   function session(id: string) {
     const held = state.sessions.get(id)
     return held && state.view(held)
@@ -70,6 +76,7 @@ export async function startActivity(context: CoreContext, history: History) {
     totals,
     /** Since local midnight. A reset does not touch it. */
     today,
+    spend,
     board,
     /** The raw figures, for the routes that present them in other programs' formats. */
     counters: () => ({
@@ -91,7 +98,7 @@ export async function startActivity(context: CoreContext, history: History) {
       },
       'activity.seen': ({ sessions: ids }) => journal.markSeen(ids),
       'activity.folders': () => folders.list(),
-      'activity.totals': () => ({ ...totals(), resetAt: state.resetAt, today: today() }),
+      'activity.totals': () => ({ ...totals(), ...spend(), resetAt: state.resetAt }),
       'activity.board': ({ range = { spanMs: settings.current.board.windowSec * 1000 }, ...rest }) =>
         board({ range, ...rest }),
       'activity.options': () => settings.current.board,

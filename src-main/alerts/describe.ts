@@ -1,9 +1,11 @@
 import { win32 } from 'node:path'
 import type { AlertView } from '#shared/api/alerts'
+import { stageOf } from '#shared/budgets'
 import { ALERT_KINDS } from '#shared/config/alerts'
 import type { AlertKind } from '#shared/config/alerts'
 import { formatElapsed, formatMoney } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
+import { budgetMessages, budgetTitle } from '#shared/messages/budgets'
 import type { Language } from '#shared/messages/define'
 import { checkHeadline } from '#shared/wording/check-headline'
 import { describeEnding } from '#shared/request-words'
@@ -12,7 +14,7 @@ import { adviseOnAlarm, wordAlarm } from '#shared/wording/stops'
 import { accountOf, MAX_LISTED } from './account'
 import type { Account } from './account'
 import type { Alert } from './alert'
-import type { CheckFacts, Facts, Trouble } from './fault'
+import type { CheckFacts, Facts, Pause, Trouble } from './fault'
 import { isThisComputer } from './hosts'
 import { endingWords } from './turn-ending'
 
@@ -111,8 +113,7 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
       const { used, limit, unit } = facts.amount
       const show = (value: number) =>
         unit === 'tokens' ? t.tokens(value.toLocaleString(language)) : formatMoney(value, unit)
-      const title = facts.period === 'day' ? titles.dayBudget : titles.sessionBudget(project)
-      return [title, t.spent(show(used), show(limit))]
+      return [budgetTitle(facts.amount, facts.period, project, language), t.spent(show(used), show(limit))]
     }
     case 'interlock': {
       const title = titles.interlock[facts.effect === 'recorded' ? 'advised' : facts.effect]
@@ -128,7 +129,18 @@ function troubleText({ what }: Pick<Trouble, 'what'>, language: Language): strin
   return what.type === 'retry' ? t.retried(what.error) : t.slept
 }
 
-function adviceFor(facts: Facts, language: Language): string {
+function pauseLine(pause: Pause, language: Language): string {
+  const [t, budget] = [alertMessages[language].pause, budgetMessages[language]]
+  if ('error' in pause) return (pause.state === 'failed' ? t.failed : budget.notResumed)(reword(pause.error, language))
+  return pause.sessions || pause.state === 'resuming'
+    ? budget.holding[pause.state](pause.sessions?.length ?? 1)
+    : t[pause.state]
+}
+
+function adviceFor(facts: Facts, pause: Pause | undefined, language: Language): string {
+  if (facts.kind === 'budget' && pause && pause.state !== 'failed')
+    return pause.state === 'asked' || pause.state === 'confirmed' ? budgetMessages[language].pausedAdvice : ''
+  if (facts.kind === 'budget' && stageOf(facts.amount) === 'near') return budgetMessages[language].nearAdvice
   const { advice, answerRequest } = alertMessages[language]
   if (facts.kind === 'waiting' && facts.request) return answerRequest(facts.request)
   if (facts.kind === 'finished') return endingWords(facts, '', language).advice ?? advice.finished
@@ -166,10 +178,8 @@ export function word(
     callLine(lead, language),
     lead.kind === 'waiting' && lead.answered && describeEnding(lead.answered, language),
     count > 1 && t.times(count),
-    pause &&
-      isOpen &&
-      (pause.state === 'failed' ? t.pause.failed(reword(pause.error, language)) : t.pause[pause.state]),
-    isOpen && adviceFor(lead, language),
+    pause && isOpen && pauseLine(pause, language),
+    isOpen && adviceFor(lead, pause, language),
   ]
   return {
     title,
@@ -208,6 +218,7 @@ export function describe(alert: Alert, language: Language, computer: string, tol
     count,
     session: agent?.session ?? null,
     request: lead.kind === 'waiting' ? lead.request : undefined,
+    paused: resolved || account.pause?.state === 'failed' ? undefined : account.pause?.sessions,
     checks: checks.map(({ key }) => key),
   }
 }

@@ -3,6 +3,8 @@ import { act } from './actions'
 import type { Action } from './actions'
 import type { Alert } from './alert'
 import { changesOf } from './changes'
+import type { HoldCommand } from './faults/budget-holds'
+import { reviewBudgets } from './faults/budgets'
 import { observe, tidy } from './faults/observe'
 import type { Input, Observed } from './faults/observe'
 import { isAgentRunning } from './faults/sessions'
@@ -17,6 +19,8 @@ import type { AlertState } from './state'
 
 export interface Decision {
   sends: Send[]
+  /** The agents that a budget is to pause or let go. Report each with a `held` input. */
+  holds: HoldCommand[]
   /** The alerts that changed, and how. */
   changes: { alert: Alert; said: string[] }[]
   /** Nothing will need deciding until there is news. */
@@ -49,6 +53,7 @@ export class Engine {
   decide(): Decision {
     const moment = this.moment()
     const before = new Map(this.state.alerts.map((alert) => [alert.id, alert]))
+    const holds = reviewBudgets(this.state.memory, moment)
     const { state, alerts, owed, sends } = decide(this.state, moment, this.busy)
     this.state = state
     this.queued = new Map(owed.map(({ audience, notices }) => [audience.key, notices.length]))
@@ -63,6 +68,7 @@ export class Engine {
     const changes = alerts.map((alert) => ({ alert, said: changesOf(before.get(alert.id), alert, moment) }))
     return {
       sends,
+      holds,
       changes: changes.filter(({ said }) => said.length),
       isAtRest: !isBusy && !isAgentRunning(moment.world),
     }

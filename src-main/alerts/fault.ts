@@ -2,6 +2,7 @@ import type { Cost } from '#shared/api/activity'
 import type { CheckAlertPolicy } from '#shared/api/checks'
 import type { DeviceAlarm } from '#shared/api/devices'
 import type { EndingFacts, SessionEnding } from '#shared/api/progress'
+import type { BudgetUse } from '#shared/budgets'
 import type { AlertKind } from '#shared/config/alerts'
 import type { Answered } from '#shared/request-words'
 import { SEVERITIES } from '#shared/severity'
@@ -38,7 +39,6 @@ export interface AgentFacts {
 export type Symptom = 'value' | 'offline' | 'silent' | 'error' | 'lost'
 
 type Held = Exclude<EventOf<'rule-hit'>['effect'], 'allowed'>
-type Amount = { used: number; limit: number; unit: 'tokens' | Cost['currency'] }
 
 /** The model's words are never among these, since facts go to every channel. `delegating`: a subagent works on. */
 type TurnEnd = {
@@ -62,7 +62,8 @@ export type Facts =
   | { kind: 'stuck' | 'struggling' | 'died'; agent: AgentFacts }
   | { kind: 'stalled'; agent: AgentFacts; silentMs: number }
   | { kind: 'loss'; agent: AgentFacts; lost: number; calls: number }
-  | { kind: 'budget'; agent: AgentFacts; period: 'session' | 'day'; amount: Amount }
+  | { kind: 'budget'; agent: AgentFacts; period: 'session'; amount: BudgetUse }
+  | { kind: 'budget'; period: 'day'; amount: BudgetUse }
   | { kind: 'interlock'; agent: AgentFacts; rule: string; interlock: string; effect: Held; reason?: string }
 
 /** Runs in a row that had a fault, or since then did not. */
@@ -87,7 +88,11 @@ export interface Runs extends Streak {
   relapsing: boolean
 }
 
-export type Pause = { state: 'asked' | 'confirmed' } | { state: 'failed'; error: string }
+/** A budget names the `sessions` that it holds. */
+export type Pause = { sessions?: string[] } & (
+  | { state: 'asked' | 'confirmed' | 'resuming' }
+  | { state: 'failed' | 'notResumed'; error: string }
+)
 
 /** One thing that is wrong. Its key and topic start with a fixed word, so neither can be `__proto__`. */
 export interface Fault {

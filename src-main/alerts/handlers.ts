@@ -7,6 +7,7 @@ import type { Channels } from '../channels'
 import { readDraft, removeChannel, saveChannel, savedChannel, withoutSecrets } from '../channels/editor'
 import { listeningView } from '../channels/listening'
 import { testChannels } from '../channels/problems'
+import type { LinkServer } from '../hub/link'
 import type { CoreContext } from '../kernel/context'
 import type { Action } from './actions'
 import { isOpen } from './alert'
@@ -20,6 +21,7 @@ interface Parts {
   engine: Engine
   runner: Runner
   channels: Channels
+  link: Pick<LinkServer, 'command'>
   computer: string
   open(language: Language): AlertView[]
 }
@@ -75,6 +77,14 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
     'alerts.snooze': ({ id, minutes }) => choose({ type: 'snooze', minutes }, id),
     'alerts.mute': ({ id }) => choose({ type: 'mute' }, id),
     'alerts.unmute': ({ id }) => choose({ type: 'unmute' }, id),
+    async 'alerts.resume'({ id }, { language }) {
+      const alert = parts.open(language).find((one) => one.id === id)
+      if (!alert) throw new Error(alertMessages[language].noSuchAlert(id))
+      // One DSH that does not answer must not keep the others paused.
+      const results = await Promise.allSettled((alert.paused ?? []).map((one) => parts.link.command('resume', one)))
+      const failure = results.find((result) => result.status === 'rejected')
+      if (failure) throw failure.reason
+    },
     'alerts.away'(_params, { language }) {
       // With no desktop, opening the page is the only sign of a return.
       if (!context.desktop) engine.endAbsence()

@@ -82,7 +82,8 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
       const message = compose(send.notices, language, computer, channel.includeReplies ? replies : undefined)
       return channels.send(channel, signed(message, language, computer))
     },
-    pause: (session) => link.command('pause', session),
+    pause: (session) => link.command('pause', session, 'stuck'),
+    hold: ({ action, session, by }) => link.command(action, session, by),
     record: (alert) => history.recordAlert(recordOf(alert)),
     acknowledged(alert) {
       for (const { facts } of activeIn(alert).map(({ fault }) => fault))
@@ -112,7 +113,7 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
   return {
     open,
     problems: () => store.problems(settings.language),
-    handlers: alertHandlers(context, { engine, runner, channels, computer, open }),
+    handlers: alertHandlers(context, { engine, runner, channels, link, computer, open }),
     async close() {
       for (const unsubscribe of subscriptions) unsubscribe?.()
       await runner.close()

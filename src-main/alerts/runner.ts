@@ -9,7 +9,9 @@ import type { CoreContext } from '../kernel/context'
 import type { Action } from './actions'
 import type { Alert } from './alert'
 import type { Engine } from './engine'
+import type { HoldCommand } from './faults/budget-holds'
 import type { Input } from './faults/observe'
+import { reportedAs } from './faults/reported'
 import type { Send } from './pipeline/deliver'
 import type { AlertStore } from './store'
 
@@ -22,6 +24,7 @@ const LEAST_GAP_MS = 20
 export interface Outlets {
   send(send: Send): Promise<Attempt>
   pause(session: string): Promise<void>
+  hold(command: HoldCommand): Promise<void>
   record(alert: Alert): void
   acknowledged?(alert: Alert): void
   titleOf(alert: Alert): string
@@ -42,6 +45,7 @@ export function createRunner(context: CoreContext, engine: Engine, store: AlertS
   let soon: NodeJS.Timeout | undefined
   let stopBeat: Dispose | undefined
   let notBefore = 0
+  let shownBudgets = '[]'
   let closed = false
 
   const log = (alert: Alert, text: string) =>
@@ -101,14 +105,26 @@ export function createRunner(context: CoreContext, engine: Engine, store: AlertS
     stopBeat ??= onTheBeat(SECOND, () => performance.now() >= notBefore && run())
     const startedAt = performance.now()
     const { away } = engine.state
-    const { sends, changes, isAtRest } = engine.decide()
+    const { sends, holds, changes, isAtRest } = engine.decide()
     notBefore = startedAt + Math.max(LEAST_GAP_MS, (performance.now() - startedAt) / MOST_OF_THE_TIME)
     for (const send of sends) {
       const carrying = carry(send).finally(() => inFlight.delete(carrying))
       inFlight.add(carrying)
     }
+    for (const command of holds) {
+      store.saveSoon()
+      outlets.hold(command).then(
+        () => feed({ type: 'held', command }),
+        (error) => feed({ type: 'held', command, error: messageOf(error) }),
+      )
+    }
     for (const { alert, said } of changes) note(alert, said)
-    if (away !== engine.state.away) context.changed('alerts')
+    // A budget's alert says how much is used and whom it holds, which changes without being news.
+    const budgets = JSON.stringify(
+      reportedAs(engine.state.memory, ['budget']).map(({ facts, pause }) => [facts, pause]),
+    )
+    if (away !== engine.state.away || budgets !== shownBudgets) context.changed('alerts')
+    shownBudgets = budgets
     if (!isAtRest) return
     stopBeat()
     stopBeat = undefined

@@ -1,6 +1,7 @@
 /** The words of a `finished` alert, which follow how the turn really ended. */
 import type { Language } from '#shared/messages/define'
 import { endingMessages } from '#shared/messages/endings'
+import { listChecks } from '#shared/messages/session-state'
 import { endingCause } from '#shared/progress-text'
 import type { Facts } from './fault'
 
@@ -17,6 +18,10 @@ function caseOf({ completed, ending, endingFacts, delegating }: Finished) {
 export function endingWords(facts: Finished, project: string, language: Language) {
   const t = endingMessages[language]
   const { endingFacts = null } = facts
+  if (endingFacts?.awaits) {
+    const title = t.waiting(project, listChecks(endingFacts.awaits, language))
+    return { title, cause: endingCause(endingFacts, language) ?? '', advice: t.waitingAdvice }
+  }
   const which = caseOf(facts)
   return {
     title: t.titles[which](project),

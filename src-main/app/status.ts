@@ -35,6 +35,7 @@ export function reportStatus(context: CoreContext, services: Services): StatusRe
     checks,
     devices,
     activity: services.activity.totals(),
+    spend: services.activity.spend(),
     sessions: services.activity.sessions(),
     alerts: services.alerts.open().map(({ id, severity, title, raisedAt }) => ({ id, severity, title, raisedAt })),
   }

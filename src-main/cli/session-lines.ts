@@ -36,6 +36,7 @@ function detailsOf(session: SessionView, language: Language, now: number): strin
     todos && timed(todos.text, todos.since),
     call && !todos?.text.endsWith(callLabel(call)) && timed(callLabel(call), call.startedAt),
     delegate && timed(delegateLabel(delegate, language), delegate.call?.startedAt),
+    session.stuckOn && m.labelled(m.stuckOn, session.stuckOn),
     endingCause(endingFacts, language),
     figures.filter(Boolean).join(' · '),
     lastMessage && m.labelled(m.lastMessage, gistOf(lastMessage, MESSAGE_CHARS)),

@@ -1,5 +1,7 @@
 import type { RequestView } from '#shared/api/requests'
+import type { AlertView } from '#shared/api/alerts'
 import { isSilenced, requestBehind } from '#shared/asking'
+import { budgetMessages } from '#shared/messages/budgets'
 import { needsYouMessages } from '#shared/messages/dashboard-requests'
 import type { Language } from '#shared/messages/define'
 import { trayMessages } from '#shared/messages/tray'
@@ -59,11 +61,18 @@ function requestParts(request: RequestView, room: number, language: Language) {
   }
 }
 
-function alertButtons(id: string, language: Language): ToastButton[] {
+function alertButtons({ id, paused = [] }: AlertView, language: Language): ToastButton[] {
   const t = trayMessages[language]
+  const resume: ToastButton = {
+    label: budgetMessages[language].resume(paused.length),
+    call: { method: 'alerts.resume', params: { id } },
+    grants: true,
+  }
   return [
     { label: t.acknowledge, call: { method: 'alerts.acknowledge', params: { id } } },
-    { label: t.snoozeHour, call: { method: 'alerts.snooze', params: { id, minutes: 60 } } },
+    paused.length > 0
+      ? resume
+      : { label: t.snoozeHour, call: { method: 'alerts.snooze', params: { id, minutes: 60 } } },
   ]
 }
 
@@ -83,8 +92,6 @@ export function planToast(toast: Toast, matters: Matters, can: ToastAbilities, l
   }
   const [only] = ids.length === 1 ? alerts : []
   if (!only) return plan
-  const parts = requests[0]
-    ? requestParts(requests[0], can.lines, language)
-    : { buttons: alertButtons(only.id, language) }
+  const parts = requests[0] ? requestParts(requests[0], can.lines, language) : { buttons: alertButtons(only, language) }
   return { ...plan, ...parts, buttons: can.buttons ? parts.buttons : [] }
 }

@@ -2,6 +2,7 @@ import type { EndingMoment } from '#shared/api/progress'
 import type { EventOf, PluginEvent } from '#shared/wire/events'
 import { entryOf } from './bounded-names'
 import type { Usage } from './pricing'
+import { asTold } from './progress'
 import { packInstance } from './records'
 import type { ActivityEvent, InstanceRecord, PackedInstance, SessionRecord } from './records'
 import { addEvent, emptyTally, isTallied, packTally } from './tally'
@@ -81,7 +82,7 @@ export class FoldBuilder {
   }
 
   addEnding({ id: session, progress }: SessionRecord, at: number): void {
-    if (progress?.ended?.at === at) this.kept.moments.push({ type: 'ending', session, ...progress.ended })
+    if (progress?.ended?.at === at) this.kept.moments.push({ type: 'ending', session, ...asTold(progress.ended) })
   }
 
   finish(instance: InstanceRecord): Fold {

@@ -1,4 +1,5 @@
 import type { CheckWait } from '#shared/api/activity'
+import type { PauseCause } from '#shared/budgets'
 import type { ActivityEvent } from './records'
 
 const MAX_CHECK_WAITS = 20
@@ -6,6 +7,7 @@ const MAX_CHECK_WAITS = 20
 /** Each is absent while it does not apply. */
 export interface HoldRecord {
   pausePending?: boolean
+  pausedBy?: PauseCause
   stopped?: boolean
   checkWaits?: (CheckWait & { call: number })[]
   wakeDue?: CheckWait
@@ -13,6 +15,7 @@ export interface HoldRecord {
 
 export const NO_HOLDS: HoldRecord = {
   pausePending: undefined,
+  pausedBy: undefined,
   stopped: undefined,
   checkWaits: undefined,
   wakeDue: undefined,
@@ -22,6 +25,7 @@ export function applyToHolds(session: HoldRecord, event: ActivityEvent): void {
   switch (event.type) {
     case 'hold':
       session.pausePending = event.pending
+      session.pausedBy = event.by
       break
     case 'stop':
       session.stopped = true

@@ -43,6 +43,25 @@ export class Ledger {
     return this.cache.bill.spending()
   }
 
+  /** What an hour would come to, at the pace of this quarter of an hour and the one before. */
+  perHour(prices: PriceList, now: number): Spending {
+    const from = now - (now % QUARTER_MS) - QUARTER_MS
+    const scale = (count: number) => Math.round((count * 4 * QUARTER_MS) / (now - from))
+    const bill = new Bill(prices)
+    for (const usage of this.entries()) {
+      if (usage.at < from || usage.at > now) continue
+      const { input, cacheRead, cacheWrite, output } = usage
+      bill.add({
+        ...usage,
+        input: scale(input),
+        cacheRead: scale(cacheRead),
+        cacheWrite: scale(cacheWrite),
+        output: scale(output),
+      })
+    }
+    return bill.spending()
+  }
+
   forgetBefore(time: number): void {
     for (const quarters of this.models.values()) for (const at of quarters.keys()) if (at < time) quarters.delete(at)
     this.cache = undefined

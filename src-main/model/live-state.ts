@@ -116,6 +116,7 @@ export class LiveState {
     const { record } = held
     held.work = workAfter(held.work, event)
     if (event.type === 'turn-end' && !record.subagent) built.addEnding(record, event.at)
+    if (event.type === 'wake-due' && record.progress?.ended?.awaits) built.addEnding(record, record.progress.ended.at)
     if (event.type !== 'call' && event.type !== 'rule-hit') return
     for (const member of record.subagent ? this.sessions.lineage(record.id) : [held]) {
       if (event.type === 'call') member.outcomes[event.outcome]++
@@ -166,6 +167,10 @@ export class LiveState {
     if (midnight !== this.midnight) this.recentUsage.forgetBefore(Math.min(midnight, this.midnight) - 86_400_000)
     this.midnight = midnight
     return this.recentUsage.spending(this.prices, midnight)
+  }
+
+  perHour(now: number): Spending {
+    return this.recentUsage.perHour(this.prices, now)
   }
 
   running(): InstanceRecord[] {

@@ -46,6 +46,14 @@ export function applyToProgress(progress: Progress, event: ActivityEvent): void 
     case 'turn-end':
       // DSH closes a turn that an earlier process left open, whose ending is known already.
       return event.reason === 'interrupted' ? undefined : end(progress, event)
+    // It comes just after the turn's end. Should the wake be called off, the turn ended as it first seemed to.
+    case 'wake-due':
+    case 'session-end': {
+      const { ended } = progress
+      const checks = event.type === 'wake-due' && event.checks.length > 0 ? event.checks : undefined
+      if (ended?.ending === 'gaveUp' || ended?.ending === 'finished') progress.ended = { ...ended, awaits: checks }
+      return
+    }
     case 'session-lost':
       return end(progress, { at: event.at, reason: 'error' })
     case 'todos': {
@@ -79,12 +87,16 @@ export function applyToProgress(progress: Progress, event: ActivityEvent): void 
   }
 }
 
+type Ended = NonNullable<Progress['ended']>
+
+export const asTold = (ended: Ended): Ended => (ended.awaits ? { ...ended, ending: 'waiting' } : ended)
+
 /** `awaitsPerson` is false for a subagent, and for a session that will go on by itself. */
 export function progressView(
   { todos, context, lastMessage, ended, seen }: Progress,
   awaitsPerson: boolean,
 ): Omit<SessionProgress, 'changes'> {
-  const { ending = null, ...facts } = ended ?? {}
+  const { ending = null, ...facts } = ended ? asTold(ended) : {}
   return {
     todos: todos ?? null,
     context: context ?? null,

@@ -41,11 +41,22 @@ export interface SessionRecord
     HoldRecord,
     Omit<
       SessionView,
-      keyof SessionProgress | keyof Surroundings | 'status' | 'waiting' | 'waitingFor' | 'stopped' | 'tokens' | 'cost'
+      | keyof SessionProgress
+      | keyof Surroundings
+      | 'status'
+      | 'waiting'
+      | 'waitingFor'
+      | 'stopped'
+      | 'pausedBy'
+      | 'stuckOn'
+      | 'tokens'
+      | 'cost'
     > {
   /** Its own, without its subagents'. */
   outcomes: SessionView['outcomes']
   progress?: Progress
+  /** The call of its latest verdict of being stuck. */
+  stuckOn?: string
   /** The instance that runs it, or last ran it. */
   instance: string
   closed: 'ended' | 'lost' | null
@@ -130,6 +141,9 @@ function applyFromOwner(session: SessionRecord, event: ActivityEvent) {
     case 'hold':
       session.paused = event.paused
       break
+    case 'verdict':
+      if (event.verdict === 'stuck' && event.active) session.stuckOn = `${event.tool} ${event.summary}`.trim()
+      break
     case 'control':
       session.control = event.state
       break
@@ -205,6 +219,8 @@ export function viewOf(
     waiting: wait ? { kind: wait.kind, tool: wait.tool, summary: wait.summary, since: wait.since } : null,
     waitingFor,
     stopped: session.stopped === true,
+    pausedBy: session.pausedBy ?? null,
+    stuckOn: (session.control?.stuck && session.stuckOn) || null,
     inFlight,
     delegate,
     outcomes,

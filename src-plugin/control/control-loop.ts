@@ -175,7 +175,9 @@ export class ControlLoop {
       const active = after[verdict]
       if (active === before[verdict]) continue
       this.#changed.add(session)
-      const { tool = '', summary = '' } = (active && loop.episode?.lastFailure?.event) || loop.last || {}
+      // The call that makes it stuck is the repeated one, which need not have failed.
+      const failure = active && verdict === 'struggling' && loop.episode?.lastFailure?.event
+      const { tool = '', summary = '' } = failure || loop.last || {}
       this.#log.add({ ts: at, event: 'verdict', sid: session, verdict, active, tool })
       this.#services.link.report({ type: 'verdict', at, session, verdict, active, tool, summary })
     }

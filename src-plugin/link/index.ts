@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { AgentAction } from '#shared/api/agents'
+import type { PauseCause } from '#shared/budgets'
 import { readHubFile } from '#shared/node/hub-file'
 import { instanceIdOf } from '#shared/node/instance-id'
 import { onFileChange } from '#shared/node/json-file'
@@ -49,7 +50,7 @@ export interface PluginLink extends Link {
   retire(): void
 }
 
-type Commander = (action: AgentAction, session: string) => Promise<CommandRefusal | undefined>
+type Commander = (action: AgentAction, session: string, by?: PauseCause) => Promise<CommandRefusal | undefined>
 
 export function createLink(
   paths: HomePaths,
@@ -146,7 +147,7 @@ export function createLink(
         flush()
         asker?.send({ type: 'done', id: frame.id, refusal })
       }
-      command(frame.action, frame.session).then(confirm).catch(caughtIn('a command from the app'))
+      command(frame.action, frame.session, frame.by).then(confirm).catch(caughtIn('a command from the app'))
     }
     progress.emit()
   }

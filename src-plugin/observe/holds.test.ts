@@ -28,6 +28,19 @@ it('holds an agent and its subagents, not its forks, for as long as the app answ
   expect(await watch.command('pause', 'other')).toBe('unknownSession')
 })
 
+it('says why an agent is paused, and lets a budget lift only its own pause', async () => {
+  const { watch, events } = family()
+  const causeAfter = async (action, by?) => (await watch.command(action, 'parent', by), events('hold').at(-1).by)
+  expect(await causeAfter('pause', 'dayCost')).toBe('dayCost')
+  expect(await causeAfter('resume', 'sessionCost')).toBe('dayCost')
+  expect(await causeAfter('resume', 'dayCost')).toBeUndefined()
+  expect(await causeAfter('pause', 'dayCost')).toBe('dayCost')
+  expect(await causeAfter('pause')).toBe('person')
+  expect(await causeAfter('pause', 'dayCost')).toBe('person')
+  expect(await causeAfter('resume', 'dayCost')).toBe('person')
+  expect(await causeAfter('resume')).toBeUndefined()
+})
+
 it('ends a held turn after 60 s without the app, and puts its input back', async () => {
   const { watch, app, parent, child, step, holds } = family()
   await watch.command('pause', 'parent')

@@ -1,4 +1,5 @@
 import type { AgentAction } from '#shared/api/agents'
+import type { PauseCause } from '#shared/budgets'
 import { createSignal } from '#shared/signal'
 import type { CommandRefusal } from '#shared/wire/link'
 import { contained } from '../contain'
@@ -10,6 +11,9 @@ import type { Stops } from './stops'
 
 /** Counted in ticks, so that neither sleep nor a jump of the clock ends a turn. */
 const APP_GONE_SECONDS = 60
+
+/** A pause takes the place of one that is no firmer, so that nothing but a person lifts a person's. */
+const firmness = (cause: PauseCause | undefined) => (cause === 'person' ? 2 : Number(cause === 'stuck'))
 
 interface Needs {
   /** `probe` says whether the hub has been heard from since the last probe, and prompts it to speak. */
@@ -25,7 +29,7 @@ interface Needs {
 /** Pause, resume and stop. DSH has no pause of its own, so a paused agent is held before its next step. */
 export function trackHolds({ link, sessions, stops, isDelegating, isDriving }: Needs) {
   const { familyOf, isRunning } = sessions
-  const paused = new Set<TrackedSession>()
+  const paused = new Map<TrackedSession, PauseCause>()
   /** Those of them that still have something at work. */
   const pending = new Set<TrackedSession>()
   const held = new Map<TrackedSession, () => void>()
@@ -40,7 +44,11 @@ export function trackHolds({ link, sessions, stops, isDelegating, isDriving }: N
 
   function report(session: TrackedSession, isHeld: boolean) {
     if (!isHeld) pending.delete(session)
-    const state = { paused: isHeld, pending: pending.has(session) || undefined }
+    const state = {
+      paused: isHeld,
+      pending: pending.has(session) || undefined,
+      by: isHeld ? paused.get(session) : undefined,
+    }
     link.report({ type: 'hold', at: Date.now(), session: session.id, ...state })
   }
 
@@ -59,12 +67,13 @@ export function trackHolds({ link, sessions, stops, isDelegating, isDriving }: N
     else watchdog?.unref()
   }
 
-  function pause(root: TrackedSession) {
-    if (!paused.has(root)) {
-      if (isAtWork(root)) pending.add(root)
-      if (!held.has(root) || pending.has(root)) report(root, true)
+  function pause(root: TrackedSession, by: PauseCause) {
+    const before = paused.get(root)
+    if (!before && isAtWork(root)) pending.add(root)
+    if (by !== before && firmness(by) >= firmness(before)) {
+      paused.set(root, by)
+      report(root, true)
     }
-    paused.add(root)
     silentSeconds = 0
     adjustWatchdog()
   }
@@ -80,7 +89,7 @@ export function trackHolds({ link, sessions, stops, isDelegating, isDriving }: N
     reportBegun()
     silentSeconds = link.probe() ? 0 : silentSeconds + 1
     if (silentSeconds < APP_GONE_SECONDS) return
-    for (const root of paused) {
+    for (const root of paused.keys()) {
       // A call that is still running is left to finish. Its turn ends at the next step.
       if (isRunning(root) && !familyOf(root).some((session) => held.has(session))) continue
       // With the app gone, no stop could follow the kill.
@@ -120,11 +129,12 @@ export function trackHolds({ link, sessions, stops, isDelegating, isDriving }: N
       })
     },
     /** Resolves when it is done: for a stop, when every turn and job has ended. */
-    async command(action: AgentAction, id: string): Promise<CommandRefusal | undefined> {
+    async command(action: AgentAction, id: string, by: PauseCause = 'person'): Promise<CommandRefusal | undefined> {
       const root = sessions.live.get(id)
       if (!root?.agent) return 'unknownSession'
-      if (action === 'pause') pause(root)
+      if (action === 'pause') pause(root, by)
       else if (action === 'stop') await stops.stop(root)
+      else if (by !== 'person' && paused.get(root) !== by) return undefined
       else if (sessions.lineOf(root).some((member) => member !== root && paused.has(member))) return 'parentPaused'
       else resume(root)
       return undefined

@@ -3,7 +3,7 @@ import type { Tone } from '../ui/status'
 
 const inputTokens = (tokens: Tokens) => tokens.input + tokens.cacheRead + tokens.cacheWrite
 
-export const totalTokens = (tokens: Tokens): number => inputTokens(tokens) + tokens.output
+export { totalTokens } from '#shared/budgets'
 
 export const cacheHitRate = (tokens: Tokens): number | null =>
   inputTokens(tokens) ? tokens.cacheRead / inputTokens(tokens) : null

@@ -17,6 +17,7 @@ const NEARLY_FULL = 0.75
 const ENDING_TONES: Record<SessionEnding, Tone> = {
   finished: 'ok',
   asked: 'waiting',
+  waiting: 'paused',
   gaveUp: 'warning',
   unfinished: 'warning',
   failed: 'critical',

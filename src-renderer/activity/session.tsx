@@ -50,7 +50,7 @@ export function SessionNow({ session }: { session: SessionView }) {
     return <Timed text={delegateLabel(delegate, language)} since={delegate.call?.startedAt} />
   if (status === 'running' && !call) return state ?? m.thinking
   if (call && (status === 'running' || status === 'pausing')) {
-    const parts = [status === 'pausing' && label, call.description, `${call.tool} ${call.summary}`]
+    const parts = [status === 'pausing' && (state ?? label), call.description, `${call.tool} ${call.summary}`]
     return <Timed text={parts.filter(Boolean).join(' · ')} since={call.startedAt} />
   }
   const since = session.waitingFor?.since ?? inFlight[0]?.startedAt
@@ -68,8 +68,14 @@ export function SessionNow({ session }: { session: SessionView }) {
 export function Verdict({ session }: { session: SessionView }) {
   const m = useMessages(activityMessages)
   const { control, delegate } = session
+  // A run that ended stuck has not done its job, so that stays in view.
+  if (control?.stuck || delegate?.stuck)
+    return (
+      <Badge tone="critical" title={session.stuckOn ?? undefined}>
+        {m.stuck}
+      </Badge>
+    )
   if (!isActive(session)) return null
-  if (control?.stuck || delegate?.stuck) return <Badge tone="critical">{m.stuck}</Badge>
   return control?.struggling || delegate?.struggling ? <Badge tone="warning">{m.struggling}</Badge> : null
 }
 

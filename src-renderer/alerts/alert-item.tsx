@@ -15,6 +15,7 @@ import { SteadyButton } from '../ui/steady-button'
 import { Age } from '../ui/time'
 import { AlertDetails } from './alert-details'
 import { Handling } from './handling'
+import { ResumeButton } from './resume-button'
 
 const SNOOZES = [15 * MINUTE, HOUR, 4 * HOUR, 24 * HOUR]
 
@@ -93,7 +94,7 @@ export function AlertItem({ alert, session, index, isGone }: ItemProps) {
         <AlertDetails alert={alert} />
       </div>
       <div className="alert-actions" style={{ visibility: isGone ? 'hidden' : undefined }}>
-        {session && <SessionCommands session={session} brief />}
+        {session ? <SessionCommands session={session} brief /> : <ResumeButton alert={alert} />}
         <Actions alert={alert} />
       </div>
     </li>

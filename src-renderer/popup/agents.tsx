@@ -1,4 +1,5 @@
-import type { Cost, SessionView } from '#shared/api/activity'
+import type { DaySpend, SessionView } from '#shared/api/activity'
+import { budgetMessages, spendParts } from '#shared/messages/budgets'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { popupMessages } from '#shared/messages/dashboard-popup'
 import { useNeverConnected } from '../activity/never-connected'
@@ -7,7 +8,7 @@ import { useProjectName } from '../activity/project-name'
 import { CostText, isActive, SessionMark, SessionNow, useSessionTitle, Verdict } from '../activity/session'
 import { SessionCommands } from '../sessions/commands'
 import { Logo } from '../shell/logo'
-import { useMessages } from '../store/language'
+import { useLanguage, useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { Button } from '../ui/button'
 import { useFormat } from '../ui/format'
@@ -73,14 +74,14 @@ function NoSessions() {
 }
 
 interface AgentsProps {
-  today: Cost | undefined
+  spend: DaySpend | undefined
   /** Sessions that are shown above, with their requests. */
   asking: Set<string>
   /** Sessions that an alert above is about. */
   alerted: Set<string | null>
 }
 
-export function Agents({ today, asking, alerted }: AgentsProps) {
+export function Agents({ spend, asking, alerted }: AgentsProps) {
   const m = useMessages(popupMessages)
   const format = useFormat()
   const all = useQuery('activity.sessions', {}).data?.filter(({ subagent }) => !subagent)
@@ -93,7 +94,9 @@ export function Agents({ today, asking, alerted }: AgentsProps) {
     .sort((a, b) => Number(b.yourTurn) - Number(a.yourTurn) || b.lastActiveAt - a.lastActiveAt)
   const [rows, ref] = useHeldRows([...active.slice(0, MAX_ACTIVE), ...resting.slice(0, FEW)], ({ id }) => id)
   const hidden = active.length - MAX_ACTIVE
-  const notes = [hidden > 0 && m.more(hidden), today?.amount && m.today(format.cost(today))]
+  const language = useLanguage()
+  const spent = spend && spendParts(spend, format.compact, language).join(' · ')
+  const notes = [hidden > 0 && m.more(hidden), spent && budgetMessages[language].today(spent)]
   return (
     <div ref={ref}>
       {(rows.length > 0 || all?.length === 0) && (

@@ -6,6 +6,7 @@ import { kitMessages } from '#shared/messages/dashboard-kit'
 import { popupMessages } from '#shared/messages/dashboard-popup'
 import { shellMessages } from '#shared/messages/dashboard-shell'
 import { Handling } from '../alerts/handling'
+import { ResumeButton } from '../alerts/resume-button'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { useHeldRows } from '../ui/held-rows'
@@ -40,6 +41,7 @@ function AlertRow({ alert, index, isGone }: { alert: AlertView; index: number; i
           </span>
         </span>
       </button>
+      {!isGone && <ResumeButton alert={alert} iconOnly />}
       {isNew && (
         <SteadyButton
           small

@@ -60,7 +60,7 @@ export function Popup() {
         <NeedsYou />
         {!!summary?.problems.length && <Notice tone="warning">{summary.problems[0]}</Notice>}
         <Alerts alerts={alerts} />
-        <Agents today={totals?.today.cost} asking={asking} alerted={new Set(listed.map(({ session }) => session))} />
+        <Agents spend={totals} asking={asking} alerted={new Set(listed.map(({ session }) => session))} />
         {devices.length > 0 && <Devices devices={devices} />}
         {!!checks?.length && <Checks checks={checks} />}
         <Calls shown={!!totals?.calls} />

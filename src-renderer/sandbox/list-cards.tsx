@@ -17,10 +17,16 @@ const Nothing = ({ children }: { children: string }) => <p className="board-noth
 
 export function InFlightCard({ board: { inFlight, inFlightCount, recent } }: CardProps) {
   const m = useMessages(sandboxMessages)
+  const { waitingFor } = useMessages(activityMessages)
   const running = (
     <ul>
-      {inFlight.slice(0, RUNNING_ROWS).map(({ tool, summary }, index) => (
+      {inFlight.slice(0, RUNNING_ROWS).map(({ tool, summary, waitsFor }, index) => (
         <li key={index} className="truncate" title={summary}>
+          {waitsFor && (
+            <span className="toned" data-tone="waiting">
+              {waitingFor[waitsFor]}
+            </span>
+          )}
           <b>{tool}</b> {summary}
         </li>
       ))}

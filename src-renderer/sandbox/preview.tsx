@@ -1,6 +1,8 @@
 import type { Board } from '#shared/api/activity'
+import { activityMessages } from '#shared/messages/dashboard-activity'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { sandboxMessages } from '#shared/messages/dashboard-sandbox'
+import { useProjectName } from '../activity/project-name'
 import { useMessages } from '../store/language'
 import { useNow } from '../store/visibility'
 import { useFormat } from '../ui/format'
@@ -18,14 +20,22 @@ export function Preview({ board, frozenAt }: { board: Board; frozenAt: number | 
   const now = frozenAt ?? ticking
   const running = board.inFlight.slice(0, MAX_RUNNING_LINES)
   const finished = board.recent.slice(0, LINES - running.length).reverse()
+  const { waitingFor } = useMessages(activityMessages)
+  const projectName = useProjectName()
+  // The bar speaks for the lines below it, so with several folders each line names its own.
+  const folders = [...new Set([...finished, ...running].flatMap(({ cwd }) => cwd || []))]
+  const isMixed = folders.some((folder) => folder !== board.root)
+  const place = (cwd: string | null) =>
+    isMixed && cwd && <span className="muted" title={cwd}>{`${projectName(cwd)} › `}</span>
   return (
     <section className="preview" aria-label={m.preview}>
       <div className="preview-bar">
         <Badge tone={board.sandboxMode === 'danger-full-access' ? 'warning' : 'idle'}>
+          {place(board.root)}
           {board.sandboxMode ?? m.unknownMode}
         </Badge>
-        <span className="mono truncate grow" title={board.root ?? undefined}>
-          {board.root}
+        <span className="mono truncate grow" title={isMixed ? folders.join('\n') : (board.root ?? undefined)}>
+          {isMixed ? folders.map(projectName).join(' · ') : board.root}
         </span>
         <span>{board.uptimeMs === null ? m.offline : m.up(format.span(board.uptimeMs))}</span>
         <Badge tone={board.inFlightCount ? 'working' : 'idle'}>{m.inFlight(board.inFlightCount)}</Badge>
@@ -36,6 +46,7 @@ export function Preview({ board, frozenAt }: { board: Board; frozenAt: number | 
             <time className="muted">{format.moment(call.at)}</time>
             <StatusMark tone={OUTCOME_TONES[call.outcome]} label={kit.outcome[call.outcome]} size={12} past />
             <span className="truncate" title={call.error ?? call.summary}>
+              {place(call.cwd)}
               <span className="preview-tool">{call.tool}</span> {call.summary}
               {call.code && (
                 <span className="toned" data-tone={OUTCOME_TONES[call.outcome]}>
@@ -49,8 +60,14 @@ export function Preview({ board, frozenAt }: { board: Board; frozenAt: number | 
         {running.map((call, index) => (
           <li key={`running ${index}`}>
             <time className="muted">{format.moment(call.startedAt)}</time>
-            <StatusMark tone="working" size={12} />
+            <StatusMark tone={call.waitsFor ? 'waiting' : 'working'} size={12} />
             <span className="truncate" title={call.summary}>
+              {place(call.cwd)}
+              {call.waitsFor && (
+                <span className="toned" data-tone="waiting">
+                  {waitingFor[call.waitsFor]}
+                </span>
+              )}
               <span className="preview-tool">{call.tool}</span> {call.summary}
             </span>
             <span className="preview-tool">{format.elapsed(now - call.startedAt)}</span>

@@ -3,21 +3,22 @@ import { MAX_SEEN_AT_ONCE } from '#shared/api/progress'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
 import { progressMessages } from '#shared/messages/progress'
 import { MINUTE } from '#shared/time'
-import { cacheHitRate, totalTokens } from '../activity/figures'
-import { CostText, isActive } from '../activity/session'
+import { cacheHitRate } from '../activity/figures'
+import { isActive } from '../activity/session'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { usePaged, useQuery } from '../store/query'
 import { Button } from '../ui/button'
 import { EmptyState, Loaded } from '../ui/feedback'
 import { SearchInput } from '../ui/form'
-import { MISSING, useFormat } from '../ui/format'
+import { useFormat } from '../ui/format'
 import { Card } from '../ui/layout'
 import { ShowLatest } from '../ui/show-latest'
 import { Stat, StatStrip } from '../ui/stat'
 import { useSearch } from './search'
 import { SessionTable } from './session-table'
 import type { SessionRow } from './session-table'
+import { SpendStats } from './spend-stats'
 
 /** The active sessions go first, and keep their places while they take turns at making calls. */
 function activeFirst(listed: SessionRow[], live: SessionRow[], searching: boolean): SessionRow[] {
@@ -36,7 +37,7 @@ export function SessionList() {
   const search = useSearch('find')
   const listed = usePaged('history.sessions', { search: search.words }, { topics: ['activity'], throttleMs: 1000 })
   const live = useQuery('activity.sessions', {}).data?.filter(({ subagent }) => !subagent)
-  const today = useQuery('activity.totals', {}, { pollMs: MINUTE }).data?.today
+  const spend = useQuery('activity.totals', {}, { pollMs: MINUTE }).data
   const waiting = live?.filter(({ status }) => status === 'waiting').length
   const progress = useMessages(progressMessages)
   const seen = useAction('activity.seen')
@@ -76,13 +77,12 @@ export function SessionList() {
           detail={waiting !== undefined && m.waitingCount(waiting)}
           tone={waiting ? 'waiting' : undefined}
         />
-        <Stat label={m.costToday} value={today ? <CostText cost={today.cost} /> : MISSING} detail={m.estimated} />
+        <SpendStats spend={spend} />
         <Stat
-          label={m.tokensToday}
-          value={format.compact(today && totalTokens(today.tokens))}
-          detail={m.outputCount(format.compact(today?.tokens.output))}
+          label={m.cacheToday}
+          value={format.percent(spend && cacheHitRate(spend.today.tokens))}
+          detail={m.ofInput}
         />
-        <Stat label={m.cacheToday} value={format.percent(today && cacheHitRate(today.tokens))} detail={m.ofInput} />
       </StatStrip>
       <Card title={m.tabs.sessions} note={m.withSubagents} actions={actions} flush>
         <Loaded query={listed}>

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import type { Budgets, PauseCause } from '../budgets'
 import { cardList, MAX_REFRESH_MS, MAX_WINDOW_SEC, MIN_WINDOW_SEC } from '../config/board'
 import type { BoardOptions } from '../config/board'
 import type { Currency } from '../config/prices'
@@ -76,6 +77,10 @@ export interface SessionView extends SessionProgress {
   waitingFor: CheckWait | null
   /** A person has stopped it, and not prompted it since. */
   stopped: boolean
+  /** Null when it is not paused, is held with its parent, or has a plugin of version 0.1.0. */
+  pausedBy: PauseCause | null
+  /** The call that it keeps repeating, or was repeating when it ended. */
+  stuckOn: string | null
   inFlight: RunningCall[]
   delegate: Delegate | null
   /** Outcomes, tokens and cost include its subagents'. */
@@ -97,6 +102,13 @@ export interface ActivityTotals {
 export interface Spending {
   tokens: Tokens
   cost: Cost
+}
+
+/** Since local midnight. The rate is that of the last 15 to 30 minutes. */
+export interface DaySpend {
+  today: Spending
+  perHour: Spending
+  budgets: Budgets
 }
 
 /** The `spanMs` that end at `to`, or now. */
@@ -223,7 +235,7 @@ export interface ProcessLoad {
 
 export interface Board extends RangeStats {
   /** Oldest first, 100 at most. */
-  inFlight: (RunningCall & { session: string | null })[]
+  inFlight: (RunningCall & { session: string | null; cwd: string | null; waitsFor: 'approval' | 'question' | null })[]
   inFlightCount: number
   process: ProcessLoad | null
   /** Of the chosen session, or else of the one last active. */
@@ -246,7 +258,7 @@ export const activityApi = {
   'activity.seen': method()('user', z.object({ sessions: z.array(name).check(z.maxLength(MAX_SEEN_AT_ONCE)) })),
   /** The latest 1,000 that sessions have worked in. */
   'activity.folders': method<string[]>()('user', nothing),
-  'activity.totals': method<ActivityTotals & { resetAt: number | null; today: Spending }>()('link', nothing),
+  'activity.totals': method<ActivityTotals & DaySpend & { resetAt: number | null }>()('link', nothing),
   'activity.board': method<Board>()(
     'link',
     z.object({

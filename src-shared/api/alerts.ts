@@ -32,6 +32,8 @@ export interface AlertView {
   session: string | null
   /** The id of the request that a `waiting` alert is about. Absent when only DSH can answer it. */
   request?: string
+  /** The sessions that a `budget` alert keeps paused. */
+  paused?: string[]
   /** Keys of the checks that it covers. */
   checks: string[]
 }
@@ -122,6 +124,8 @@ export const alertsApi = {
   'alerts.mute': method<Chosen>()('user', z.object(target)),
   /** Ends a snooze or a mute. */
   'alerts.unmute': method<Chosen>()('user', z.object(target)),
+  /** Resumes every session that the alert keeps paused. Resolves once DSH has confirmed. */
+  'alerts.resume': method()('user', z.object({ id: z.string() })),
   'alerts.away': method<AwaySummary | null>()('user', nothing),
   'alerts.dismissAway': method()('user', nothing),
   'alerts.delivery': method<Delivery>()('user', nothing),

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import type { CheckStatus } from '../checks/status'
 import type { Language } from '../messages/define'
 import { MAX_PLACE_CHARS } from '../wire/dashboard'
-import type { ActivityTotals, SessionView } from './activity'
+import type { ActivityTotals, DaySpend, SessionView } from './activity'
 import type { AlertView } from './alerts'
 import type { DeviceView } from './devices'
 import { method } from './method'
@@ -61,6 +61,8 @@ export interface StatusReport extends Summary {
   /** Absent from an app of version 0.1.0. */
   devices?: DeviceView[]
   activity: ActivityTotals
+  /** Absent from an app of version 0.1.0. */
+  spend?: DaySpend
   sessions: SessionView[]
   alerts: Pick<AlertView, 'id' | 'severity' | 'title' | 'raisedAt'>[]
 }

@@ -2,8 +2,8 @@ import type { ChangedFile, Commit, Todo } from '../wire/progress-events'
 
 export const MAX_SEEN_AT_ONCE = 500
 
-/** How a turn ended. `unfinished`: DSH ended it at a limit. `stopped`: a person did. */
-export type SessionEnding = 'finished' | 'asked' | 'gaveUp' | 'unfinished' | 'failed' | 'stopped'
+/** How a turn ended. `unfinished`: DSH ended it at a limit. `stopped`: a person did. `waiting`: to be woken when its checks are ok. */
+export type SessionEnding = 'finished' | 'asked' | 'waiting' | 'gaveUp' | 'unfinished' | 'failed' | 'stopped'
 
 export interface EndingFacts {
   at: number
@@ -15,6 +15,8 @@ export interface EndingFacts {
   error: string | null
   /** Of the list that it kept during that turn. */
   todosLeft: number
+  /** The checks whose recovery will wake it. */
+  awaits?: string[]
 }
 
 /** The history has one for each turn of a session that a person started. */

@@ -31,8 +31,6 @@ export const alertMessages = defineMessages(
       struggling: (project: string) => `${project}: the agent is struggling`,
       stalled: (project: string) => `${project}: the agent has stalled`,
       loss: (project: string) => `${project}: many calls are being lost`,
-      sessionBudget: (project: string) => `${project}: the session is over its budget`,
-      dayBudget: 'Today’s budget is spent',
       interlock: {
         denied: (project: string, id: string) => `${project}: a call was refused because ${id} is not ok`,
         asked: (project: string, id: string) => `${project}: a call needed approval because ${id} is not ok`,
@@ -161,8 +159,6 @@ export const alertMessages = defineMessages(
       struggling: (project) => `${project}：智能体频繁失败`,
       stalled: (project) => `${project}：智能体长时间没有动静`,
       loss: (project) => `${project}：调用丢失率过高`,
-      sessionBudget: (project) => `${project}：会话已超出预算`,
-      dayBudget: '今日预算已用完',
       interlock: {
         denied: (project, id) => `${project}：${id} 不正常，一次调用被拒绝`,
         asked: (project, id) => `${project}：${id} 不正常，一次调用须经批准`,

@@ -47,7 +47,7 @@ export const sandboxMessages = defineMessages(
       latency: card('Latency', 'How long calls took, without time spent waiting for you'),
       loss: card('Loss', 'The share of calls that were blocked, cancelled or timed out'),
       errors: card('Errors', 'Calls that ran and failed'),
-      inflight: card('In flight', 'Calls that are running now'),
+      inflight: card('In flight', 'Calls that are running, or waiting for you'),
       ops: card('Call rate', 'Finished calls per minute'),
       tokens: card('Tokens', 'Input, cached input and output'),
       throughput: card('Throughput', 'Bytes of arguments and results per second'),

@@ -12,6 +12,8 @@ export const endingMessages = defineMessages(
       delegating: (project: string) => `${project}: the agent is waiting for a subagent`,
       unfinished: (project: string) => `${project}: the agent stopped before it finished`,
     },
+    waiting: (project: string, checks: string) => `${project}: the agent is waiting for ${checks}`,
+    waitingAdvice: 'It goes on by itself once that is ok again.',
     todosLeft: (count: number) => `${count} of its to-dos ${count === 1 ? 'is' : 'are'} not done.`,
     advice: {
       asked: 'Answer it on its session’s page, or in DSH.',
@@ -31,6 +33,8 @@ export const endingMessages = defineMessages(
       delegating: (project) => `${project}：智能体正在等待子智能体`,
       unfinished: (project) => `${project}：智能体未完成就停止了`,
     },
+    waiting: (project, checks) => `${project}：智能体正在等待 ${checks}`,
+    waitingAdvice: '恢复正常后它会自行继续。',
     todosLeft: (count) => `还有 ${count} 项待办未做。`,
     advice: {
       asked: '请在会话页面或 DSH 中回答。',

@@ -1,4 +1,5 @@
 import type { SessionView } from '../api/activity'
+import { budgetMessages } from './budgets'
 import { defineMessages } from './define'
 import type { Language } from './define'
 
@@ -10,7 +11,9 @@ const sessionStateMessages = defineMessages(
     waitingFor: (checks: string) => `Waiting for ${checks}`,
     resumesAfter: (checks: string) => `Resumes on recovery of ${checks}`,
     job: (summary: string) => `Background job: ${summary}`,
-    pausedWithJob: (summary: string) => `Paused, but a background job goes on: ${summary}`,
+    paused: 'Paused',
+    pausedWithJob: (paused: string, summary: string) => `${paused}, but a background job goes on: ${summary}`,
+    pausing: (why: string) => `${why}, from its next step`,
     subagent: 'A subagent is working',
     stopped: 'Stopped',
   },
@@ -19,7 +22,9 @@ const sessionStateMessages = defineMessages(
     waitingFor: (checks) => `正在等待 ${checks}`,
     resumesAfter: (checks) => `${checks} 恢复后继续`,
     job: (summary) => `后台任务：${summary}`,
-    pausedWithJob: (summary) => `已暂停，但后台任务仍在运行：${summary}`,
+    paused: '已暂停',
+    pausedWithJob: (paused, summary) => `${paused}，但后台任务仍在运行：${summary}`,
+    pausing: (why) => `${why}（下一步起生效）`,
     subagent: '子智能体正在工作',
     stopped: '已停止',
   },
@@ -31,12 +36,14 @@ export const listChecks = (checks: string[], language: Language): string =>
 /** What a session's status leaves unsaid, if anything. */
 export function describeState(session: SessionView, language: Language): string | undefined {
   const t = sessionStateMessages[language]
-  const { status, waitingFor, inFlight, turnStartedAt, stopped } = session
+  const { status, waitingFor, inFlight, turnStartedAt, stopped, pausedBy } = session
   const checks = waitingFor && listChecks(waitingFor.checks, language)
   if (status === 'waitingForCheck' && checks) return t.waitingFor(checks)
   if (status === 'running' && turnStartedAt === null) return t.subagent
   const job = inFlight.find((call) => call.job)
-  if (status === 'paused' && job) return t.pausedWithJob(job.summary || job.tool)
+  const why = pausedBy ? budgetMessages[language].pausedBy[pausedBy] : undefined
+  if (status === 'paused') return job ? t.pausedWithJob(why ?? t.paused, job.summary || job.tool) : why
+  if (status === 'pausing') return why && t.pausing(why)
   if (status !== 'idle') return undefined
   if (job) return t.job(job.summary || job.tool)
   if (checks) return t.resumesAfter(checks)

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { PAUSE_CAUSES } from '../budgets'
 import { amount, event, name } from './fields'
 
 export const MAX_AWAITED_NAMES = 20
@@ -12,7 +13,13 @@ export type CheckWaitEnding = z.output<typeof waitEnding>
 /** What keeps an agent from going on, other than a request to a person. */
 export const holdEvents = [
   /** The agent is paused, or was let go. `pending` while it or a subagent has yet to reach its next step. */
-  event('hold', { session: name, paused: z.boolean(), pending: z.optional(z.boolean()) }),
+  event('hold', {
+    session: name,
+    paused: z.boolean(),
+    pending: z.optional(z.boolean()),
+    /** Absent for a subagent that is held with its parent, and from version 0.1.0. */
+    by: z.optional(z.enum(PAUSE_CAUSES)),
+  }),
   /** A person has stopped the session. Nothing of it runs until a person prompts it. */
   event('stop', { session: name }),
   /** A call waits for these checks to be ok. */

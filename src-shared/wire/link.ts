@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import type { AgentAction } from '../api/agents'
+import type { PauseCause } from '../budgets'
 import type { CheckStatus } from '../checks/status'
 import type { DeviceNews } from './device-events'
 import { amount, name, path } from './fields'
@@ -85,4 +86,5 @@ export type HubFrame =
   /** All of them: before the first statuses, and at each change. */
   | { type: 'devices'; devices: DeviceNews[] }
   | { type: 'checks-ran'; id: number; error?: string }
-  | { type: 'command'; id: number; action: AgentAction; session: string }
+  /** With no `by`, a person asks. A resume with one lifts only a pause that has that cause. */
+  | { type: 'command'; id: number; action: AgentAction; session: string; by?: PauseCause }

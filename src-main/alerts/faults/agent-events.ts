@@ -1,4 +1,5 @@
 import type { SessionView } from '#shared/api/activity'
+import { totalTokens } from '#shared/budgets'
 import type { AlertKind } from '#shared/config/alerts'
 import { isBusy } from '#shared/session-state'
 import { SECOND } from '#shared/time'
@@ -7,7 +8,8 @@ import { rootOf } from '../../model/tree'
 import { agentOf } from '../fault'
 import type { Facts, Fault } from '../fault'
 import type { Moment } from '../moment'
-import { noteSpending, totalTokens } from './budgets'
+import { noteRelease } from './budget-holds'
+import { noteSpending, spentBy } from './budgets'
 import { entryIn, noteTrouble, slot } from './memory'
 import type { Memory } from './memory'
 import { expire, EXPIRY, recover, report, reportedAs } from './reported'
@@ -15,6 +17,8 @@ import { agentFacts, isGone, isLate, lateDelay } from './sessions'
 
 /** Lets a loop show itself as stuck, and a stop cancel its calls, before a lesser warning goes out. */
 const WARNING_DELAY = 10 * SECOND
+/** The news that a refused agent will be woken comes just after the end of its turn. */
+const WAKE_NEWS_DELAY = 2 * SECOND
 const LOSS_WINDOW = { calls: 20, least: 10 }
 const MAX_TRACKED = 500
 
@@ -108,12 +112,26 @@ function onTurnEnd(scene: Scene, { reason, error, durationMs }: EventOf<'turn-en
     const { ending, endingFacts, delegate } = session
     const ended = { completed, ending, endingFacts, delegating: delegate !== null }
     const spent = { tokens: totalTokens(session.tokens), cost: session.cost }
-    happen(scene, { kind: 'finished', agent, durationMs, ...ended, ...spent })
+    happen(
+      scene,
+      { kind: 'finished', agent, durationMs, ...ended, ...spent },
+      { delayMs: endingFacts?.check ? WAKE_NEWS_DELAY : 0 },
+    )
+  }
+}
+
+/** A wake that comes due, or is called off, changes how the turn is told. */
+function retellEnding(scene: Scene): void {
+  const { ending, endingFacts } = scene.session
+  for (const fault of ending ? itsFaults(scene, ['finished']) : []) {
+    if (fault.facts.kind === 'finished')
+      scene.memory.reported[fault.key] = { ...fault, facts: { ...fault.facts, ending, endingFacts } }
   }
 }
 
 function onSessionEnd(scene: Scene): void {
   closeTurn(scene)
+  retellEnding(scene)
   // What a backlog brought up has turned out to be over.
   const fromBacklog = itsFaults(scene, ['finished', 'stuck', 'budget']).filter(({ delayMs }) => delayMs)
   const isBacklog = isLate(scene.memory, scene.moment, scene.at)
@@ -170,7 +188,7 @@ function onEvent(scene: Scene, event: PluginEvent): string[] | void {
       return event.type === 'call' ? onCall(scene, event) : undefined
     case 'usage':
       if (event.output > 0) noteWork(scene)
-      return noteSpending(memory, moment, root, lateDelay(memory, moment, at))
+      return noteSpending(memory, moment, root, at)
     case 'retry':
       if (isLate(memory, moment, at)) return
       return noteTrouble(memory, moment.now, `retry:${root.id}`, { type: 'retry', error: event.error.message })
@@ -183,10 +201,14 @@ function onEvent(scene: Scene, event: PluginEvent): string[] | void {
     }
     case 'rule-hit':
       return onRuleHit(scene, event)
+    case 'wake-due':
+      return retellEnding(scene)
     case 'hold':
+      if (!event.paused && session.id === root.id) noteRelease(memory, root, spentBy(root, moment))
       // The agent goes on, so its alerts must stop saying that it is paused.
       for (const fault of event.paused ? [] : Object.values(memory.reported)) {
-        if (agentOf(fault)?.session === root.id) memory.reported[fault.key] = { ...fault, pause: undefined }
+        if (fault.facts.kind === 'stuck' && agentOf(fault)?.session === root.id)
+          memory.reported[fault.key] = { ...fault, pause: undefined }
       }
       break
     default:

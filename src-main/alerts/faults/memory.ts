@@ -1,6 +1,7 @@
 import type { CheckAlertPolicy } from '#shared/api/checks'
 import { MINUTE } from '#shared/time'
 import type { CheckFacts, Fault, Steady, Streak, Symptom, Trouble } from '../fault'
+import type { HoldAsk } from './budget-holds'
 
 const MAX_TROUBLES = 50
 const MAX_RELATED = 8
@@ -48,8 +49,9 @@ export interface Memory {
   turns: Record<string, { call?: Call; losses: boolean[] }>
   /** For each folder: when the model last answered there, and whether a turn has broken off since. */
   folders: Record<string, { workedAt: Steady | null; broken: boolean }>
-  /** Budgets that an agent has been paused for, so that resuming it holds. */
+  /** The spent budgets that a person has let an agent go on past. */
   pausedFor: string[]
+  holdAsks?: Record<string, HoldAsk>
   troubles: Trouble[]
   startedAt: number
   /** When the app last started or woke, and until when the network may still be on its way back. */

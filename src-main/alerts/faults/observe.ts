@@ -6,7 +6,8 @@ import type { Pause } from '../fault'
 import type { Moment } from '../moment'
 import { forgetEndedTurns, noteAgentEvent, noteSessionLost } from './agent-events'
 import type { PauseRequest } from './agent-events'
-import { reviewBudgets } from './budgets'
+import { noteHoldAnswer } from './budget-holds'
+import type { HoldCommand } from './budget-holds'
 import { forgetCalmChecks, forgetMissingChecks, noteChange, noteRun, withdrawCheck } from './check-runs'
 import { noteTrouble, slot } from './memory'
 import type { Memory } from './memory'
@@ -28,6 +29,7 @@ export type Input =
   | { type: 'lost'; session: SessionView; at: number }
   | { type: 'wake'; sleptMs: number }
   | { type: 'paused'; fault: string; pause: Pause }
+  | { type: 'held'; command: HoldCommand; error?: string }
 
 export interface Observed {
   /** False for what most input is: a healthy check that is still healthy. `lasting`: it should outlast a crash too. */
@@ -50,7 +52,9 @@ function noteEvents(memory: Memory, moment: Moment, events: PluginEvent[]): Obse
     return []
   })
   for (const { fault } of pauses) notePause(memory, fault, { state: 'asked' })
-  return { matters: events.some(({ type }) => type !== 'process'), pauses }
+  // What a person has resumed must not be paused again after a crash.
+  const matters = events.some(({ type }) => type === 'hold') ? 'lasting' : events.some(({ type }) => type !== 'process')
+  return { matters, pauses }
 }
 
 /** Adds one piece of news to the memory. Nothing is decided here. */
@@ -77,6 +81,9 @@ export function observe(memory: Memory, input: Input, moment: Moment): Observed 
     case 'paused':
       notePause(memory, input.fault, input.pause)
       break
+    case 'held':
+      noteHoldAnswer(memory, input.command, input.error)
+      break
     case 'start':
       Object.assign(memory, { startedAt: now, wokeAt: steady, reviewAt: steady + REVIEW_DELAY })
       for (const check of moment.world.checks()) noteChange(memory, moment, check)
@@ -87,8 +94,6 @@ export function observe(memory: Memory, input: Input, moment: Moment): Observed 
       if (input.sleptMs >= WAKE_GRACE) noteTrouble(memory, now, 'wake', { type: 'slept' })
       break
     case 'settings':
-      reviewBudgets(memory, moment)
-      return { matters: 'lasting' }
     case 'renamed':
       return { matters: 'lasting' }
     case 'problems':

@@ -268,6 +268,18 @@ describe('trouble during a turn', () => {
     expect(sim.open()).toEqual([])
   })
 
+  it('tells a turn that will be woken as waiting for its check, for as long as that is so', () => {
+    const sim = started({ ignore: ['interlock'] })
+    sim.events({ type: 'rule-hit', session: 's1', rule: 'arm', effect: 'denied', interlock: 'robot', ...call })
+    sim.endTurn()
+    sim.pass(SECOND)
+    sim.events({ type: 'wake-due', session: 's1', checks: ['robot'] })
+    sim.pass(5 * SECOND)
+    expect([sim.heard(), sim.world.session('s1')?.ending]).toEqual([['arm: the agent is waiting for robot'], 'waiting'])
+    sim.events({ type: 'wake-due', session: 's1', checks: [] })
+    expect(sim.open()[0]?.title).toBe('arm: the agent gave up after a refusal')
+  })
+
   it('raises no kind that is ignored', () => {
     const sim = started({ ignore: ['finished'] })
     sim.endTurn()

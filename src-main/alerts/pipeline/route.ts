@@ -53,6 +53,8 @@ const isLooking = (moment: Moment) => moment.world.presence().watching && !isAwa
 
 function mayToast(alert: Alert, moment: Moment): boolean {
   if (alert.severity === 'critical' || alert.waitingOnPerson) return true
+  // A budget is spent while an agent runs, so this cannot wait until none does.
+  if (hasKind(alert, ['budget'])) return true
   const { world } = moment
   return alert.severity === 'warning' && (!isAgentRunning(world) || isAwaitingChecks(world) || isAway(moment))
 }

@@ -15,6 +15,7 @@ import { openAlerts } from '../alert'
 import { toastText } from '../compose'
 import { describe } from '../describe'
 import { Engine } from '../engine'
+import type { HoldCommand } from '../faults/budget-holds'
 import type { Input } from '../faults/observe'
 import type { World } from '../moment'
 import type { Send } from '../pipeline/deliver'
@@ -85,6 +86,8 @@ export class Simulation {
   log: string[] = []
   attempts = 0
   paused: string[] = []
+  /** Why DSH does not take a budget's commands. */
+  holdError?: string
   /** When the app would decide next. Infinity at rest. */
   dueAt = Infinity
 
@@ -92,7 +95,7 @@ export class Simulation {
   private eventfulAt = 0
   listening: Listening[] = []
   private entries = [channel('ops', { kind: 'webhook' })]
-  private readonly model = new LiveState(PRICES)
+  readonly model = new LiveState(PRICES)
   readonly world: World
 
   constructor(settings: z.input<typeof alertsSchema> = {}, start = new Date(2027, 0, 5, 12).getTime()) {
@@ -154,12 +157,13 @@ export class Simulation {
       if (this.dueAt > this.now) spins = 0
       if (spins > MOST_DECISIONS_AT_ONCE) throw new Error('The engine never stops sending')
       this.moveTo(Math.max(this.now, this.dueAt))
-      const { sends, changes, isAtRest } = this.engine.decide()
+      const { sends, holds, changes, isAtRest } = this.engine.decide()
       if (this.log.length > MOST_LOGGED) throw new Error('The engine never stops changing its mind')
       this.log.push(...changes.flatMap(({ said }) => said))
       if (changes.length || sends.length) this.eventfulAt = this.now
       this.dueAt = sends.length ? this.now : isAtRest ? Infinity : this.nextBeat(until)
       for (const send of sends) this.deliver(send)
+      for (const command of holds) this.hold(command)
     }
     this.moveTo(until)
   }
@@ -173,6 +177,14 @@ export class Simulation {
   private moveTo(time: number): void {
     this.steady += time - this.now
     this.now = time
+  }
+
+  private hold(command: HoldCommand): void {
+    const { session, action, by } = command
+    this.feed({ type: 'held', command, error: this.holdError })
+    if (this.holdError) return
+    if (action === 'pause') this.paused.push(session)
+    this.events({ type: 'hold', session, paused: action === 'pause', by: action === 'pause' ? by : undefined })
   }
 
   private deliver(send: Send): void {

@@ -1,6 +1,7 @@
 import type { SessionView } from '#shared/api/activity'
 import type { StatusReport } from '#shared/api/app'
 import { formatAgo, formatMoney } from '#shared/format'
+import { budgetMessages, spendParts } from '#shared/messages/budgets'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
 import { requestCliMessages } from '#shared/messages/requests-cli'
@@ -58,6 +59,7 @@ export function statusLines(report: StatusReport, language: Language): string[] 
   ])
   const { heading, moreSessions } = requestCliMessages[language]
   const { sessions, more } = sessionsToShow(report.sessions)
+  const spend = report.spend ? spendParts(report.spend, (count) => count.toLocaleString(language), language) : []
 
   return [
     report.headline,
@@ -83,6 +85,7 @@ export function statusLines(report: StatusReport, language: Language): string[] 
       t.calls(calls, counts),
       t.tokens(tokens.input + tokens.cacheWrite, tokens.cacheRead, tokens.output),
       ...(cost.amount ? [t.cost(formatMoney(cost.amount, cost.currency))] : []),
+      ...(spend.length ? [budgetMessages[language].today(spend.join(' · '))] : []),
       ...(cost.unpricedModels.length ? [t.unpriced(cost.unpricedModels.join(', '))] : []),
       ...(droppedEvents ? [t.dropped(droppedEvents)] : []),
     ]),

@@ -95,6 +95,13 @@ export class ChangeWriter {
     for (const call of calls) this.writeCall(scopes.get(call.session)!, call)
     for (const event of work) saveWork(db, scopes.get(event.session)!, workAfter(loadWork(db, event.session), event))
     for (const event of moments) {
+      // A turn has one ending, which may be corrected just after it was stored.
+      if (event.type === 'ending' && event.awaits)
+        db.run(
+          "DELETE FROM moments WHERE scope = ? AND type = 'ending' AND t = ?",
+          scopes.get(event.session)!,
+          event.at,
+        )
       const sql = 'INSERT INTO moments (t, scope, type, event) VALUES (?, ?, ?, ?)'
       db.run(
         sql,

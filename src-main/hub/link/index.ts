@@ -4,6 +4,7 @@ import { WebSocketServer } from 'ws'
 import type { WebSocket } from 'ws'
 import type { agentsApi, AgentAction } from '#shared/api/agents'
 import type { Handlers } from '#shared/api/method'
+import type { PauseCause } from '#shared/budgets'
 import { linkMessages } from '#shared/messages/link'
 import { createSignal } from '#shared/signal'
 import { PROTOCOL_VERSION, VERSION } from '#shared/version'
@@ -58,24 +59,26 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
     peers.set(instance.id, peer)
     peer.shareDevices(devices)
     log(`The plugin in process ${instance.pid} has connected, with version ${instance.pluginVersion}`)
-    context.changed('agents')
+    const tell = () => (peer.isOld ? (['agents', 'app'] as const) : (['agents'] as const)).forEach(context.changed)
+    tell()
     socket.on('close', () => {
       if (peers.get(instance.id) !== peer) return
       peers.delete(instance.id)
       log(`The plugin in process ${instance.pid} has disconnected`)
       roster.leave(instance.id)
-      context.changed('agents')
+      tell()
     })
     return peer.receive
   }
 
   /** Resolves once DSH has confirmed; rejects with the reason otherwise. */
-  async function command(action: AgentAction, session: string) {
+  async function command(action: AgentAction, session: string, by?: PauseCause) {
     if (action === 'stop') stopAsked.emit(session)
     const peer = peers.get(activity.instanceOf(session) ?? '')
-    const result = (await peer?.command(action, session)) ?? 'notConnected'
-    log(`Asked to ${action} session ${session}: ${result}`)
+    const result = (await peer?.command(action, session, by)) ?? 'notConnected'
+    log(`Asked to ${action} session ${session}${by ? ` (${by})` : ''}: ${result}`)
     if (result !== 'done') throw new Error(result === 'notConfirmed' ? t().notConfirmed(CONFIRM_SECONDS) : t()[result])
+    if (action === 'stop' && peer?.isOld) throw new Error(t().stopMayNotHold)
   }
 
   return {
@@ -102,6 +105,7 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
     problems: () => [
       ...new Set([
         ...[...mismatches].map(([advice, { version }]) => t()[advice](version, VERSION)),
+        ...([...peers.values()].some(({ isOld }) => isOld) ? [t().oldPlugin] : []),
         ...roster.problems(),
       ]),
     ],

@@ -172,6 +172,19 @@ it('confirms a command, or says why not', async () => {
   expect(await answered(() => client.socket.terminate())).toMatch('went away')
 })
 
+it('says to update a plugin of version 0.1.0, and does not claim that its stop holds', async () => {
+  const { link, connect } = await (await createRig()).serve()
+  const client = await connect({ ...newPlugin(), answers: undefined })
+  client.send(batch(1, announcement('s')))
+  await client.next('ack')
+  expect(link.problems()).toEqual([expect.stringMatching(/Stop does not hold.*"programs".*restart DSH/)])
+  const stopping = link.command('stop', 's')
+  client.send({ type: 'done', id: (await client.next('command')).id })
+  await expect(stopping).rejects.toThrow(/too old to keep the agent stopped.*belfry plugin install/)
+  client.socket.terminate()
+  await expect.poll(link.problems).toEqual([])
+})
+
 it('refuses the connection after the 128th', async () => {
   const { open } = await (await createRig()).serve()
   await Promise.all(Array.from({ length: 128 }, open))

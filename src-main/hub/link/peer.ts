@@ -1,5 +1,6 @@
 import type { WebSocket } from 'ws'
 import type { AgentAction } from '#shared/api/agents'
+import type { PauseCause } from '#shared/budgets'
 import { messageOf } from '#shared/errors'
 import { PendingRequests } from '#shared/pending-requests'
 import type { DeviceNews } from '#shared/wire/device-events'
@@ -94,6 +95,8 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, { take, che
   return {
     instance,
     socket,
+    /** Version 0.1.0, which also lets a stopped agent be woken, and knows no `programs` or `stop`. */
+    isOld: !answers,
     shareDevices: (devices: DeviceNews[]) => send({ type: 'devices', devices }),
     asker,
     receive(text: string): void {
@@ -122,9 +125,9 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, { take, che
           return socket.close(BAD_FRAME, 'Not a valid frame')
       }
     },
-    command(action: AgentAction, session: string): Promise<CommandResult> {
+    command(action: AgentAction, session: string, by?: PauseCause): Promise<CommandResult> {
       function ask(id: number) {
-        send({ type: 'command', id, action, session })
+        send({ type: 'command', id, action, session, by })
         return id
       }
       return commands.start(ask, { timeout }).catch(() => 'notConfirmed')

@@ -34,6 +34,9 @@ export async function act(action: Action, call: Call, via: Via, language: Langua
       }
       return open.length === 0 ? t.alertOver : action.do === 'snooze' ? t.snoozed : t.acknowledged
     }
+    case 'resumeAll':
+      for (const id of action.alerts) await call('alerts.resume', { id })
+      return cliMessages[language].commanded.resume
     case 'pause':
     case 'resume':
     case 'stop': {

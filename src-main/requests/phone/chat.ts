@@ -99,14 +99,15 @@ export function openChat({ saved, board, switchboard, ...parts }: Parts) {
       await probe()
       const open = about.filter(({ isOpen }) => isOpen)
       const waits = open.flatMap(({ kind, session }) => (kind === 'waiting' && session) || [])
-      const requests = only ? openRequestsOf(await readSituation(call), waits) : []
+      const situation = only && (await readSituation(call))
+      const requests = situation ? openRequestsOf(situation, waits) : []
       const request = requests.find(({ id }) => !deck.ofRequest(id)) ?? requests[0]
-      if (!request) {
+      if (!situation || !request) {
         const [session = null, other] = new Set(open.flatMap(({ session }) => session ?? []))
         const alerts = open.map(({ id }) => id)
         await deck.add({ kind: 'alert', words, alerts, session: other ? null : session }, waits)
       } else if (event === 'reminder' || !deck.ofRequest(request.id)?.isCurrent) {
-        const subject = { ...requestSubject(request, settings.language), alert: only?.id }
+        const subject = { ...requestSubject(request, situation, settings.language), alert: only?.id }
         await deck.add(event === 'reminder' ? { ...subject, title } : subject, waits)
       }
       if (waits.length > 0) void deck.sync()

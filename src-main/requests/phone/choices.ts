@@ -17,7 +17,7 @@ export type Step = { do: 'pick' | 'toggle'; label: string } | { do: 'next'; cust
 export type Choice =
   | Step
   | { do: 'allow' | 'reject'; request: string }
-  | { do: 'acknowledge' | 'snooze'; alerts: string[] }
+  | { do: 'acknowledge' | 'snooze' | 'resumeAll'; alerts: string[] }
   | { do: AgentAction; session: string }
   /** With no device, all of them. */
   | { do: 'halt'; device?: string }

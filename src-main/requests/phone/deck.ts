@@ -110,7 +110,7 @@ export class Deck {
         for (const request of openRequestsOf(situation, saved.waits)) {
           const hasRoom = this.cards.filter(isUnanswered).length < MAX_OPEN_REQUESTS
           if (!hasRoom || request.since > saved.sentAt || this.ofRequest(request.id)) continue
-          await this.add(requestSubject(request, context.settings.language))
+          await this.add(requestSubject(request, situation, context.settings.language))
         }
       }
       if (!shown.includes(false)) this.failures = 0

@@ -2,6 +2,7 @@ import type { SessionView } from '#shared/api/activity'
 import { alertMessages } from '#shared/messages/alerts'
 import { cliMessages } from '#shared/messages/cli'
 import { phoneMessages } from '#shared/messages/phone'
+import { describeState } from '#shared/messages/session-state'
 import { isActive } from '#shared/session-state'
 import type { Subject } from './choices'
 import {
@@ -13,6 +14,7 @@ import {
   present,
   projectOf,
   quoted,
+  resumeButtons,
   sessionButtons,
   statusButton,
 } from './layout-parts'
@@ -27,13 +29,15 @@ const liveSessions = ({ sessions }: Scene) =>
     .filter((session) => !session.subagent && isLive(session))
     .sort((a, b) => Number(isActive(b)) - Number(isActive(a)) || b.lastActiveAt - a.lastActiveAt)
 
-const nameOf = ({ cwd, title }: SessionView) => present(projectOf(cwd), title).join(' · ')
+const nameOf = ({ cwd, title }: SessionView, scene: Scene) => present(projectOf(cwd, scene), title).join(' · ')
 
-function lineOf(session: SessionView, { language }: Scene): string {
+function lineOf(session: SessionView, scene: Scene): string {
+  const { language } = scene
   const { todos, status } = session
   const progress = todos && phoneMessages[language].todos(todos.done, todos.total)
+  const state = describeState(session, language) ?? cliMessages[language].sessionStates[status]
   const { labelled, comma } = alertMessages[language]
-  return labelled(nameOf(session), present(cliMessages[language].sessionStates[status], progress).join(comma))
+  return labelled(nameOf(session, scene), present(state, progress).join(comma))
 }
 
 /** A message about one session takes follow-ups, and says so. */
@@ -50,12 +54,13 @@ export function layOutAlert({ words, alerts, session }: Extract<Subject, { kind:
   const working = liveSessions(scene).filter(isActive)
   const named = about(topSession(scene, session), scene)
   const buttons = session === null && working.length === 1 ? sessionButtons(working[0], scene) : named.buttons
+  const resuming = resumeButtons(alerts, scene)
   return {
     words: { ...words, lines: present(...lines, named.hint) },
     rows: [
       ...deviceButtons(scene.devices.filter(mayBeMoving), scene),
       alertButtons(alerts, scene),
-      buttons,
+      resuming.length > 0 ? resuming : buttons,
       statusButton(scene),
     ],
     reply: named.reply,
@@ -101,10 +106,14 @@ export function layOutStatus(scene: Scene): Layout {
     rows: [
       ...requests
         .slice(0, MAX_LISTED)
-        .map((request) => show(t.buttons.answer(projectOf(request.folder)), requestSubject(request, language))),
+        .map((request) =>
+          show(t.buttons.answer(projectOf(request.folder, scene)), requestSubject(request, scene, language)),
+        ),
       ...(only
         ? [buttons]
-        : sessions.slice(0, MAX_LISTED).map((session) => show(nameOf(session), { kind: 'session', id: session.id }))),
+        : sessions
+            .slice(0, MAX_LISTED)
+            .map((session) => show(nameOf(session, scene), { kind: 'session', id: session.id }))),
       ...deviceButtons(devices, scene),
       alertButtons(
         alerts.flatMap(({ id, kind }) => (kind === 'waiting' ? [] : id)),

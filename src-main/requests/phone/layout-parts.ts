@@ -1,9 +1,10 @@
-import { win32 } from 'node:path'
 import type { SessionView } from '#shared/api/activity'
 import type { DeviceView } from '#shared/api/devices'
+import { budgetMessages } from '#shared/messages/budgets'
 import type { Language } from '#shared/messages/define'
 import { phoneMessages } from '#shared/messages/phone'
 import { printable } from '#shared/printable'
+import { projectNamer } from '#shared/project-name'
 import { isActive, isPaused } from '#shared/session-state'
 import { clip } from '../../channels/adapters/text'
 import type { Choice, Offer, Words } from './choices'
@@ -41,7 +42,7 @@ export const offer = (label: string, choice: Choice, tone?: Offer['tone']): Offe
 export const present = (...lines: (string | false | null | undefined)[]): string[] =>
   lines.filter((line): line is string => Boolean(line))
 
-export const projectOf = (folder: string): string => win32.basename(folder) || folder
+export const projectOf = (folder: string, { folders }: Situation): string => projectNamer(folders)(folder)
 
 /** The bar keeps the agent's lines from passing for Belfry's. */
 export const quoted = (text: string): string[] =>
@@ -83,6 +84,14 @@ export function alertButtons(
     return due.length ? [offer(phoneMessages[scene.language].buttons[kind], choice)] : []
   })
 }
+
+/** For an alert that is about no one session, and keeps some paused. */
+export const resumeButtons = (ids: string[], { alerts, language }: Scene): Offer[] =>
+  alerts.flatMap(({ id, session, paused }) =>
+    ids.includes(id) && session === null && paused?.length
+      ? offer(budgetMessages[language].resume(paused.length), { do: 'resumeAll', alerts: [id] })
+      : [],
+  )
 
 /** Where nobody can write /status. */
 export const statusButton = ({ takesText, language }: Scene): Offer[] =>

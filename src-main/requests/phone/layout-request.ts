@@ -18,13 +18,18 @@ import {
 import type { Layout, Scene } from './layout-parts'
 import type { Progress } from './questions'
 import { topSession } from './situation'
+import type { Situation } from './situation'
 
 type RequestSubject = Extract<Subject, { kind: 'request' }>
 
-export const requestSubject = ({ id, kind, folder }: RequestView, language: Language): RequestSubject => ({
+export const requestSubject = (
+  { id, kind, folder }: RequestView,
+  situation: Situation,
+  language: Language,
+): RequestSubject => ({
   kind: 'request',
   id,
-  title: alertMessages[language].titles[kind](projectOf(folder)),
+  title: alertMessages[language].titles[kind](projectOf(folder, situation)),
 })
 
 /** Before the text, so that none of it is lost when that is cut. */
@@ -106,7 +111,7 @@ export function layOutRequest(
   // A late answer to a question must not pass for a new task.
   const followUp = request.kind === 'approval' && isLive(session) ? { session: session.id } : undefined
   if (request.ending) {
-    const title = t.requestOver(projectOf(request.folder), request.ending.text)
+    const title = t.requestOver(projectOf(request.folder, scene), request.ending.text)
     const lines = [...factsOf(request, scene), ...quoted(request.text)]
     const recovered = ['allowed', 'answered'].includes(request.ending.outcome)
     return { words: { ...over, recovered, title, lines }, rows: [], reply: followUp }

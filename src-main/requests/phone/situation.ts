@@ -15,17 +15,20 @@ export interface Situation {
   sessions: SessionView[]
   devices: DeviceView[]
   alerts: AlertView[]
+  /** Those that sessions have worked in, which a project's name must tell apart. */
+  folders: string[]
 }
 
 export async function readSituation(call: Call): Promise<Situation> {
-  const [summary, requests, sessions, devices, alerts] = await Promise.all([
+  const [summary, requests, sessions, devices, alerts, folders] = await Promise.all([
     call('app.summary', {}),
     call('requests.list', {}),
     call('activity.sessions', {}),
     call('devices.list', {}),
     call('alerts.open', {}),
+    call('activity.folders', {}),
   ])
-  return { summary, requests, sessions, devices, alerts }
+  return { summary, requests, sessions, devices, alerts, folders }
 }
 
 /** The session that the person started, of which this may be a subagent. */

@@ -116,7 +116,7 @@ export async function createRig() {
     async function connect(plugin = newPlugin()) {
       const client = await open()
       client.send({ type: 'challenge', protocol: PROTOCOL_VERSION, version: '0.1.0', challenge: 'x' })
-      client.send({ type: 'hello', ...plugin })
+      client.send({ type: 'hello', answers: true, ...plugin })
       return client
     }
     return { link, open, connect }
