@@ -104,7 +104,7 @@ export const sandboxMessages = defineMessages(
       latency: card('延迟', '调用的耗时，不含等你处理的时间'),
       loss: card('丢失率', '被拦截、取消或超时的调用所占比例'),
       errors: card('错误', '已执行但失败的调用'),
-      inflight: card('执行中', '当前正在执行的调用'),
+      inflight: card('执行中', '正在执行或等待你的调用'),
       ops: card('调用速率', '每分钟完成的调用数'),
       tokens: card('Token', '输入、缓存输入和输出'),
       throughput: card('吞吐量', '每秒的参数和结果字节数'),

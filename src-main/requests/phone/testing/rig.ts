@@ -49,6 +49,7 @@ export async function openRig<Name extends keyof typeof SERVICES>(name: Name, co
     'app.summary': () => ({ overall: 'waiting', headline: 'An agent is waiting for you', problems: [] }),
     'requests.list': () => hub.requests,
     'activity.sessions': () => hub.sessions,
+    'activity.folders': () => hub.sessions.map(({ cwd }) => cwd),
     'devices.list': () => hub.devices,
     'alerts.open': () => hub.alerts,
     'devices.afterStop': () => [{ text: 'arm could not be stopped' }],
