@@ -4,6 +4,19 @@ import type { Language } from './messages/define'
 import { progressMessages } from './messages/progress'
 import { listChecks } from './messages/session-state'
 
+const ENDING_TONES = {
+  finished: 'ok',
+  asked: 'waiting',
+  waiting: 'paused',
+  gaveUp: 'warning',
+  unfinished: 'warning',
+  failed: 'critical',
+  stopped: 'off',
+} as const
+
+export const endingTone = (ending: SessionEnding, facts: EndingFacts | null) =>
+  ending === 'finished' && facts?.todosLeft ? 'idle' : ENDING_TONES[ending]
+
 /** An ending in a few words. Work that was left over is never called finished. */
 export function endingLabel(ending: SessionEnding, facts: EndingFacts | null, language: Language): string {
   const m = progressMessages[language]

@@ -22,14 +22,16 @@ test(
 
     await desktop.xdotool('mousemove', 100, 100)
     await belfry.writeConfig('{\n  // Mine\n  "language": "en"\n}\n')
-    await expect.poll(toasts).toEqual([failing, resolved, 'While you were away: 1 resolved'])
+    await expect
+      .poll(toasts)
+      .toEqual([failing, resolved, expect.stringMatching(/^While you were away: Nothing .*needs you\. 1 incident/)])
     robot.state.battery = 12
     await expect.poll(() => toasts().slice(3)).toEqual([failing])
 
     const page = await openWindow(app, belfry, 'alerts')
     const faults = watchFaults(page)
     const summary = page.getByRole('region', { name: 'While you were away' })
-    await expect(summary).toContainText(failing)
+    await expect(summary).toContainText('1 thing needs you. 2 incidents')
     await summary.getByRole('button', { name: 'Dismiss' }).click()
     await expect(summary).toBeHidden()
 

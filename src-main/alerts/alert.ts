@@ -1,3 +1,4 @@
+import type { AlertDelivery } from '#shared/api/alerts'
 import { rank, urgencyOf } from './fault'
 import type { Ending, Fault, Steady, Symptom, Trouble, Urgency } from './fault'
 
@@ -67,6 +68,8 @@ export interface Alert extends Urgency {
   resolved: { at: number; steady: Steady; ending: Ending } | null
   /** By the key of the audience. */
   heard: Record<string, Hearing>
+  /** For the report. Absent until the first attempt. */
+  deliveries?: AlertDelivery[]
 }
 
 /** The faults that are in an alert and have not ended, by key. */

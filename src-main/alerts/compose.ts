@@ -1,4 +1,3 @@
-import type { AwaySummary } from '#shared/api/alerts'
 import { formatElapsed } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
@@ -7,7 +6,6 @@ import { gistOf } from '#shared/progress-text'
 import type { ChannelMessage } from '../channels'
 import { describe, listed } from './describe'
 import type { Notice } from './pipeline/route'
-import type { AlertState } from './state'
 
 const MOST_DETAILED = 10
 const DIGEST_LINES = 3
@@ -85,30 +83,4 @@ export function testMessage(language: Language, computer: string, now: number): 
   const lines = [testLine]
   const alert = { id: 'test', kind: 'channel', severity: 'info', title, lines, raisedAt: now, computer }
   return { event: 'test', severity: 'info', title, lines, alert }
-}
-
-export function awaySummary(state: AlertState, language: Language, computer: string): AwaySummary | null {
-  const { away } = state
-  if (!away?.to) return null
-  const alerts = state.alerts
-    .filter(({ id }) => away.alerts.includes(id))
-    .map((alert) => describe(alert, language, computer))
-  return alerts.length ? { from: away.from, to: away.to, alerts, more: away.more } : null
-}
-
-/** What a toast says: its notices or, with none, the summary of an absence, if there is one. */
-export function toastText(
-  state: AlertState,
-  notices: Notice[],
-  language: Language,
-  computer: string,
-  replies?: Replies,
-): Pick<ChannelMessage, 'title' | 'lines'> | undefined {
-  if (notices.length) return compose(notices, language, computer, replies)
-  const alerts = awaySummary(state, language, computer)?.alerts
-  if (!alerts) return undefined
-  const t = alertMessages[language]
-  const open = alerts.filter(({ resolvedAt }) => resolvedAt === null).length
-  const titles = alerts.map(({ title, ending }) => (ending ? t.endings[ending](title) : title))
-  return { title: t.away(open, alerts.length - open), lines: listed(titles, language) }
 }

@@ -1,5 +1,5 @@
 import { win32 } from 'node:path'
-import type { AlertView } from '#shared/api/alerts'
+import type { AlertDelivery, AlertView } from '#shared/api/alerts'
 import { stageOf } from '#shared/budgets'
 import { ALERT_KINDS } from '#shared/config/alerts'
 import type { AlertKind } from '#shared/config/alerts'
@@ -188,10 +188,17 @@ export function word(
   }
 }
 
-/** An alert as the history keeps it. The records of version 0.1.0 have only their text. */
-export type AlertRecord = AlertView & { account?: Account }
+/** What its title leaves unsaid, in one line. */
+export function causeOf({ lead, checks, overflow }: Account, language: Language): string | undefined {
+  if (overflow || !ALERT_KINDS.includes(lead.kind)) return undefined
+  const [, ...details] = headline(lead, checks, language)
+  return [...details, callLine(lead, language)].find(Boolean)
+}
 
-export function retell({ account, ...view }: AlertRecord, language: Language): AlertView {
+/** An alert as the history keeps it. The records of version 0.1.0 have only their text. */
+export type AlertRecord = AlertView & { account?: Account; deliveries?: AlertDelivery[] }
+
+export function retell({ account, deliveries: _deliveries, ...view }: AlertRecord, language: Language): AlertView {
   const isKnown = account && ALERT_KINDS.includes(account.lead.kind)
   return isKnown ? { ...view, ...word(account, view.resolvedAt === null, language) } : view
 }

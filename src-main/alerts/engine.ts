@@ -5,6 +5,7 @@ import type { Alert } from './alert'
 import { changesOf } from './changes'
 import type { HoldCommand } from './faults/budget-holds'
 import { reviewBudgets } from './faults/budgets'
+import { withDelivery } from './deliveries'
 import { observe, tidy } from './faults/observe'
 import type { Input, Observed } from './faults/observe'
 import { isAgentRunning } from './faults/sessions'
@@ -74,10 +75,21 @@ export class Engine {
     }
   }
 
-  attempted(send: Send, attempt: Attempt): void {
+  /** Returns the alerts whose record of deliveries it changed. */
+  attempted(send: Send, attempt: Attempt): Alert[] {
     this.busy.delete(send.audience)
-    this.state.alerts = afterSend(this.state.alerts, send, attempt.ok, this.moment())
+    const moment = this.moment()
+    const channel = this.state.recipients[send.audience]?.channel?.id ?? null
+    // The news of its end tells of an alert only someone who had not heard of it.
+    const told = new Set(
+      send.notices.flatMap(({ alert, event, told: had }) => (event === 'resolved' && had ? [] : alert.id)),
+    )
+    const sent = afterSend(this.state.alerts, send, attempt.ok, moment)
+    this.state.alerts = sent.map((alert) =>
+      told.has(alert.id) ? withDelivery(alert, channel, attempt, moment.now) : alert,
+    )
     this.tested(send.audience, attempt)
+    return this.state.alerts.filter((alert, index) => alert !== sent[index])
   }
 
   /** An attempt that carried no alert. */

@@ -11,7 +11,7 @@ import type { LinkServer } from '../hub/link'
 import type { CoreContext } from '../kernel/context'
 import type { Action } from './actions'
 import { isOpen } from './alert'
-import { awaySummary, signed, testMessage } from './compose'
+import { signed, testMessage } from './compose'
 import type { Engine } from './engine'
 import { quietUntil } from './pipeline/quiet-hours'
 import { afterFailedTest, keyOfChannel, newRecipient } from './recipients'
@@ -85,13 +85,15 @@ export function alertHandlers(context: CoreContext, parts: Parts): Handlers<type
       const failure = results.find((result) => result.status === 'rejected')
       if (failure) throw failure.reason
     },
-    'alerts.away'(_params, { language }) {
+    'alerts.away'() {
       // With no desktop, opening the page is the only sign of a return.
       if (!context.desktop) engine.endAbsence()
-      return awaySummary(engine.state, language, computer)
+      const { away } = engine.state
+      return away?.to ? { from: away.from, to: away.to, dismissed: away.dismissed === true } : null
     },
     'alerts.dismissAway'() {
-      engine.state.away = null
+      const { away } = engine.state
+      if (away?.to) engine.state.away = { ...away, toasted: true, dismissed: true }
       runner.commit()
     },
     'alerts.delivery': () => ({

@@ -10,7 +10,8 @@ import type { CoreContext } from '../kernel/context'
 import { accountOf } from './account'
 import { activeIn, openAlerts } from './alert'
 import type { Alert } from './alert'
-import { compose, signed, toastText } from './compose'
+import { compose, signed } from './compose'
+import { deliveriesOf } from './deliveries'
 import { describe } from './describe'
 import type { AlertRecord } from './describe'
 import { Engine } from './engine'
@@ -54,6 +55,7 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
   const recordOf = (alert: Alert): AlertRecord => ({
     ...describe(alert, settings.language, computer),
     account: accountOf(alert),
+    deliveries: deliveriesOf(alert),
   })
   const open = (language = settings.language) =>
     openAlerts(engine.state.alerts).map((alert) => describe(alert, language, computer))
@@ -61,12 +63,14 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
   const replies = (session: string) => activity.session(session)?.lastMessage
 
   async function toast({ notices }: Send): Promise<Attempt> {
-    const message = toastText(engine.state, notices, settings.language, computer, replies)
     const urgent = notices.some(({ alert, event }) => event !== 'resolved' && alert.severity === 'critical')
     try {
-      const body = message?.lines.slice(0, TOAST_LINES).join('\n') ?? ''
+      const from = notices.length > 0 ? undefined : engine.state.away?.from
+      const { title, lines } =
+        from === undefined ? compose(notices, settings.language, computer, replies) : await sources.sumUp(from)
+      const body = lines.slice(0, TOAST_LINES).join('\n')
       const alerts = notices.flatMap(({ alert, event }) => (event === 'resolved' ? [] : alert.id))
-      if (message) await desktop?.toast({ title: message.title, body, urgent, page: 'alerts', alerts })
+      await desktop?.toast({ title, body, urgent, page: from === undefined ? 'alerts' : 'report', alerts })
       return { ok: true, gapMs: 0 }
     } catch (error) {
       return { ok: false, error: messageOf(error), permanent: false }

@@ -10,6 +10,8 @@ import type { Steady } from './fault'
 
 export interface Presence {
   watching: boolean
+  /** When someone last looked at a dashboard, or else when Belfry started. */
+  unwatchedSince?: number
   /** Null under `belfry serve`. */
   desktop: { idleMs: number; locked: boolean } | null
 }

@@ -1,13 +1,12 @@
 import { MINUTE, SECOND } from '#shared/time'
 import type { Attempt, ChannelEntry } from '../channels'
+import { retryWaitMs } from '../channels/back-off'
 import type { Alert } from './alert'
 import type { Steady } from './fault'
 
 export const TOAST = 'toast'
 export const BURST = { messages: 5, within: 30 * SECOND }
 
-const BACK_OFF = { first: SECOND, most: 5 * MINUTE }
-const REFUSED_BACK_OFF = { first: MINUTE, most: 30 * MINUTE }
 const DEAD_AFTER = 10 * MINUTE
 
 /** How deliveries to one place have gone. Its key never changes, so a channel keeps its record when it is renamed. */
@@ -109,7 +108,6 @@ export function afterAttempt(before: Recipients, key: string, attempt: Attempt, 
     return { ...before, ...Object.fromEntries(hurried), [key]: delivered }
   }
   const { error, permanent, retryAfterMs } = attempt
-  const { first, most } = permanent ? REFUSED_BACK_OFF : BACK_OFF
   const failingSince = at.isCutOff ? steady : (record.failingSince ?? steady)
   const failed: Recipient = {
     ...record,
@@ -119,7 +117,7 @@ export function afterAttempt(before: Recipients, key: string, attempt: Attempt, 
     error,
     dead: record.dead || permanent || steady - failingSince >= DEAD_AFTER,
     firmWait: permanent || retryAfterMs !== undefined,
-    nextAt: steady + Math.max(retryAfterMs ?? 0, Math.min(first * 2 ** Math.min(record.failures, 20), most)),
+    nextAt: steady + retryWaitMs(record.failures, attempt),
   }
   return { ...before, [key]: failed }
 }

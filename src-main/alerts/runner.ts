@@ -89,7 +89,7 @@ export function createRunner(context: CoreContext, engine: Engine, store: AlertS
       ? `sent to ${name}`
       : `${attempt.permanent ? 'refused by' : 'not delivered to'} ${name}: ${attempt.error}`
     for (const { alert, event } of send.notices) log(alert, `"${event}" ${outcome}`)
-    engine.attempted(send, attempt)
+    for (const alert of engine.attempted(send, attempt)) outlets.record(alert)
     store.saveSoon()
     // Saved before anything else can happen, so that a crash does not repeat it. A backlog is saved in batches.
     if (attempt.ok && (engine.queued.get(send.audience) ?? 0) <= 1) store.flush()

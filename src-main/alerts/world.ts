@@ -18,6 +18,8 @@ export interface AlertSources {
   devices?: { alarms(): DeviceAlarm[]; onChange: Subscribe; acknowledge(id: string): void }
   history: Pick<History, 'recordAlert'>
   link: Pick<LinkServer, 'command'>
+  /** The report of an absence, as a toast. */
+  sumUp(from: number): Promise<{ title: string; lines: string[] }>
   /** Of the part that holds the agents' requests. */
   requests: { openIn: World['requestIn']; answerTo: World['answerTo'] }
 }
@@ -32,6 +34,7 @@ export function worldOf(context: CoreContext, { activity, checks, channels, devi
     hasDesktop: desktop !== undefined,
     presence: () => ({
       watching: isWatched(),
+      unwatchedSince: context.unwatchedSince?.(),
       desktop: desktop ? { idleMs: desktop.idleSeconds() * 1000, locked: desktop.isLocked() } : null,
     }),
     checks: () => checks.list(),

@@ -8,9 +8,11 @@ import { startDevices } from '../devices'
 import { openHistory } from '../history'
 import { startLinkServer } from '../hub/link'
 import type { CoreContext } from '../kernel/context'
+import { startReports } from '../report'
 import { startRequests } from '../requests'
 import { startPhone } from '../requests/phone'
 import { countUnreadResults, logPluginErrors } from './plugin-errors'
+import { readAlert } from './read-alert'
 import { recordChecks } from './record-checks'
 
 export type Services = Awaited<ReturnType<typeof startServices>>
@@ -31,6 +33,7 @@ export async function startServices(context: CoreContext) {
   const devices = startDevices(context, { activity, checks, history, link })
   const channels = startChannels(context)
   const phone = startPhone(context, channels)
+  const reports = startReports(context, { history, channels, readAlert })
   const alerts = startAlerts(context, {
     activity,
     checks,
@@ -39,6 +42,7 @@ export async function startServices(context: CoreContext) {
     history,
     link,
     requests,
+    sumUp: reports.sumUp,
   })
 
   history.closeAlertsBut(alerts.open().map(({ id }) => id))
@@ -54,6 +58,7 @@ export async function startServices(context: CoreContext) {
     link,
     requests,
     phone,
+    reports,
     alerts,
     devices,
     pluginErrors: logPluginErrors(activity, context.log),
@@ -62,12 +67,12 @@ export async function startServices(context: CoreContext) {
     problems: (): string[] => [
       ...new Set([
         ...[...context.settings.problems, ...checks.problems()].map(formatProblem),
-        ...[history, activity, devices, link, alerts, channels].flatMap((part) => part.problems()),
+        ...[history, activity, devices, link, alerts, channels, reports].flatMap((part) => part.problems()),
       ]),
     ],
     async close() {
       await devices.close()
-      await alerts.close()
+      await Promise.all([alerts.close(), reports.close()])
       await phone.close()
       channels.close()
       requests.close()

@@ -88,7 +88,16 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
   const { changed, onChanges } = createChangeFeed()
   const clock = startClock()
   const viewers = createViewers()
-  const context: CoreContext = { paths, settings, clock, log, desktop, changed, isWatched: viewers.isWatched }
+  const context: CoreContext = {
+    paths,
+    settings,
+    clock,
+    log,
+    desktop,
+    changed,
+    isWatched: viewers.isWatched,
+    unwatchedSince: viewers.unwatchedSince,
+  }
   const logSettings = () => logLoad(log, paths.config, settings.problems)
   logSettings()
   settings.onChange(logSettings)
@@ -114,6 +123,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     ...services.history.handlers,
     ...services.link.handlers,
     ...services.phone.handlers,
+    ...services.reports.handlers,
     ...services.requests.handlers,
   }
   const routes = {

@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError } from 'commander'
 import { cliMessages } from '#shared/messages/cli'
 import { helpMessages } from '#shared/messages/cli-help'
 import { stopMessages } from '#shared/messages/stops'
+import { reportMessages } from '#shared/messages/report'
 import { requestCliMessages } from '#shared/messages/requests-cli'
 import { VERSION } from '#shared/version'
 import type { CliContext } from './cli-context'
@@ -30,6 +31,12 @@ export function createProgram(context: CliContext): Command {
   command('status', t.status)
     .option('--json', t.json)
     .action(async (options) => (await import('./commands/status')).status(context, options))
+  const reporting = reportMessages[context.language].help
+  command('report', reporting.report)
+    .option('--since <time>', reporting.since, '12h')
+    .option('--until <time>', reporting.until)
+    .option('--json', t.json)
+    .action(async (options) => (await import('./commands/report')).report(context, options))
   command('open', t.open)
     .option('--print', t.print)
     .action(async (options) => (await import('./commands/open')).open(context, options))

@@ -41,4 +41,6 @@ export interface CoreContext {
   changed(topic: Topic): void
   /** Whether a person is looking at a dashboard now. */
   isWatched(): boolean
+  /** When the last look ended, or else when the app started. */
+  unwatchedSince?(): number
 }

@@ -5,10 +5,12 @@ export interface Viewers {
   /** Counts as someone looking, until it lapses or the signal aborts. */
   look(signal: AbortSignal): Promise<void>
   isWatched(): boolean
+  unwatchedSince(): number
 }
 
 export function createViewers(): Viewers {
   let looks = 0
+  let lastEnd = Date.now()
   return {
     look: (signal) =>
       new Promise((resolve) => {
@@ -17,6 +19,7 @@ export function createViewers(): Viewers {
           clearTimeout(lapse)
           signal.removeEventListener('abort', end)
           looks--
+          lastEnd = Date.now()
           resolve()
         }
         const lapse = setTimeout(end, LOOK_LASTS_MS).unref()
@@ -24,5 +27,6 @@ export function createViewers(): Viewers {
         looks++
       }),
     isWatched: () => looks > 0,
+    unwatchedSince: () => lastEnd,
   }
 }

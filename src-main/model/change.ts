@@ -5,6 +5,7 @@ import type { Usage } from './pricing'
 import { asTold } from './progress'
 import { packInstance } from './records'
 import type { ActivityEvent, InstanceRecord, PackedInstance, SessionRecord } from './records'
+import type { Spell } from './spells'
 import { addEvent, emptyTally, isTallied, packTally } from './tally'
 import type { PackedTally, Tally } from './tally'
 
@@ -25,7 +26,7 @@ export interface Fold {
   /** The events that are kept one by one. */
   calls: EventOf<'call'>[]
   control: EventOf<'control'>[]
-  moments: (ActivityEvent | EndingMoment)[]
+  moments: (ActivityEvent | EndingMoment | Spell)[]
   /** These change a session's long lists. */
   work: EventOf<'todos' | 'changes'>[]
 }
@@ -57,6 +58,7 @@ const isMoment = (event: ActivityEvent) =>
 export class FoldBuilder {
   readonly sessions = new Set<SessionRecord>()
   readonly usage: Fold['usage'] = []
+  readonly spells: Spell[] = []
   private readonly seconds = new Map<string, Second>()
   private last?: Second
   private readonly kept: Pick<Fold, 'calls' | 'control' | 'moments' | 'work'> = {
@@ -87,6 +89,7 @@ export class FoldBuilder {
 
   finish(instance: InstanceRecord): Fold {
     const tallies = Array.from(this.seconds.values(), (second) => ({ ...second, tally: packTally(second.tally) }))
+    for (const spell of this.spells) this.kept.moments.push(spell)
     return { instance: packInstance(instance), sessions: [...this.sessions], tallies, usage: this.usage, ...this.kept }
   }
 }

@@ -6,7 +6,7 @@ import type { PriceList, Usage } from './pricing'
 import { addTokens, tokensOf } from './tally'
 
 /** Every time zone's midnight falls on a quarter of an hour. */
-const QUARTER_MS = 900_000
+export const QUARTER_MS = 900_000
 
 export const usageOf = (event: EventOf<'usage'>, sessionModel: string | null): Usage => ({
   model: event.model ?? sessionModel ?? 'unknown',

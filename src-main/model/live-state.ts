@@ -19,6 +19,7 @@ import {
 import type { ActivityEvent, InstanceRecord, OpenCall, SessionRecord } from './records'
 import { SessionTable } from './session-table'
 import type { HeldSession, StoredSession } from './session-table'
+import { endSpells } from './spells'
 import { emptyTally, mergeTally } from './tally'
 import type { PackedTally } from './tally'
 import { changeTotals, workAfter } from './work'
@@ -91,7 +92,9 @@ export class LiveState {
       const share = { session: id, counted: countsAfterReset(event.at, this.resetAt, now) }
       applyToInstance(instance, event)
       if (session) {
+        const { turnStartedAt } = session
         applyToSession(session, instance.info.id, event)
+        endSpells(session, turnStartedAt, event.at, built.spells)
         built.sessions.add(session)
         this.applyToFamily(held, event, built)
       }

@@ -7,6 +7,7 @@ import { applyToHolds, checkWaitOf, NO_HOLDS } from './holds'
 import type { HoldRecord } from './holds'
 import { applyToProgress, progressView } from './progress'
 import type { Progress } from './progress'
+import type { OpenWaits } from './spells'
 
 const MAX_OPEN_CALLS = 1000
 const MAX_WAITS = 50
@@ -55,6 +56,7 @@ export interface SessionRecord
   /** Its own, without its subagents'. */
   outcomes: SessionView['outcomes']
   progress?: Progress
+  openWaits?: OpenWaits
   /** The call of its latest verdict of being stuck. */
   stuckOn?: string
   /** The instance that runs it, or last ran it. */

@@ -2,17 +2,23 @@ import type { SessionProgress, SessionWork } from '#shared/api/progress'
 import type { Todo } from '#shared/wire/progress-events'
 import { changesOf, withReport } from '#shared/changed-files'
 import type { Stretches } from '#shared/changed-files'
+import { datesAfter } from './dated-work'
+import type { WorkDates } from './dated-work'
 import type { ActivityEvent } from './records'
 
 /** A session's long lists. They are kept apart from its record, which is stored again with every batch. */
 export interface Work {
   todos?: Todo[]
   stretches?: Stretches
+  dates?: WorkDates
 }
 
 export function workAfter(work: Work, event: ActivityEvent): Work {
   if (event.type === 'todos') return { ...work, todos: event.items }
-  return event.type === 'changes' ? { ...work, stretches: withReport(work.stretches, event) } : work
+  if (event.type !== 'changes') return work
+  const stretches = withReport(work.stretches, event)
+  const before = work.stretches && changesOf(work.stretches)
+  return { ...work, stretches, dates: datesAfter(work.dates, before, changesOf(stretches), event.at) }
 }
 
 export const workView = ({ todos = [], stretches }: Work): SessionWork => ({

@@ -1,31 +1,19 @@
 /** How a session's work is going, in pieces that the popup, the list and the session's page share. */
 import type { SessionView } from '#shared/api/activity'
-import type { ContextUse, SessionEnding } from '#shared/api/progress'
+import type { ContextUse } from '#shared/api/progress'
 import { progressMessages } from '#shared/messages/progress'
 import { todoLine } from '#shared/progress-text'
 import { useMessages } from '../store/language'
 import { useFormat } from '../ui/format'
 import { Meter, Stat } from '../ui/stat'
 import { Badge } from '../ui/status'
-import type { Tone } from '../ui/status'
 import { Elapsed } from '../ui/time'
 import './progress.css'
 
 /** DSH compacts at four fifths of the window. */
 const NEARLY_FULL = 0.75
 
-const ENDING_TONES: Record<SessionEnding, Tone> = {
-  finished: 'ok',
-  asked: 'waiting',
-  waiting: 'paused',
-  gaveUp: 'warning',
-  unfinished: 'warning',
-  failed: 'critical',
-  stopped: 'off',
-}
-
-export const endingTone = (ending: SessionEnding, facts: SessionView['endingFacts']): Tone =>
-  ending === 'finished' && facts?.todosLeft ? 'idle' : ENDING_TONES[ending]
+export { endingTone } from '#shared/progress-text'
 
 /** Some words, and how long they have been true. */
 export function Timed({ text, since, title = text }: { text: string; since?: number; title?: string }) {

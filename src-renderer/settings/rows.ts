@@ -4,7 +4,7 @@ type Messages = typeof settingsMessages.en
 export type SectionName = keyof Messages['sections']
 
 export type Row = { path: keyof Messages['rows']; desktopOnly?: boolean } & (
-  | { kind: 'switch' | 'keepAwake' | 'quietHours' | 'quietExceptions' }
+  | { kind: 'switch' | 'keepAwake' | 'quietHours' | 'dailyTime' | 'quietExceptions' }
   | { kind: 'choice'; choices: readonly (string | number)[] }
   /** `share` is kept from 0 to 1 and shown as a percentage. */
   | { kind: 'number'; unit?: keyof Messages['units'] | 'currency' | 'share' }
@@ -25,6 +25,7 @@ export const SECTIONS: Record<SectionName, Row[]> = {
     { path: 'alerts.toasts', kind: 'switch', desktopOnly: true },
     { path: 'alerts.quietHours', kind: 'quietHours' },
     { path: 'alerts.quietHours.except', kind: 'quietExceptions' },
+    { path: 'alerts.reportAt', kind: 'dailyTime' },
     { path: 'alerts.awayAfterMinutes', kind: 'number', unit: 'minutes', desktopOnly: true },
     { path: 'alerts.escalateAfterMinutes', kind: 'number', unit: 'minutes', desktopOnly: true },
     { path: 'alerts.reminders', kind: 'choice', choices: [0, 1, 2] },

@@ -18,6 +18,7 @@ interface Props<Kind = Row> {
   settings: SettingsView['settings']
 }
 
+const MORNING = '08:00'
 const NIGHT = { from: '22:00', to: '07:00' }
 /** The kinds of alert that leave an agent idle until the person comes. */
 const HELD_UP = ['waiting', 'error', 'stuck', 'died']
@@ -72,6 +73,36 @@ function QuietHoursSetting({ row, settings }: Props) {
       {isOn && '–'}
       {time('to', m.quietTo)}
       <Switch value={isOn} onChange={turn} />
+    </SettingField>
+  )
+}
+
+/** A time of day that is off while it is not set. */
+function DailyTimeSetting({ row, settings }: Props) {
+  const m = useMessages(settingsMessages)
+  const save = useSave(row)
+  const [wrong, setWrong] = useState(false)
+  const time = valueAt(settings, row.path.split('.'))
+
+  async function commit(typed: string | undefined) {
+    const text = typed?.normalize('NFKC').trim() || undefined
+    const isWrong = text !== undefined && !isTimeOfDay(text)
+    setWrong(isWrong)
+    return !isWrong && save.run(text)
+  }
+  return (
+    <SettingField row={row} error={wrong ? m.notATime : save.error}>
+      {typeof time === 'string' && (
+        <DraftInput
+          id={undefined}
+          className="input setting-time"
+          aria-label={m.timeOfDay}
+          aria-invalid={wrong}
+          value={time}
+          onCommit={commit}
+        />
+      )}
+      <Switch value={time !== undefined} onChange={(on) => void commit(on ? MORNING : undefined)} />
     </SettingField>
   )
 }
@@ -148,6 +179,7 @@ function ChoiceSetting({ row, settings }: Props) {
 
 export function Setting({ row, settings }: Props) {
   if (row.kind === 'number') return <NumberSetting row={row} settings={settings} />
+  if (row.kind === 'dailyTime') return <DailyTimeSetting row={row} settings={settings} />
   return row.kind === 'quietHours' ? (
     <QuietHoursSetting row={row} settings={settings} />
   ) : (

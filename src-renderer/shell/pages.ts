@@ -1,4 +1,14 @@
-import { Bell, ChartGantt, Gauge, HeartPulse, MessagesSquare, MoonStar, Settings, SquareTerminal } from 'lucide-react'
+import {
+  Bell,
+  ChartGantt,
+  Gauge,
+  HeartPulse,
+  MessagesSquare,
+  MoonStar,
+  Newspaper,
+  Settings,
+  SquareTerminal,
+} from 'lucide-react'
 import type { LucideIcon } from 'lucide-react'
 import { lazy } from 'react'
 import type { ComponentType } from 'react'
@@ -7,6 +17,7 @@ import type { Page } from '#shared/api/app'
 /** In the order of the sidebar. */
 export const PAGE_TABLE: Record<Page, { icon: LucideIcon; View: ComponentType }> = {
   sessions: { icon: MessagesSquare, View: lazy(() => import('../sessions/page')) },
+  report: { icon: Newspaper, View: lazy(() => import('../report/page')) },
   sandbox: { icon: SquareTerminal, View: lazy(() => import('../sandbox/page')) },
   timeline: { icon: ChartGantt, View: lazy(() => import('../timeline/page')) },
   checks: { icon: HeartPulse, View: lazy(() => import('../checks/page')) },

@@ -38,13 +38,20 @@ export interface AlertView {
   checks: string[]
 }
 
-/** What was raised or resolved while the person was away. */
+/** How telling one place of an alert went: its first success, or else its latest failure. */
+export interface AlertDelivery {
+  /** Null for a toast. */
+  channel: string | null
+  at: number
+  failures: number
+  error: string | null
+}
+
+/** The latest time away in which an alert was raised or resolved. `report.get` says what happened in it. */
 export interface AwaySummary {
   from: number
   to: number
-  alerts: AlertView[]
-  /** Those left out of `alerts`. */
-  more: number
+  dismissed: boolean
 }
 
 /** Whether presses on a phone reach Belfry. */

@@ -9,7 +9,17 @@ import { method } from './method'
 import type { Finding } from './setup'
 import type { RequestView } from './requests'
 
-export const PAGES = ['sandbox', 'sessions', 'timeline', 'checks', 'control', 'alerts', 'night', 'settings'] as const
+export const PAGES = [
+  'sandbox',
+  'sessions',
+  'timeline',
+  'checks',
+  'control',
+  'alerts',
+  'night',
+  'report',
+  'settings',
+] as const
 export type Page = (typeof PAGES)[number]
 
 /** The one-glance answer that the tray icon and the popup give. */

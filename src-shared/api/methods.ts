@@ -9,6 +9,7 @@ import { historyApi } from './history'
 import { interlocksApi } from './interlocks'
 import type { ResultOf } from './method'
 import { phoneApi } from './phone'
+import { reportApi } from './report'
 import { requestsApi } from './requests'
 import { settingsApi } from './settings'
 import { setupApi } from './setup'
@@ -24,6 +25,7 @@ export const api = {
   ...historyApi,
   ...interlocksApi,
   ...phoneApi,
+  ...reportApi,
   ...requestsApi,
   ...settingsApi,
   ...setupApi,

@@ -44,6 +44,8 @@ export const alertsSchema = section({
   quietHours: z.optional(
     z.strictObject({ enabled: z.optional(z.boolean()), from: timeOfDay, to: timeOfDay, except: z.optional(kinds) }),
   ),
+  /** Local time at which the channels get the day's report. */
+  reportAt: z.optional(timeOfDay),
   finishedAfterSeconds: numberBetween(0, DAY_MINUTES * 60, 30),
   stalledAfterMinutes: numberBetween(0.1, DAY_MINUTES, 10),
   /** Of a session's last 20 calls. */

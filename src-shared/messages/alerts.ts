@@ -111,8 +111,6 @@ export const alertMessages = defineMessages(
     was: 'The alert was:',
     digest: (raised: number, resolved: number) =>
       [raised && plural(raised, 'open alert'), resolved && `${resolved} resolved`].filter(Boolean).join(', '),
-    away: (open: number, resolved: number) =>
-      `While you were away: ${[open && `${open} still open`, resolved && `${resolved} resolved`].filter(Boolean).join(', ')}`,
     testTitle: 'Test message',
     testLine: 'Alerts will reach you here.',
     noSuchAlert: (id: string) => `There is no open alert "${id}".`,
@@ -238,8 +236,6 @@ export const alertMessages = defineMessages(
     was: '原告警内容：',
     digest: (raised, resolved) =>
       [raised && `${raised} 条告警未解决`, resolved && `${resolved} 条已解除`].filter(Boolean).join('，'),
-    away: (open, resolved) =>
-      `你离开期间：${[open && `${open} 条未解决`, resolved && `${resolved} 条已解除`].filter(Boolean).join('，')}`,
     testTitle: '测试消息',
     testLine: '告警将发送到这里。',
     noSuchAlert: (id) => `没有编号为 "${id}" 的未解决告警。`,

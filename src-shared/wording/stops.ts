@@ -4,7 +4,7 @@ import { stopMessages } from '../messages/stops'
 import type { StopReason } from '../wire/device-events'
 import { reword } from './reword'
 
-const why = (reason: StopReason, language: Language) =>
+export const whyStopped = (reason: StopReason, language: Language) =>
   stopMessages[language].why({ ...reason, reading: reword(reason.reading ?? '', language) })
 
 /** An alert's title and lines. */
@@ -13,7 +13,7 @@ export function wordAlarm({ device, stage, stop }: DeviceAlarm, language: Langua
   if (!stop) return [t.notStopped(device), t.noStop]
   return [
     t.moving(device),
-    why(stop, language),
+    whyStopped(stop, language),
     stop.error ? t.failure(reword(stop.error, language)) : '',
     stage === 'trying' ? '' : t[stage],
   ]

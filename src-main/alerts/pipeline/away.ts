@@ -2,15 +2,12 @@ import { MINUTE } from '#shared/time'
 import type { Alert } from '../alert'
 import type { Moment } from '../moment'
 
-const MAX_ALERTS = 50
-
-/** What was raised or resolved while the person was away. `to` is null until they are back. */
+/** A time away in which an alert was raised or resolved. `to` is null until they are back. */
 export interface Absence {
   from: number
   to: number | null
-  alerts: string[]
-  more: number
   toasted: boolean
+  dismissed?: boolean
 }
 
 /** Under `belfry serve`, away is not watching. */
@@ -26,7 +23,7 @@ export function endAbsence(away: Absence | null, { now, world, settings }: Momen
   return world.hasDesktop || now - away.from >= MINUTE ? { ...away, to: now, toasted } : null
 }
 
-/** Adds the news to the summary while the person is away, and ends it when they are back. */
+/** Begins an absence at the first news while the person is away, and ends it when they are back. */
 export function followAbsence(before: { away: Absence | null; alerts: Alert[] }, alerts: Alert[], moment: Moment) {
   const stateOf = ({ id, edition, resolved }: Alert) => `${id} ${edition > 0} ${resolved !== null}`
   const known = new Set(before.alerts.map(stateOf))
@@ -35,10 +32,6 @@ export function followAbsence(before: { away: Absence | null; alerts: Alert[] },
   if (!going && news.length === 0) return before.away
   if (!isAway(moment)) return endAbsence(before.away, moment)
 
-  const from = moment.now - (moment.world.presence().desktop?.idleMs ?? 0)
-  const away: Absence = going ?? { from, to: null, alerts: [], more: 0, toasted: false }
-  const fresh = news.filter(({ id }) => !away.alerts.includes(id))
-  const room = MAX_ALERTS - away.alerts.length
-  const more = away.more + fresh.slice(room).filter(({ resolved }) => !resolved).length
-  return fresh.length ? { ...away, alerts: [...away.alerts, ...fresh.slice(0, room).map(({ id }) => id)], more } : away
+  const { desktop, unwatchedSince = moment.now } = moment.world.presence()
+  return going ?? { from: desktop ? moment.now - desktop.idleMs : unwatchedSince, to: null, toasted: false }
 }

@@ -34,7 +34,7 @@ export function decide(state: AlertState, moment: Moment, busy: ReadonlySet<stri
   const { alerts, owed } = route(announced, recipients, moment)
   const { sends, away } = deliver(owed, followAbsence(state, alerts, moment), recipients, busy, moment)
 
-  const kept = alerts.filter((alert) => !isSpent(alert, moment) || away?.alerts.includes(alert.id))
+  const kept = alerts.filter((alert) => !isSpent(alert, moment))
   const surplus = new Set(kept.filter(({ resolved }) => resolved).slice(0, -MAX_CLOSED))
   const next = { steady: moment.steady, firstSeen, serial: grouped.serial, away }
   return { state: { ...state, ...next, alerts: kept.filter((alert) => !surplus.has(alert)) }, alerts, owed, sends }

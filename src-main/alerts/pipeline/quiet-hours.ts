@@ -1,9 +1,5 @@
 import type { AlertSettings } from '#shared/config/alerts'
-
-function minutesOf(time: string): number {
-  const [hours = 0, minutes = 0] = time.split(/[:：]/).map(Number)
-  return (hours % 24) * 60 + minutes
-}
+import { minutesOf } from '#shared/time-of-day'
 
 /** When the quiet hours that hold `now` end, by the local clock. Null outside them. */
 export function quietUntil({ quietHours }: AlertSettings, now: number): number | null {

@@ -68,12 +68,13 @@ describe('who hears', () => {
 
   it('gives one summary on return', () => {
     const sim = atDesk({ reminders: 0 })
-    sim.desktop = { leftAt: sim.now - HOUR }
+    const leftAt = sim.now - HOUR
+    sim.desktop = { leftAt }
     sim.runs('robot', 'xxx..')
     sim.runs('lidar', 'xxx')
     sim.desktop = {}
     sim.pass(HOUR)
-    expect(sim.heard('toast').slice(3)).toEqual(['While you were away: 1 still open, 1 resolved'])
+    expect(sim.heard('toast').slice(3)).toEqual([`away since ${leftAt}`])
   })
 
   it('holds all but critical alerts in quiet hours, and drops what is over by the morning', () => {

@@ -12,7 +12,7 @@ import { LiveState } from '../../model/live-state'
 import { priceList } from '../../model/pricing'
 import type { Action } from '../actions'
 import { openAlerts } from '../alert'
-import { toastText } from '../compose'
+import { compose } from '../compose'
 import { describe } from '../describe'
 import { Engine } from '../engine'
 import type { HoldCommand } from '../faults/budget-holds'
@@ -192,8 +192,10 @@ export class Simulation {
     const to = state.recipients[send.audience]?.channel?.id ?? send.audience
     const attempt = this.answer(to)
     this.attempts++
-    const message = toastText(state, send.notices, 'en', COMPUTER)
-    if (attempt.ok && message) {
+    const message = send.notices.length
+      ? compose(send.notices, 'en', COMPUTER)
+      : { title: `away since ${state.away?.from}`, lines: [] }
+    if (attempt.ok) {
       const notices = send.notices.map(({ event, alert, told }) => ({
         event,
         alert: describe(alert, 'en', COMPUTER, told),

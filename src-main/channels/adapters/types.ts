@@ -5,7 +5,7 @@ import type { ProxySources } from '../../net/http/choose-proxy'
 import type { HttpClient } from '../../net/http/types'
 
 export interface ChannelMessage {
-  event: 'raised' | 'resolved' | 'reminder' | 'test'
+  event: 'raised' | 'resolved' | 'reminder' | 'test' | 'report'
   /** For `resolved`: the fault is known to be over, and not only unwatched or old. */
   recovered?: boolean
   severity: ChannelConfig['minSeverity']

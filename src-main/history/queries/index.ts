@@ -7,6 +7,7 @@ import { cost } from './cost'
 import { alerts, control, moments } from './logs'
 import { rangeStats } from './range-stats'
 import type { RangeQuery } from './range-stats'
+import { report } from './report'
 import { recall, restore, session, sessions, work } from './sessions'
 import type { Source } from './source'
 import { timeline } from './timeline'
@@ -21,6 +22,7 @@ const queries = {
   moments,
   rangeStats,
   recall,
+  report,
   restore,
   session,
   sessions,

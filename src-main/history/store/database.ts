@@ -150,4 +150,20 @@ export function openDatabase(file: string): Database {
   return prepare(file)
 }
 
+/** One unchanging view of the file. The tables that an older one lacks read as empty. */
+export function openToRead(file: string): Database {
+  const db = new Database(new DatabaseSync(file, { readOnly: true, timeout: 1000 }))
+  try {
+    const missing =
+      MIGRATIONS.slice(versionOf(db))
+        .join('')
+        .match(/CREATE TABLE [^;]+;/g) ?? []
+    db.exec(`PRAGMA temp_store = MEMORY; ${missing.join('').replaceAll('CREATE TABLE', 'CREATE TEMP TABLE')} BEGIN`)
+    return db
+  } catch (error) {
+    db.close()
+    throw error
+  }
+}
+
 export const openInMemory = (): Database => prepare(':memory:')

@@ -1,0 +1,126 @@
+import { REPORT_LIMITS } from '#shared/api/report'
+import type { Incident, Need, Report, ReportTone, Span } from '#shared/api/report'
+import type { Language } from '#shared/messages/define'
+import { progressMessages } from '#shared/messages/progress'
+import { reportMessages } from '#shared/messages/report'
+import { endingCause } from '#shared/progress-text'
+import { projectNamer } from '#shared/project-name'
+import { latestIncidents } from '#shared/report/fold'
+import { roughly, standingOf } from '#shared/report/words'
+import { DAY, SECOND } from '#shared/time'
+import { MAX_STEPS } from '../history/queries/report'
+import type { ReportFacts } from '../history/queries/report'
+import { incidentsOf } from './incidents'
+import type { ReadAlert } from './incidents'
+
+const MAX_GAPS = 10
+const GRAVITY: ReportTone[] = ['critical', 'waiting', 'paused', 'warning', 'idle', 'info']
+/** The session's own line says what these alerts do. */
+const TOLD_BY_SESSION = ['waiting', 'error', 'died']
+
+export interface Reading extends Span {
+  now: number
+  language: Language
+  keepDays: number
+  /** What is known to be wrong with the history, in any language. */
+  cautions: string[]
+  readAlert: ReadAlert
+}
+
+const lengthOf = ({ from, to }: Span) => to - from
+
+function needsOf(
+  facts: ReportFacts,
+  incidents: Incident[],
+  nameOf: (cwd: string) => string,
+  language: Language,
+): Need[] {
+  const open = incidents.filter(({ resolvedAt }) => resolvedAt === null)
+  const kinds = new Map(facts.alerts.map(({ id, raisedAt, kind }) => [`${id}-${raisedAt}`, kind]))
+  const told = new Set<Incident | undefined>()
+  const ofSessions = facts.sessions.flatMap((session): Need[] => {
+    if (!session.unattended) return []
+    const { id, title, cwd, endingFacts, since } = session
+    const alert = open.find((one) => one.session === id && TOLD_BY_SESSION.includes(kinds.get(one.id)!))
+    told.add(alert)
+    const [tone, label] = standingOf(session, language)
+    const text = progressMessages[language].labelled(title ?? (nameOf(cwd) || id), label)
+    return [{ tone, text, detail: endingCause(endingFacts, language) ?? alert?.detail ?? null, since, session: id }]
+  })
+  const ofAlerts = open
+    .filter((incident) => !told.has(incident))
+    .map(({ tone, title, detail, raisedAt, session }): Need => ({
+      tone,
+      text: title,
+      detail,
+      since: raisedAt,
+      session,
+    }))
+  const rank = ({ tone }: Need) => GRAVITY.indexOf(tone)
+  return [...ofAlerts, ...ofSessions].sort((a, b) => rank(a) - rank(b) || b.since - a.since)
+}
+
+function verdictOf(
+  report: Omit<Report, 'verdict'>,
+  counts: ReportFacts['counts'],
+  language: Language,
+): Report['verdict'] {
+  const m = reportMessages[language].verdict
+  const { needs, unwatchedMs, cautions } = report
+  const incidents = report.incidents.length + report.leftOut.incidents
+  const isInDoubt = unwatchedMs > 0 || cautions.length > 0
+  const isEmpty = counts.all + incidents === 0
+  if (isEmpty && unwatchedMs >= lengthOf(report)) return { tone: 'unknown', text: m.sentence(m.unwatched, []) }
+  // Records of version 0.1.0 do not say how a session ended.
+  const isJudged = counts.judged + counts.going === counts.all
+  const parts = [
+    counts.all > 0 && (isJudged ? m.sessions(counts.finished, counts.all) : m.ran(counts.all)),
+    counts.going > 0 && m.going(counts.going),
+    incidents > 0 && m.incidents(incidents),
+    unwatchedMs > 0 && m.gap(roughly(unwatchedMs, language)),
+  ].filter((part) => part !== false)
+  const calm = isInDoubt ? m.noneKnown : isEmpty ? m.quiet : m.noNeeds
+  const isClean = incidents === 0 && counts.finished + counts.going === counts.all
+  const tone = needs[0]?.tone ?? (isInDoubt ? 'unknown' : isClean ? 'ok' : 'info')
+  return { tone, text: m.sentence(needs.length > 0 ? m.needs(needs.length) : calm, parts) }
+}
+
+export function buildReport(facts: ReportFacts, reading: Reading): Report {
+  const { from, to, now, language, keepDays, readAlert } = reading
+  const m = reportMessages[language].cautions
+  const nameOf = projectNamer(facts.sessions.map(({ cwd }) => cwd))
+  const all = incidentsOf(facts, from, readAlert, language)
+  const incidents = latestIncidents(all, REPORT_LIMITS.incidents)
+
+  // What has aged out of the history was not unwatched.
+  const keptFrom = now - keepDays * DAY
+  const gaps = facts.gaps
+    .map((gap) => ({ from: Math.max(gap.from, keptFrom), to: gap.to }))
+    .filter((gap) => lengthOf(gap) >= SECOND)
+  const longest = gaps.toSorted((a, b) => lengthOf(b) - lengthOf(a)).slice(0, MAX_GAPS)
+
+  const report = {
+    from,
+    to,
+    needs: needsOf(facts, incidents, nameOf, language),
+    gaps: gaps.filter((gap) => longest.includes(gap)),
+    unwatchedMs: gaps.reduce((sum, gap) => sum + lengthOf(gap), 0),
+    cautions: [
+      ...reading.cautions,
+      ...(from < keptFrom - DAY / 24 ? [m.forgotten(keepDays)] : []),
+      ...(facts.crowded ? [m.crowded(MAX_STEPS)] : []),
+    ],
+    sessions: facts.sessions.map(({ unattended: _unattended, since: _since, ...session }) => ({
+      ...session,
+      project: nameOf(session.cwd),
+    })),
+    incidents,
+    cost: facts.cost,
+    leftOut: {
+      sessions: facts.counts.all - facts.sessions.length,
+      incidents: facts.moreAlerts + all.length - incidents.length,
+      gaps: gaps.length - longest.length,
+    },
+  }
+  return { verdict: verdictOf(report, facts.counts, language), ...report }
+}

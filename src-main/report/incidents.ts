@@ -1,0 +1,139 @@
+/** Alerts in order, each with what was done about it. What was done with no alert near it is an incident of its own. */
+import type { AlertView } from '#shared/api/alerts'
+import type { Incident, ReportAction, ReportTone } from '#shared/api/report'
+import type { Language } from '#shared/messages/define'
+import { progressMessages } from '#shared/messages/progress'
+import { foldActions } from '#shared/report/fold'
+import { NEAR_MS } from '../history/queries/report'
+import type { ReportFacts, Step } from '../history/queries/report'
+import { entryOf } from '../model/bounded-names'
+import { alertActions, stepAction } from './actions'
+import type { AlertCase } from './actions'
+
+/** Words a stored alert, and says what it is about. */
+export type ReadAlert = (record: AlertView, language: Language) => AlertCase
+
+const TONES: Partial<Record<ReportAction['kind'], ReportTone>> = {
+  stopFailed: 'critical',
+  stop: 'warning',
+  refusal: 'warning',
+}
+const PAUSING_KINDS = ['stuck', 'budget']
+
+function subjectsOf({ view, checks, device }: AlertCase): string[] {
+  const { kind, session, request } = view
+  return [
+    ...(kind === 'check' || kind === 'unstable' || kind === 'stale' ? checks.map((id) => `check ${id}`) : []),
+    ...(device === undefined ? [] : [`device ${device}`]),
+    ...(request === undefined ? [] : [`request ${request}`]),
+    ...(session === null ? [] : [`${PAUSING_KINDS.includes(kind) ? 'pause' : kind} ${session}`]),
+  ]
+}
+
+/** The subjects of the alerts that a step may belong to, the likeliest first, and how far from one it may be. */
+function claimsOf(step: Step): [subject: string, nearMs: number][] {
+  switch (step.type) {
+    case 'stop-attempt': {
+      const cause = step.cause === 'died' ? `died ${step.root}` : `check ${step.check}`
+      return [
+        [`device ${step.device}`, step.error === null ? 1000 : NEAR_MS],
+        [cause, NEAR_MS],
+      ]
+    }
+    case 'rule-hit':
+      return step.interlock === undefined
+        ? []
+        : [
+            [`check ${step.interlock}`, NEAR_MS],
+            [`interlock ${step.root}`, NEAR_MS],
+          ]
+    case 'check-wait-end':
+      return step.checks.map((id) => [`check ${id}`, NEAR_MS])
+    case 'answer':
+      return [
+        [`request ${step.request}`, Infinity],
+        [`waiting ${step.root}`, 0],
+      ]
+    case 'hold':
+      return [[`pause ${step.root}`, 5000]]
+    case 'woken':
+      return []
+  }
+}
+
+/** What a later step follows up: a wake its refusal, and a resume its pause. */
+const threadOf = (step: Step) =>
+  step.type === 'hold' ? `hold ${step.root}` : 'rule' in step ? `rule ${step.root} ${step.rule}` : undefined
+
+const distance = ({ raisedAt, resolvedAt }: Incident, at: number) => Math.max(0, raisedAt - at, at - (resolvedAt ?? at))
+
+export function incidentsOf(facts: ReportFacts, from: number, readAlert: ReadAlert, language: Language): Incident[] {
+  const bySubject = new Map<string, Incident[]>()
+  const incidents = facts.alerts.map((record): Incident => {
+    const alert = readAlert(record, language)
+    const { id, title, kind, severity, raisedAt, resolvedAt, ending = null, session } = alert.view
+    const incident: Incident = {
+      id: `${id}-${raisedAt}`,
+      title,
+      detail: alert.cause,
+      tone: kind === 'waiting' ? 'waiting' : severity,
+      raisedAt,
+      resolvedAt,
+      ending,
+      session,
+      actions: alertActions(alert, language),
+      untold: alert.deliveries?.length === 0,
+    }
+    for (const subject of subjectsOf(alert)) entryOf(bySubject, subject, () => []).push(incident)
+    return incident
+  })
+
+  function ownerOf(step: Step): Incident | undefined {
+    for (const [subject, nearMs] of claimsOf(step)) {
+      let [nearest, least] = [undefined as Incident | undefined, nearMs]
+      for (const incident of bySubject.get(subject) ?? []) {
+        const apart = distance(incident, step.at)
+        if (apart <= least) [nearest, least] = [incident, apart]
+      }
+      if (nearest) return nearest
+    }
+    return undefined
+  }
+
+  const names = new Map(facts.sessions.map(({ id, title }) => [id, title]))
+  const threads = new Map<string | undefined, Incident>()
+  const alone = new Map<string, Incident>()
+  for (const step of facts.steps) {
+    const action = stepAction(step, language)
+    const thread = threadOf(step)
+    const followsUp = step.type === 'woken' || (step.type === 'hold' && !step.paused)
+    let owner = followsUp ? threads.get(thread) : ownerOf(step)
+    if (owner) owner.actions.push(action)
+    else if (step.at >= from) {
+      // A burst of the same step is one incident.
+      const key = `${step.root} ${action.text}`
+      owner = alone.get(key)
+      if (owner && step.at - (owner.actions.at(-1)?.at ?? owner.raisedAt) < NEAR_MS) owner.actions.push(action)
+      else {
+        const name = step.type !== 'stop-attempt' && step.root !== null && names.get(step.root)
+        owner = {
+          id: `step-${step.id}`,
+          title: name ? progressMessages[language].labelled(name, action.text) : action.text,
+          detail: action.detail,
+          tone: TONES[action.kind] ?? 'info',
+          raisedAt: step.at,
+          resolvedAt: step.at,
+          ending: null,
+          session: step.root,
+          actions: [],
+          untold: false,
+        }
+        incidents.push(owner)
+        alone.set(key, owner)
+      }
+    }
+    if (thread && owner && !followsUp) threads.set(thread, owner)
+  }
+  for (const incident of incidents) incident.actions = foldActions(incident.actions)
+  return incidents.sort((a, b) => a.raisedAt - b.raisedAt)
+}
