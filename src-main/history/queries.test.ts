@@ -157,7 +157,10 @@ test('the timeline puts failures, gears, checks, load and alerts on one axis', a
     [null, 'ok', 'failing', 'ok'],
   ])
   expect([timeline.checks.length, timeline.moreChecks]).toEqual([24, 8])
-  expect(timeline.moments).toMatchObject([{ type: 'gear', to: 'deep', sessionTitle: 'Drive' }])
+  expect(timeline.moments).toMatchObject([
+    { type: 'gear', to: 'deep', sessionTitle: 'Drive' },
+    { type: 'ending', ending: 'finished' },
+  ])
   expect(timeline.alerts).toMatchObject([{ id: 'open' }, { id: 'a', resolvedAt: start + 2 * MINUTE }])
   expect((await ask('history.moments', { session: 's', types: ['notice'] })).items).toMatchObject([
     { text: 'Check the robot' },

@@ -36,7 +36,7 @@ test.each([
 ])('a page that %s stops counting without the wait', async (_name, leave) => {
   const viewers = createViewers()
   const accept = createDashboardServer({
-    credentials: { isDashboardToken: () => true } as never,
+    credentials: { passOf: (token) => ({ token }), onRevoked: () => () => {} } as never,
     dispatch: (_method, _params, { signal }) => viewers.look(signal),
     onChanges: () => () => {},
   })
