@@ -82,6 +82,7 @@ const WORDINGS: Wordings = {
     alerts: timeline.alerts.map((alert) => retell(alert, language)),
     moments: moments(timeline.moments, say),
     checkChanges: withReason(timeline.checkChanges, say),
+    failingBefore: withReason(timeline.failingBefore, say),
   }),
   'phone.pair': withMistakes,
   'settings.get': (view, say) => ({ ...view, problems: messages(view.problems, say) }),

@@ -46,6 +46,14 @@ const ON_THE_ROVER: Work = { tool: 'bash', summary: 'ssh rover ros2 topic hz /od
 const NO_ROUTE: Ending = { outcome: 'failed', code: 'exit 255', error: 'ssh: connect to host rover: No route to host' }
 const HUNG: Ending = { outcome: 'timedOut', code: 'timeout', latencyMs: 5000 }
 
+const FLASHING = { tool: 'bash', summary: 'make flash PORT=/dev/ttyUSB0' }
+const PORT_BUSY: Ending = {
+  outcome: 'failed',
+  code: 'exit 2',
+  error: '/dev/ttyUSB0: Device or resource busy',
+  latencyMs: 800,
+}
+
 const WINDOW_TOKENS = 64_000
 
 export interface AgentPlan {
@@ -61,6 +69,8 @@ export interface SimulatedAgent {
   begin(at: number): PluginEvent[]
   /** One model request and its call. While the rover is down, it keeps trying the rover. */
   step(at: number, roverIsDown?: boolean): PluginEvent[]
+  /** The same failing call, until it is stuck. */
+  repeat(at: number): PluginEvent[]
   finish(at: number): PluginEvent[]
 }
 
@@ -111,6 +121,19 @@ export function simulateAgent(plan: AgentPlan, nextCall: () => number, notice: s
       const output = Math.round(80 + 500 * Math.random())
       const context = { used: tokens.input + tokens.cacheRead + output, window: WINDOW_TOKENS }
       return [{ type: 'usage', at, session, model, ...tokens, output, context }, call, ...steer(at, call)]
+    },
+    repeat(from) {
+      const events = [0, 1, 2, 3, 4].flatMap((attempt) => {
+        const call = { ...makeCall(from + attempt * 3000, false), ...FLASHING, ...PORT_BUSY }
+        calls.push(call)
+        return [call, ...steer(call.at, call)]
+      })
+      const { at } = events.at(-1)!
+      return [
+        ...events,
+        { type: 'control', at, session, state: { ...state!, stuck: true, health: 0 } },
+        { type: 'verdict', at, session, verdict: 'stuck', active: true, ...FLASHING },
+      ]
     },
     finish: (at) => [
       { type: 'turn-end', at, session, turn: 1, reason: 'completed', durationMs: at - beganAt },

@@ -22,7 +22,7 @@ export interface Cast {
   live(at: number): PluginEvent[]
 }
 
-/** A month of finished sessions, one at work with a finished subagent, and two that are about to ask the person. */
+/** A month of finished sessions, one at work with a finished subagent, one paused by its budget, and two that are about to ask the person. */
 export function createCast(story: Story, language: Language): Cast {
   const { titles, unreachable } = demoMessages[language]
   const told = controlModelMessages[language]
@@ -63,6 +63,16 @@ export function createCast(story: Story, language: Language): Cast {
   const asking = { cwd: telemetry, sandboxMode: 'read-only' } as const
   work({ session: 'release', title: titles.release, ...asking }, start - 25 * MINUTE, start - 2 * MINUTE)
   work({ session: 'retention', title: titles.retention, ...asking }, start - 6 * MINUTE, start - MINUTE)
+
+  const flashing = work(
+    { session: 'flashing', title: titles.flashing, cwd: rover },
+    start - 50 * MINUTE,
+    start - 48 * MINUTE,
+  )
+  past.push(...flashing.repeat(start - 48 * MINUTE), ...flashing.finish(start - 47 * MINUTE))
+  work({ session: 'backfill', title: titles.backfill, cwd: telemetry }, start - 19 * MINUTE, start - 3 * MINUTE)
+  const hugeRead = { model: MODEL, input: 12_000_000, cacheRead: 0, cacheWrite: 0, output: 0 }
+  past.push({ type: 'usage', at: start - 3 * MINUTE, session: 'backfill', ...hugeRead })
 
   const recording = { session: 'tuning', call: ++calls, tool: 'bash', summary: 'ros2 bag record /odom /imu' }
   const drive = {

@@ -4,7 +4,7 @@ import { writePrivateFile } from '#shared/node/write-file'
 import type { Dispose } from '#shared/signal'
 import { VERSION } from '#shared/version'
 import type { PluginEvent } from '#shared/wire/events'
-import { DAY } from '#shared/time'
+import { DAY, MINUTE } from '#shared/time'
 import type { Core } from '../app/start-core'
 import { createCast } from './cast'
 import { demoChecks, demoInterlock, pastResults, startDevices } from './devices'
@@ -46,6 +46,13 @@ export async function startSimulation({ context, services }: Core): Promise<Disp
   while (sent < cast.past.length) await send(cast.past.slice(sent, sent + BATCH_EVENTS))
   await services.activity.journal.markSeen(cast.seen)
   await raiseDemoRequests(services.requests, send, story.start, settings.language)
+  // Budgets follow from the prices in force: one session has just passed its own, and the day's is far off.
+  const sessionCost = Math.max(1, Math.floor(services.activity.session('backfill')?.cost.amount ?? 0))
+  settings.edit([
+    { path: ['alerts', 'budgets'], value: { sessionCost, dayCost: 5 * sessionCost } },
+    { path: ['alerts', 'pauseWhenOverBudget'], value: true },
+  ])
+  await send([{ type: 'hold', at: story.start - 3 * MINUTE, session: 'backfill', paused: true, by: 'sessionCost' }])
   // The battery is low, so the rover is stopped as soon as its check has run.
   await send([
     { type: 'drive', at: story.start, session: 'tuning', drive: 1, interlocks: ['rover'], state: 'returned' },

@@ -78,7 +78,12 @@ export async function raiseDemoRequests(
     },
   }
   for (const request of open.values()) {
-    await send([{ type: 'wait-start', at: request.since, wait: request.id, ...subjectOf(request) }])
+    const subject = { at: request.since, ...subjectOf(request) }
+    // A call's number only has to differ from the others'.
+    await send([
+      { type: 'call-start', call: request.since, ...subject },
+      { type: 'wait-start', wait: request.id, ...subject },
+    ])
     take({ asker, type: 'raised', request })
   }
 }

@@ -47,7 +47,7 @@ function Feed<Type extends 'rule-hit' | 'notice'>({ type, title, empty, session,
   const when = ({ at, session, sessionTitle }: Moment) => (
     <span className="feed-when muted small">
       {session !== only && sessionTitle && <span className="truncate">{sessionTitle}</span>}
-      <time title={format.full(at)}>{format.moment(at)}</time>
+      <time title={format.full(at)}>{format.exact(at)}</time>
     </span>
   )
   return (

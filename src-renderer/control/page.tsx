@@ -22,7 +22,9 @@ import { Interventions } from './interventions'
 import { Rules } from './rules'
 
 const isOver = ({ status }: SessionView) => status === 'ended' || status === 'lost'
-const verdictOf = ({ control }: SessionView) => (control?.stuck ? 'stuck' : control?.struggling ? 'struggling' : null)
+/** A run that ended stuck stays so, since its job was not done. */
+const verdictOf = (session: SessionView) =>
+  session.control?.stuck ? 'stuck' : session.control?.struggling && !isOver(session) ? 'struggling' : null
 
 /** The one in the address. Otherwise the one that most needed a look, which then stays however busy the others are. */
 function useChosenSession(sessions: SessionView[] | undefined) {
@@ -57,12 +59,17 @@ function SessionGauges({ session, state, spanMs }: { session: SessionView; state
     <>
       {over && (
         <Notice tone="idle" action={link}>
-          {m.lastReading(format.moment(session.lastActiveAt))}
+          {m.lastReading(format.exact(session.lastActiveAt))}
         </Notice>
       )}
-      {!over && verdict && (
-        <Notice tone={verdict === 'stuck' ? 'critical' : 'warning'} title={m[verdict]} action={link}>
-          {m[`${verdict}Hint`]}
+      {verdict && (
+        <Notice
+          tone={verdict === 'stuck' ? 'critical' : 'warning'}
+          title={over ? m.endedStuck : m[verdict]}
+          action={!over && link}
+        >
+          {over ? m.endedStuckHint : m[`${verdict}Hint`]}
+          {session.stuckOn && <code className="stuck-call wrap">{session.stuckOn}</code>}
         </Notice>
       )}
       {history.error && <Notice tone="warning">{history.error}</Notice>}
@@ -83,8 +90,12 @@ export default function ControlPage() {
   const [spanMs, setSpanMs] = useState(15 * MINUTE)
 
   function labelOf(choice: SessionView) {
-    const verdict = isOver(choice) ? null : verdictOf(choice)
-    const notes = [verdict ? m[verdict] : sessionStatus[choice.status], choice.subagent && m.subagent]
+    const verdict = verdictOf(choice)
+    const notes = [
+      verdict && m[verdict],
+      (!verdict || isOver(choice)) && sessionStatus[choice.status],
+      choice.subagent && m.subagent,
+    ]
     return [titleOf(choice), ...notes].filter(Boolean).join(' · ')
   }
   const options = choices.map((choice) => ({ value: choice.id, label: labelOf(choice) }))

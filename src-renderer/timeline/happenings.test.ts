@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest'
-import { happeningsOf } from './happenings'
+import { folded, happeningsOf, silenceOf } from './happenings'
 import { gearLanes, packRows, spansOf, stepAt } from './spans'
 
 const frame = { from: 0, to: 60, stepMs: 10, t: [0, 10, 20, 30, 40, 50] }
+const nothing = { failingBefore: [], checkChanges: [], failedCalls: [], moments: [], alerts: [] }
+const quiet: any = { ...frame, ...nothing, calls: [1], failed: [0], lost: [0], checks: [] }
+const told = (more: object) => folded(happeningsOf({ ...quiet, ...more }, 'en'), 'en').map(({ text }) => text)
 
 test('a gap ends a span', () => {
   expect(spansOf(['ok', 'ok', null, 'ok', null, null], frame)).toEqual([
@@ -13,7 +16,7 @@ test('a gap ends a span', () => {
 
 test('checks, agents and alerts are told in the order in which they happened, each with its reason', () => {
   const timeline: any = {
-    ...frame,
+    ...quiet,
     checkChanges: [{ key: 'arm', id: 'arm', state: 'failing', at: 17, exact: true, reason: 'refused' }],
     moments: [{ id: 1, type: 'agent-error', at: 12, error: { message: 'no key' } }],
     alerts: [{ id: 'a', title: 'arm', lines: ['down'], severity: 'critical', raisedAt: 19, resolvedAt: 99 }],
@@ -22,6 +25,62 @@ test('checks, agents and alerts are told in the order in which they happened, ea
     [12, 'Agent error', 'no key'],
     [17, 'arm began failing', 'refused'],
     [19, 'Alert: arm', 'down'],
+  ])
+})
+
+test('what was wrong before the range is listed, and nothing is called quiet that was not', () => {
+  const failingBefore = [{ key: 'arm', id: 'arm', state: 'failing', at: -90, exact: true }]
+  const alerts = [
+    { id: 'a', title: 'arm', lines: [], severity: 'critical', raisedAt: -80, resolvedAt: 5, ending: 'withdrawn' },
+    { id: 'b', kind: 'finished', title: 'done', lines: [], severity: 'info', raisedAt: -70, resolvedAt: null },
+  ]
+  expect(told({ failingBefore, alerts })).toEqual([
+    'arm was already failing',
+    'Alert already open: arm',
+    'No longer watched: arm',
+  ])
+  const cases = [{}, { failed: [1] }, { lost: [1] }, { checks: [{ states: ['failing'] }] }, { calls: [null] }]
+  expect(cases.map((more) => silenceOf({ ...quiet, ...more }))).toEqual([
+    'quiet',
+    'unlisted',
+    'unlisted',
+    'unlisted',
+    'unwatched',
+  ])
+})
+
+test('failed calls are listed, and a long run of one is folded only where nothing came between', () => {
+  const failedCalls = [1, 2, 3, 5, 6, 7, 8].map((at) => ({
+    id: at,
+    at,
+    tool: 'bash',
+    summary: 'make',
+    outcome: 'failed',
+  }))
+  const moments = [{ id: 1, at: 3, type: 'verdict', verdict: 'stuck', active: true }]
+  const failed = 'Failed: bash make'
+  expect(told({ failedCalls, moments })).toEqual([
+    failed,
+    failed,
+    failed,
+    'Stuck repeating a call',
+    `${failed} (4 times in 1 s)`,
+  ])
+})
+
+test('a pause is told once with its cause, and a stop is not told as a resume', () => {
+  const hold = (by?: string, more = {}) => ({ type: 'hold', session: 's', paused: !!by, by, ...more })
+  const held = [
+    hold('dayCost', { pending: true }),
+    hold('dayCost'),
+    hold(undefined, { session: 'child', paused: true }),
+  ]
+  const moments = [...held, hold(), hold('person'), { type: 'stop', session: 's' }, hold()]
+  expect(told({ moments: moments.map((moment, id) => ({ ...moment, id, at: id })) })).toEqual([
+    'Paused: today’s budget is spent',
+    'No longer paused',
+    'Paused by you',
+    'You stopped the agent',
   ])
 })
 

@@ -1,17 +1,16 @@
-import type { Moment, Timeline } from '#shared/api/history'
-import { formatSpan } from '#shared/format'
-import { kitMessages } from '#shared/messages/dashboard-kit'
+import type { CallView } from '#shared/api/activity'
+import type { AlertView } from '#shared/api/alerts'
+import type { Timeline } from '#shared/api/history'
+import { formatElapsed } from '#shared/format'
+import { alertMessages } from '#shared/messages/alerts'
 import { timelineMessages } from '#shared/messages/dashboard-timeline'
 import type { Language } from '#shared/messages/define'
-import { followUpMessages } from '#shared/messages/follow-up'
-import { listChecks } from '#shared/messages/session-state'
-import { describeEnding, describePlace } from '#shared/request-words'
-import { stopMessages } from '#shared/messages/stops'
-import { progressMessages } from '#shared/messages/progress'
-import { endingCause, endingLabel } from '#shared/progress-text'
-import { endingTone } from '../activity/progress'
-import { alertTone, CHECK_TONES, GEAR_TONES } from '../ui/status'
+import { alertTone, CHECK_TONES, OUTCOME_TONES } from '../ui/status'
 import type { Tone } from '../ui/status'
+import { describeMoment, withoutEchoes } from './moments'
+
+/** From this many, the same failure with nothing between is one row. */
+const FOLD_FROM = 4
 
 export interface Happening {
   key: string
@@ -22,118 +21,108 @@ export interface Happening {
   detail?: string | null
   /** Only the step is known, and `at` is its start. */
   approximate?: boolean
-  group: 'agents' | 'checks' | 'alerts'
+  /** It began before the range, and was still so at its start. */
+  isEarlier?: boolean
+  group: 'agents' | 'calls' | 'checks' | 'alerts'
   /** The title of the session that it happened to. */
   session?: string | null
 }
 
-const ANSWER_TONES = { allowed: 'ok', answered: 'ok', rejected: 'off', cancelled: 'off', expired: 'warning' } as const
-
-function describe(moment: Moment, language: Language): [Tone, text: string, detail?: string] | undefined {
+function ofChecks({ failingBefore, checkChanges }: Timeline, language: Language): Happening[] {
   const m = timelineMessages[language]
-  const { gear } = kitMessages[language]
-  switch (moment.type) {
-    case 'gear':
-      return [GEAR_TONES[moment.to], m.gearChanged(gear[moment.from], gear[moment.to])]
-    case 'verdict':
-      if (!moment.active) return ['ok', m.verdictEnded[moment.verdict]]
-      return [
-        moment.verdict === 'stuck' ? 'critical' : 'warning',
-        m.verdictBegan[moment.verdict],
-        `${moment.tool} ${moment.summary}`,
-      ]
-    case 'agent-error':
-      return ['critical', m.agentError, moment.error.message]
-    case 'turn-end':
-      return ['critical', m.turnFailed, moment.error?.message]
-    case 'stop-attempt': {
-      const { attempt, why } = stopMessages[language]
-      if (moment.error !== null) return ['critical', attempt.failed(moment.device, moment.attempt), moment.error]
-      return ['warning', attempt[moment.stopped ? 'stopped' : 'sent'](moment.device), why(moment)]
+  return [...failingBefore, ...checkChanges].map(({ key, id, state, at, exact, reason }, index) => {
+    const isEarlier = index < failingBefore.length
+    const text = isEarlier ? m.checkWasFailing(id) : state === 'ok' ? m.checkRecovered(id) : m.checkFailing(id)
+    const when = { at, approximate: !exact, isEarlier }
+    return {
+      key: `check ${key} ${state} ${at}`,
+      ...when,
+      tone: CHECK_TONES[state],
+      text,
+      detail: reason,
+      group: 'checks',
     }
-    case 'ending': {
-      // These two have moments of their own.
-      if (moment.ending === 'failed' || moment.ending === 'stopped') return undefined
-      const label = endingLabel(moment.ending, moment, language)
-      return [endingTone(moment.ending, moment), label, endingCause(moment, language) ?? undefined]
-    }
-    case 'compaction':
-      return ['info', progressMessages[language].compacted]
-    case 'session-lost':
-      return ['critical', m.sessionLost]
-    case 'stop':
-      return ['off', m.stopped]
-    case 'check-wait-end': {
-      const waited = m.waited(listChecks(moment.checks, language), formatSpan(moment.waitedMs, language))
-      return [moment.ending === 'ok' ? 'ok' : 'warning', waited, m.waitEndings[moment.ending]]
-    }
-    case 'answer': {
-      const text = followUpMessages[language].afterWaiting(
-        describeEnding(moment, language),
-        formatSpan(moment.waitedMs, language),
-      )
-      return [ANSWER_TONES[moment.outcome], text, moment.summary]
-    }
-    case 'told':
-      return ['ok', followUpMessages[language].told(describePlace(moment.via, language)), moment.text]
-    case 'woken':
-      return ['ok', m.woken(moment.rule)]
-    default:
-      return undefined
-  }
+  })
 }
 
-/** Everything on the timeline that has a time, as sentences, oldest first. */
-export function happeningsOf(timeline: Timeline, language: Language): Happening[] {
+function ofCall(call: CallView, language: Language): Happening {
+  const { id, at, tool, summary, outcome, code, error, sessionTitle: session } = call
+  const { calls } = timelineMessages[language]
+  const text = calls[outcome === 'blocked' || outcome === 'timedOut' ? outcome : 'failed'](`${tool} ${summary}`.trim())
+  return { key: `call ${id}`, at, tone: OUTCOME_TONES[outcome], text, detail: error ?? code, group: 'calls', session }
+}
+
+function ofAlert(alert: AlertView, from: number, language: Language): Happening[] {
+  const { id, kind, title, lines, raisedAt, resolvedAt } = alert
+  // The ending of its turn says the same.
+  if (kind === 'finished') return []
   const m = timelineMessages[language]
-  const ofAgents = timeline.moments.flatMap((moment): Happening[] => {
-    const described = describe(moment, language)
+  const common = { group: 'alerts', session: alert.place?.session } as const
+  const isEarlier = raisedAt < from
+  // The last line of an open alert is advice.
+  const [detail] = resolvedAt === null ? lines.slice(0, -1) : lines
+  const text = isEarlier ? m.alertWasOpen(title) : m.alertRaised(title)
+  const raised = {
+    key: `raised ${id} ${raisedAt}`,
+    at: raisedAt,
+    tone: alertTone(alert),
+    text,
+    detail,
+    isEarlier,
+    ...common,
+  }
+  if (resolvedAt === null) return [raised]
+  const ending = alert.ending ?? 'recovered'
+  const end = {
+    tone: ending === 'recovered' ? 'ok' : 'off',
+    text: alertMessages[language].endings[ending](title),
+  } as const
+  return [raised, { key: `resolved ${id} ${raisedAt}`, at: resolvedAt, ...end, ...common }]
+}
+
+/** Everything on the timeline that has a time, as sentences, oldest first. Within a millisecond, causes come first. */
+export function happeningsOf(timeline: Timeline, language: Language): Happening[] {
+  const ofAgents = withoutEchoes(timeline.moments).flatMap((moment): Happening[] => {
+    const described = describeMoment(moment, language)
     if (!described) return []
     const [tone, text, detail] = described
     return [
       { key: `moment ${moment.id}`, at: moment.at, tone, text, detail, group: 'agents', session: moment.sessionTitle },
     ]
   })
-
-  const ofChecks = timeline.checkChanges.map(({ key, id, state, at, exact, reason }): Happening => ({
-    key: `check ${key} ${state} ${at}`,
-    at,
-    tone: CHECK_TONES[state],
-    text: state === 'ok' ? m.checkRecovered(id) : m.checkFailing(id),
-    detail: reason,
-    approximate: !exact,
-    group: 'checks',
-  }))
-
-  const ofAlerts = timeline.alerts.flatMap((alert): Happening[] => {
-    const { id, title, lines, raisedAt, resolvedAt } = alert
-    const session = alert.place?.session
-    const raised = {
-      key: `raised ${id} ${raisedAt}`,
-      at: raisedAt,
-      tone: alertTone(alert),
-      text: m.alertRaised(title),
-      detail: lines[0],
-      group: 'alerts',
-      session,
-    } as const
-    if (resolvedAt === null) return [raised]
-    return [
-      raised,
-      {
-        key: `resolved ${id} ${raisedAt}`,
-        at: resolvedAt,
-        tone: 'ok',
-        text: m.alertResolved(title),
-        group: 'alerts',
-        session,
-      },
-    ]
-  })
-
-  return [...ofChecks, ...ofAgents, ...ofAlerts]
-    .filter(({ at }) => at >= timeline.from && at <= timeline.to)
+  return [
+    ...ofChecks(timeline, language),
+    ...timeline.failedCalls.map((call) => ofCall(call, language)),
+    ...ofAgents,
+    ...timeline.alerts.flatMap((alert) => ofAlert(alert, timeline.from, language)),
+  ]
+    .filter(({ at, isEarlier }) => isEarlier || (at >= timeline.from && at <= timeline.to))
     .sort((a, b) => a.at - b.at)
+}
+
+/** A call that fails over and over is one row, at its first time. Anything between ends the row, so the order holds. */
+export function folded(happenings: Happening[], language: Language): Happening[] {
+  const runs: Happening[][] = []
+  for (const one of happenings) {
+    const last = runs.at(-1)?.[0]
+    const isSame =
+      one.group === 'calls' && (['text', 'detail', 'session'] as const).every((field) => one[field] === last?.[field])
+    if (isSame) runs.at(-1)!.push(one)
+    else runs.push([one])
+  }
+  return runs.flatMap((run) => {
+    if (run.length < FOLD_FROM) return run
+    const [first, last] = [run[0]!, run.at(-1)!]
+    const span = formatElapsed(Math.max(1000, last.at - first.at), language)
+    return { ...first, text: timelineMessages[language].repeated(first.text, run.length, span) }
+  })
+}
+
+/** Why the list is empty. The counts and states outlast the single calls and results. */
+export function silenceOf({ calls, failed, lost, checks, truncated }: Timeline): 'unwatched' | 'unlisted' | 'quiet' {
+  const wentWrong =
+    truncated || [...failed, ...lost].some(Boolean) || checks.some(({ states }) => states.includes('failing'))
+  return wentWrong ? 'unlisted' : calls.every((count) => count === null) ? 'unwatched' : 'quiet'
 }
 
 const GRAVITY: Partial<Record<Tone, number>> = { warning: 1, critical: 2 }
@@ -159,7 +148,7 @@ export function toldAt(
   const [from, to] = [start - stepMs, start + 2 * stepMs]
   const open = alerts.filter(({ raisedAt, resolvedAt }) => raisedAt < from && (resolvedAt ?? Infinity) >= to)
   return [
-    ...happenings.filter(({ at }) => at >= from && at < to),
+    ...happenings.filter(({ at, isEarlier }) => !isEarlier && at >= from && at < to),
     ...open.map((alert) => ({ key: `open ${alert.id} ${alert.raisedAt}`, tone: alertTone(alert), text: alert.title })),
   ]
 }

@@ -1,36 +1,23 @@
-import { CircleCheck } from 'lucide-react'
 import { useMemo, useRef, useState } from 'react'
 import type { Timeline } from '#shared/api/history'
-import { kitMessages } from '#shared/messages/dashboard-kit'
 import { timelineMessages } from '#shared/messages/dashboard-timeline'
 import { MINUTE } from '#shared/time'
 import { useLanguage, useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { useNow } from '../store/visibility'
-import { EmptyState, Notice } from '../ui/feedback'
+import { Notice } from '../ui/feedback'
 import { useFormat } from '../ui/format'
 import { Card } from '../ui/layout'
-import { Status } from '../ui/status'
-import { Table } from '../ui/table'
 import { endOf, startOf, stepLabel, timeTicks } from '../ui/time-axis'
 import { Cursor } from './cursor'
 import { happeningsOf } from './happenings'
-import type { Happening } from './happenings'
 import { placed, shareOf } from './lane'
 import { AgentLanes, AlertLanes, CheckLanes, ComputerLanes } from './lanes'
 import { stepAt } from './spans'
+import { Story } from './story'
 
 /** Past this, a label would run off the end of the axis. */
 const LAST_LABEL_SHARE = 0.94
-
-const what = ({ tone, text, detail }: Happening) => (
-  <Status tone={tone} past>
-    <span title={[text, detail].filter(Boolean).join('\n')}>
-      {text}
-      {detail && <span className="muted"> · {detail}</span>}
-    </span>
-  </Status>
-)
 
 interface TimelineViewProps {
   timeline: Timeline
@@ -41,7 +28,6 @@ interface TimelineViewProps {
 
 export function TimelineView({ timeline, pinned, onPin, onZoom }: TimelineViewProps) {
   const m = useMessages(timelineMessages)
-  const kit = useMessages(kitMessages)
   const language = useLanguage()
   const format = useFormat()
   const now = useNow(MINUTE)
@@ -52,24 +38,11 @@ export function TimelineView({ timeline, pinned, onPin, onZoom }: TimelineViewPr
   const step = stepAt(timeline, hovered ?? pinned ?? -1)
   const axis = timeTicks(startOf(timeline), endOf(timeline), 8, format)
 
-  const when = ({ at, approximate }: Happening) =>
-    approximate ? (
-      <time className="muted">{m.about(format.dateTime(at))}</time>
-    ) : (
-      <time className="muted" title={format.full(at)}>
-        {format.moment(at)}
-      </time>
-    )
+  function showAt(at: number) {
+    onPin(at)
+    lanes.current?.scrollIntoView({ block: 'center' })
+  }
 
-  // Of time that it did not see, Belfry cannot say that all was well.
-  const watched = timeline.calls.some((calls) => calls !== null)
-  const quiet = !watched ? (
-    <EmptyState title={kit.noData}>{m.gap}</EmptyState>
-  ) : (
-    <EmptyState icon={CircleCheck} title={m.quiet}>
-      {m.quietHelp}
-    </EmptyState>
-  )
   return (
     <>
       {timeline.truncated && <Notice tone="info">{m.truncated}</Notice>}
@@ -110,30 +83,7 @@ export function TimelineView({ timeline, pinned, onPin, onZoom }: TimelineViewPr
           />
         </div>
       </Card>
-      <Card title={m.happened} note={happenings.length > 0 && m.happenedHint} flush>
-        <Table
-          label={m.happened}
-          rows={happenings.toReversed()}
-          rowKey={({ key }) => key}
-          selected={happenings.find(({ at }) => at === pinned)?.key}
-          maxHeight={380}
-          empty={quiet}
-          onOpen={({ at }) => {
-            onPin(at)
-            lanes.current?.scrollIntoView({ block: 'center' })
-          }}
-          columns={[
-            { header: m.time, width: 140, cell: when },
-            { header: m.event, cell: what },
-            {
-              header: m.source,
-              width: '22%',
-              optional: true,
-              cell: ({ session, group }) => <span className="muted">{session ?? m.groups[group]}</span>,
-            },
-          ]}
-        />
-      </Card>
+      <Story timeline={timeline} happenings={happenings} pinned={pinned} onOpen={showAt} />
     </>
   )
 }

@@ -20,6 +20,8 @@ const orMissing =
 /** Three digits are as many as the eye takes in. */
 const short = (value: number) => String(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)))
 
+const isToday = (at: number) => new Date(at).toDateString() === new Date().toDateString()
+
 export function createFormat(language: Language) {
   const m = kitMessages[language]
   const numbers = (options: Intl.NumberFormatOptions) => lazily(() => new Intl.NumberFormat(language, options))
@@ -28,6 +30,7 @@ export function createFormat(language: Language) {
   const tiny = numbers({ maximumSignificantDigits: 2 })
   const time = dates({ ...CLOCK, second: '2-digit' })
   const dateTime = dates({ ...CALENDAR, ...CLOCK })
+  const dateAndSecond = dates({ ...CALENDAR, ...CLOCK, second: '2-digit' })
 
   return {
     number: orMissing((value) => (Math.abs(value) < 0.1 ? tiny(value) : plain(value))),
@@ -53,7 +56,9 @@ export function createFormat(language: Language) {
     dateTime: orMissing(dateTime),
     full: orMissing(dates({ year: 'numeric', ...CALENDAR, ...CLOCK, second: '2-digit' })),
     /** The time alone today, and with its date before that. */
-    moment: orMissing((at) => (new Date(at).toDateString() === new Date().toDateString() ? time(at) : dateTime(at))),
+    moment: orMissing((at) => (isToday(at) ? time(at) : dateTime(at))),
+    /** The same, always with seconds. */
+    exact: orMissing((at) => (isToday(at) ? time(at) : dateAndSecond(at))),
     money: orMissing(formatMoney),
     /** A "+" marks an amount that leaves out models with no price. */
     cost({ amount, currency, unpricedModels }: Cost): string {

@@ -85,7 +85,7 @@ export interface CheckChange {
   id: string
   state: 'failing' | 'ok'
   at: number
-  /** False once the single results have been rolled up: `at` is then the start of the step. */
+  /** False only in what version 0.1.0 stored, once its single results are gone. */
   exact: boolean
   reason: string | null
 }
@@ -100,13 +100,17 @@ export interface Timeline extends Frame {
   /** 24 at most, those that failed in the range first. `moreChecks` counts the rest. */
   checks: { key: string; id: string; workspace: string | null; states: (CheckState | null)[] }[]
   moreChecks: number
-  /** For the latest 100 times that one of `checks` failed, oldest first. */
+  /** For the latest 250 times that a check failed, oldest first. */
   checkChanges: CheckChange[]
+  /** How the checks that were failing at `from` began to. */
+  failingBefore: CheckChange[]
+  /** Those that failed, timed out or were blocked: the latest 300, oldest first. */
+  failedCalls: CallView[]
   /** Gear changes, verdicts, agent errors, failed turns and lost sessions: the latest 500, oldest first. */
   moments: Moment[]
-  /** Those open at some time in the range: the latest 500, oldest first. */
+  /** Those open at some time in the range, but for other sessions': the latest 500, oldest first. */
   alerts: AlertView[]
-  /** Older changes, moments or alerts were left out. */
+  /** Older changes, calls, moments or alerts were left out. */
   truncated: boolean
   /** When Belfry was not running or the computer slept. */
   gaps: { from: number; to: number }[]

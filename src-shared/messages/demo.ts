@@ -5,6 +5,8 @@ export const demoMessages = defineMessages(
     banner:
       'This is a demo: every agent, device and reading in it is simulated. Ctrl+C ends it and removes its folder.',
     titles: {
+      flashing: 'Flash the motor controller',
+      backfill: 'Summarise last year’s drive logs',
       tuning: 'Tune the wheel odometry on the rover',
       subagent: 'Find where encoder ticks are converted',
       release: 'Prepare the telemetry service’s release',
@@ -30,6 +32,8 @@ export const demoMessages = defineMessages(
   {
     banner: '这是演示：其中的智能体、设备和读数都是模拟的。按 Ctrl+C 结束并删除其文件夹。',
     titles: {
+      flashing: '烧录电机控制器',
+      backfill: '汇总去年的行驶日志',
       tuning: '调校小车的轮式里程计',
       subagent: '查找编码器脉冲的换算位置',
       release: '准备发布遥测服务',

@@ -38,15 +38,21 @@ export function moments(
   }))
 }
 
-/** Those that were open at some time in the range. */
-export function alerts({ db, now }: Source, query: ListQuery & { resolvedOnly?: boolean }): Paged<AlertView> {
+/** Those that were open at some time in the range. With a `session`, its own and those that are about none. */
+export function alerts(
+  { db, now }: Source,
+  query: ListQuery & { resolvedOnly?: boolean; session?: string },
+): Paged<AlertView> {
   const [from, to] = boundsOf(query.range, now)
   const rows = db.all<[number, number, string]>(
     `SELECT raised, n, alert FROM alerts INDEXED BY alerts_by_raised WHERE (raised, n) < (?, ?) AND t >= ? AND open <= ?
+       AND (? OR alert ->> 'session' IS NULL OR alert ->> 'session' IN (SELECT id FROM sessions WHERE n IN ${LIST}))
      ORDER BY raised DESC, n DESC LIMIT ?`,
     ...positionOf(query.cursor, [to, 0]),
     from,
     query.resolvedOnly ? 0 : 1,
+    Number(query.session === undefined),
+    JSON.stringify(query.session === undefined ? [] : familyOf(db, query.session)),
     query.limit + 1,
   )
   return pageOf(rows, query.limit, ([, , alert]) => parseStored<AlertView>(alert))

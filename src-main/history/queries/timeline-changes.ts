@@ -1,104 +1,73 @@
 import type { Frame } from '#shared/api/activity'
 import type { CheckChange } from '#shared/api/history'
 import type { CheckState } from '#shared/checks/status'
-import { HOUR, MINUTE } from '#shared/time'
-import { STATES } from '../store/check-summary'
-import type { Run } from '../store/check-summary'
-import { LIST } from '../store/records'
-import { floorTo } from '../time'
+import { OUTAGE_COLUMNS, outagesAfter } from '../store/outages'
+import type { Outage } from '../store/outages'
+import { knownChecks } from './checks'
 import type { KnownCheck } from './checks'
 import type { Source } from './source'
+import { changesInResults } from './timeline-old-changes'
 
-/** Each takes a few look-ups to time. */
-const MAX_OUTAGES = 100
+const MAX_OUTAGES = 250
 
-type Window = [from: number, to: number]
-
-/** Steps in which a check failed, with no passing step between them. */
-interface Outage {
-  check: KnownCheck
-  first: number
-  last: number
-  /** The first passing step after them. */
-  over?: number
-}
-
-function outagesOf(check: KnownCheck, states: (CheckState | null)[]): Outage[] {
-  const outages: Outage[] = []
-  states.forEach((state, step) => {
-    const latest = outages.at(-1)
-    const open = latest?.over === undefined ? latest : undefined
-    if (state === 'failing' && !open) outages.push({ check, first: step, last: step })
-    else if (state === 'failing' && open) open.last = step
-    else if (state === 'ok' && open) open.over = step
-  })
-  return outages
-}
-
-/** The starts of the spans that touch the window, as a list for SQL. */
-function spansIn([from, to]: Window, spanMs: number): string {
-  const starts: number[] = []
-  for (let t = floorTo(from, spanMs); t < to; t += spanMs) starts.push(t)
-  return JSON.stringify(starts)
-}
-
-/** The first or last result with this state in the window. Hourly summaries say where it is worth reading results. */
-function findRun({ db }: Source, check: KnownCheck, state: CheckState, end: 'first' | 'last', [from, to]: Window) {
-  const order = end === 'first' ? 'ASC' : 'DESC'
-  const found = check.unstored.filter(([at, its]) => its === state && at >= from && at < to)
-  const hours = db.all<[number]>(
-    `SELECT t FROM check_summaries WHERE step = ? AND t IN ${LIST} AND n = ? AND summary ->> ${STATES.indexOf(state)} > 0
-     ORDER BY t ${order}`,
-    HOUR,
-    spansIn([from, to], HOUR),
-    check.n ?? -1,
+/** Those that touch the frame, with what is not stored yet, oldest first. One more than the limit shows that there are more. */
+function outagesIn(source: Source, { from, to }: Frame): { check: KnownCheck; outage: Outage }[] {
+  const read = (where: string, ...values: number[]) =>
+    source.db.all<[number, ...Outage]>(`SELECT n, ${OUTAGE_COLUMNS} FROM outages ${where}`, ...values)
+  const open = new Map(read("INDEXED BY outages_open WHERE state = 'failing'").map(([n, ...outage]) => [n, outage]))
+  const over = read(
+    "WHERE t >= ? AND began < ? AND state != 'failing' ORDER BY t DESC LIMIT ?",
+    from,
+    to,
+    MAX_OUTAGES + 1,
   )
-  for (const [hour] of hours) {
-    const run = db.value<string>(
-      `SELECT run.value FROM check_runs, json_each(runs) AS run
-       WHERE t IN ${LIST} AND n = ? AND instr(runs, ?) AND run.value ->> 1 = ? AND run.value ->> 0 >= ? AND run.value ->> 0 < ?
-       ORDER BY t ${order}, run.value ->> 0 ${order} LIMIT 1`,
-      spansIn([Math.max(from, hour), Math.min(to, hour + HOUR)], MINUTE),
-      check.n ?? -1,
-      `"${state}"`,
-      state,
-      from,
-      to,
+  const checks = knownChecks(source)
+  const byNumber = new Map(checks.map((check) => [check.n, check]))
+  return [
+    ...over.flatMap(([n, ...outage]) => (byNumber.has(n) ? { check: byNumber.get(n)!, outage } : [])),
+    ...checks.flatMap((check) => outagesAfter(open.get(check.n!), check.unstored).map((outage) => ({ check, outage }))),
+  ]
+    .filter(
+      ({ check, outage: [began, t, state] }) =>
+        began < to && t + (state === 'failing' ? check.about.holdMs : 0) >= from,
     )
-    if (!run) continue
-    found.unshift(JSON.parse(run) as Run)
-    break
-  }
-  return found.at(end === 'first' ? 0 : -1)
+    .sort((a, b) => a.outage[0] - b.outage[0])
 }
 
-function changesOf(source: Source, { t, stepMs }: Frame, { check, first, last, over }: Outage): CheckChange[] {
-  const during = (step: number): Window => [t[step]!, t[step]! + stepMs]
-  const change = (state: CheckChange['state'], run: Run | undefined, step: number): CheckChange => ({
-    key: check.key,
-    id: check.about.id,
-    state,
-    at: run?.[0] ?? t[step]!,
-    exact: !!run,
-    reason: run?.[3][0] ?? null,
-  })
-  // A check that is failing in the first step may have begun long before.
-  const began = first ? [change('failing', findRun(source, check, 'failing', 'first', during(first)), first)] : []
-  // A step shows its worst state, so the recovery may lie within the last failing one.
-  const lastFailure = findRun(source, check, 'failing', 'last', during(last))
-  const recovery =
-    (lastFailure && findRun(source, check, 'ok', 'first', [lastFailure[0], during(last)[1]])) ??
-    (over === undefined ? undefined : findRun(source, check, 'ok', 'first', during(over)))
-  return recovery || over !== undefined ? [...began, change('ok', recovery, over ?? last)] : began
-}
-
-/** When the checks began failing and recovered, timed by their results rather than by the frame's steps. */
+/** When the checks began failing and recovered in the frame, and which were failing when it began. */
 export function checkChanges(
   source: Source,
   frame: Frame,
   lanes: { check: KnownCheck; states: (CheckState | null)[] }[],
 ) {
-  const outages = lanes.flatMap(({ check, states }) => outagesOf(check, states)).sort((a, b) => a.last - b.last)
-  const changes = outages.slice(-MAX_OUTAGES).flatMap((outage) => changesOf(source, frame, outage))
-  return { items: changes.sort((a, b) => a.at - b.at), truncated: outages.length > MAX_OUTAGES }
+  const outages = outagesIn(source, frame)
+  const items: CheckChange[] = []
+  const failingBefore: CheckChange[] = []
+  for (const { check, outage } of outages.slice(-MAX_OUTAGES)) {
+    const [began, t, state, reason, inherited] = outage
+    const about = { key: check.key, id: check.about.id }
+    const start = { ...about, state: 'failing', at: began, exact: !inherited, reason } as const
+    if (began < frame.from) failingBefore.push(start)
+    else if (!inherited) items.push(start)
+    if (state === 'ok' && t < frame.to) items.push({ ...about, state, at: t, exact: true, reason: null })
+  }
+
+  const oldUntil = source.db.meta<number>('outagesFrom') ?? -1
+  const old = frame.from <= oldUntil ? changesInResults(source, frame, lanes) : undefined
+  for (const { check, states } of old ? lanes : []) {
+    if (states[0] === 'failing' && !failingBefore.some(({ key }) => key === check.key))
+      failingBefore.push({
+        key: check.key,
+        id: check.about.id,
+        state: 'failing',
+        at: frame.from,
+        exact: false,
+        reason: null,
+      })
+  }
+  return {
+    items: [...(old?.items.filter(({ at }) => at <= oldUntil) ?? []), ...items].sort((a, b) => a.at - b.at),
+    failingBefore,
+    truncated: outages.length > MAX_OUTAGES || old?.truncated === true,
+  }
 }

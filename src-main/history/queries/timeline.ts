@@ -11,6 +11,7 @@ import { alerts, moments } from './logs'
 import { scopesOf, stepTallies } from './range-stats'
 import { awakeSteps, gapsIn } from './source'
 import type { Source } from './source'
+import { failedCalls } from './timeline-calls'
 import { checkChanges } from './timeline-changes'
 
 const MAX_LANES = 24
@@ -25,6 +26,7 @@ const MARKED: MomentType[] = [
   'compaction',
   'session-lost',
   'stop',
+  'hold',
   'check-wait-end',
   'woken',
   'answer',
@@ -84,8 +86,14 @@ export function timeline(source: Source, { range, session }: { range: TimeRange;
 
   const marks = { range: { spanMs: frame.to - frame.from, to: frame.to }, limit: MAX_MARKS }
   const happened = moments(source, { ...marks, session, types: MARKED })
-  const raised = alerts(source, marks)
+  const raised = alerts(source, { ...marks, session })
   const changes = checkChanges(source, frame, lanes)
+  const failures = failedCalls(
+    source,
+    frame,
+    tallies.map((tally) => tally?.sums),
+    session,
+  )
   return {
     ...frame,
     calls: tallies.map((tally) => (tally ? finishedCalls(tally.sums) : null)),
@@ -98,9 +106,11 @@ export function timeline(source: Source, { range, session }: { range: TimeRange;
       .map(({ check: { key, about }, states }) => ({ key, id: about.id, workspace: about.workspace, states })),
     moreChecks: all.length - lanes.length,
     checkChanges: changes.items,
+    failingBefore: changes.failingBefore,
+    failedCalls: failures.items,
     moments: happened.items.reverse(),
     alerts: raised.items.reverse(),
-    truncated: changes.truncated || happened.next !== null || raised.next !== null,
+    truncated: changes.truncated || failures.truncated || happened.next !== null || raised.next !== null,
     gaps: gapsIn(source, frame).slice(-MAX_MARKS),
   }
 }

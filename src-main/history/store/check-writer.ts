@@ -6,6 +6,7 @@ import { addRun, emptySummary, mergeSummary, packSummary } from './check-summary
 import type { PackedSummary, Run } from './check-summary'
 import { parseStored } from './database'
 import type { Database } from './database'
+import { writeOutages } from './outages'
 
 export const CHECK_TIERS = [MINUTE, 10 * MINUTE, HOUR, 6 * HOUR, DAY] as const
 /** The finer summaries go sooner than the rest of the history. */
@@ -75,6 +76,7 @@ export function writeChecks(db: Database, pending: PendingChecks, now: number): 
       return [t, packSummary(summary)]
     })
     addToSummaries(db, n, parts, now)
+    writeOutages(db, n, runs)
   }
 }
 

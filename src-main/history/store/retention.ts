@@ -21,6 +21,7 @@ const checkTier = (step: number) => tier('check_summaries', step)
 const EVERYTHING: Rows[] = [
   all('check_runs'),
   all('calls'),
+  all('outages'),
   all('moments'),
   ...TIERS.flatMap((step) => [tier('control', step), tier('tallies', step)]),
   ...CHECK_TIERS.map(checkTier),
@@ -35,6 +36,7 @@ const SHEDDING: [Rows, number][] = [
   [checkTier(MINUTE), 7 * HOUR],
   [checkTier(10 * MINUTE), 2 * DAY],
   [all('calls'), DAY],
+  [all('outages'), DAY],
   [tier('control', MINUTE), 2 * DAY],
   [all('moments'), 7 * DAY],
   [all('calls'), MINUTE],

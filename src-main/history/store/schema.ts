@@ -57,6 +57,19 @@ export const MIGRATIONS = [
   `
   CREATE TABLE session_work (scope INTEGER PRIMARY KEY, work TEXT NOT NULL);
   CREATE TRIGGER work_goes_with_session AFTER DELETE ON sessions BEGIN DELETE FROM session_work WHERE scope = old.n; END;
+
+  CREATE TABLE outages (
+    n INTEGER NOT NULL, began INTEGER NOT NULL, t INTEGER NOT NULL, state TEXT NOT NULL, reason TEXT, inherited INTEGER NOT NULL,
+    PRIMARY KEY (n, began)
+  ) WITHOUT ROWID;
+  CREATE INDEX outages_by_time ON outages (t);
+  CREATE INDEX outages_open ON outages (n) WHERE state = 'failing';
+  -- Earlier outages are read from the results. Those that are still going on are carried over.
+  INSERT INTO meta SELECT 'outagesFrom', t FROM checks ORDER BY t DESC LIMIT 1;
+  INSERT INTO outages SELECT n, run ->> 0, run ->> 0, 'failing', run ->> 3, 1 FROM (
+    SELECT n, iif(json_valid(runs), runs -> '$[#-1]', NULL) AS run
+    FROM (SELECT n, '[' || replace(recent, char(10), ',') || ']' AS runs FROM checks)
+  ) WHERE run ->> 1 = 'failing';
   `,
 ]
 

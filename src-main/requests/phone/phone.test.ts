@@ -174,6 +174,15 @@ it('serves two channels of one bot over one connection, and quotes replies only 
   expect([done.length, listening().meddling]).toEqual([1, []])
 })
 
+it('resumes all that a budget has paused, and tells projects of one name apart', async () => {
+  const { tell, press, write, hub, done } = await openRig('telegram')
+  hub.sessions.push({ ...hub.sessions[0], id: 's2', cwd: '/yard/rover' })
+  const card = await tell([{ id: 'a2', kind: 'budget', paused: ['s1', 's2'] }])
+  await press(card.id, 'Resume all 2')
+  expect(done).toEqual([{ method: 'alerts.resume', id: 'a2' }])
+  expect((await write('/status')).text).toMatch(/lab\/rover[^]*yard\/rover/)
+})
+
 it('answers Feishu in time for a slow stop, and tells the outcome in a message', async () => {
   const { service, tell, hub, results } = await openRig('feishu')
   let finish
