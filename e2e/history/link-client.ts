@@ -27,7 +27,7 @@ export async function connectAsPlugin(belfry: Belfry, secret: string = randomUUI
   await once(socket, 'open')
   socket.send(JSON.stringify({ type: 'challenge', protocol: PROTOCOL_VERSION, version: VERSION, challenge: 'c' }))
   await once(socket, 'message')
-  socket.send(JSON.stringify({ type: 'hello', instance, secret }))
+  socket.send(JSON.stringify({ type: 'hello', instance, secret, answers: true }))
 
   const client = {
     socket,

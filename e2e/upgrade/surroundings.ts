@@ -16,7 +16,12 @@ export async function startSurroundings(scratch: Scratch) {
 export async function readPast(belfry: Belfry, to: number) {
   const items = async (method: string, params = {}) => (await belfry.api(method, params)).items
   const range = { spanMs: 3_600_000, to }
-  const { today: _byTimeZone, ...totals } = await belfry.api('activity.totals')
+  const {
+    today: _byTimeZone,
+    perHour: _byTheClock,
+    budgets: _fromSettings,
+    ...totals
+  } = await belfry.api('activity.totals')
   const { outcomes, tools, errorCodes, blockCodes, latency } = await belfry.api('activity.board', { range })
   return {
     totals,
