@@ -5,4 +5,6 @@ export interface PlainCall {
   args: unknown
   /** The workspace in which it runs. */
   folder: string
+  /** Where earlier calls have taken a persistent shell. */
+  shellFolder?: string
 }

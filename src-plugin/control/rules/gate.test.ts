@@ -12,6 +12,21 @@ const withRules = (...feedforward: object[]) => startRig({ feedforward })
 const noReboot = { id: 'no-reboot', pattern: 'reboot', action: 'deny' }
 const interlock = { id: 'motion', pattern: 'ros2 .*cmd_vel', unless: 'robot' }
 
+test('a script is looked for where earlier calls have taken a persistent shell', async () => {
+  const cwd = scratchFolder()
+  mkdirSync(join(cwd, 'a', 'b'), { recursive: true })
+  writeFileSync(join(cwd, 'a', 'b', 'go.sh'), 'armctl move 3')
+  const agent = withRules({ id: 'arm', programs: ['armctl'], unless: 'robot' }).session('s', { cwd })
+  const persistent = (command: string) => agent.act('bash', { command })
+  await agent.bash('cd a/b')
+  await persistent('(cd a/b)')
+  expect(await persistent('sh go.sh')).toBeUndefined()
+  for (const command of ['cd a', 'cd missing', 'cd b && ls']) await persistent(command)
+  expect(await persistent('sh go.sh')).toContain('go.sh')
+  await persistent('cd ..')
+  expect(await persistent('sh go.sh')).toBeUndefined()
+})
+
 describe('the built-in rule', () => {
   test.each([
     ['allowed-once', undefined, 'asked'],

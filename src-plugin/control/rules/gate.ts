@@ -29,6 +29,7 @@ import { explainCheck, isWorthWaiting } from './interlock'
 import type { Grace } from './interlock'
 import type { RuleBook } from './rule-book'
 import { explainScript } from './script'
+import { followShellFolders } from './shell-folders'
 import type { Wakes } from './wakes'
 
 interface Case {
@@ -56,6 +57,7 @@ export class Gate {
   /** Undefined for a call that was tried, and set nothing off. */
   readonly #cases = new WeakMap<HostCall, Case | undefined>()
   readonly #machine = thisMachine()
+  readonly #folders = followShellFolders(this.#machine)
 
   constructor(services: PluginServices, parts: Parts) {
     this.#services = services
@@ -77,7 +79,11 @@ export class Gate {
       // The built-in rule alone never refuses a call that it has not asked about.
       const found =
         this.#cases.has(call) || this.#parts.book.rules.length === 0 ? this.#cases.get(call) : this.#open(call)
-      return found && (this.#rule(call, this.#verdict(call, found.findings), found.answer) ?? this.#admit(call, found))
+      const refusal =
+        found && (this.#rule(call, this.#verdict(call, found.findings), found.answer) ?? this.#admit(call, found))
+      if (refusal === undefined && this.#parts.book.rules.length > 0)
+        this.#folders.follow(call, () => this.#plain(call))
+      return refusal
     } catch (error) {
       reportCaught('the guard', error)
       const restricted = this.#parts.book.rules.some(({ action }) => action === 'deny' || action === 'ask')
@@ -101,7 +107,7 @@ export class Gate {
   }
 
   #plain(call: HostCall): PlainCall {
-    return plainCall(call, this.#services.observer.cwdOf)
+    return this.#folders.place(call, plainCall(call, this.#services.observer.cwdOf))
   }
 
   #verdict(call: HostCall, findings: Findings): Verdict {

@@ -90,7 +90,7 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
       steering: { rootOf: (agent: unknown) => agent, onTurnEnd: never, onStop: never, onResume: never },
       offerTool: (tool: any) => (tools.set(tool.name, tool), () => tools.delete(tool.name)),
       drives: { admit: () => undefined, news: followNews(() => 'en') },
-      cwdOf: () => WORKSPACE,
+      cwdOf: (agent: any) => agent.session.header.cwd ?? WORKSPACE,
       isSubagent: (agent: any) => agent.session.header.origin === 'subagent',
     },
   } as any)

@@ -10,6 +10,7 @@ const SPAWNS =
 /** What is given to one of these is printed, searched for or opened. */
 const TAKES_TEXT =
   /(?:^|\.)(?:e?print\w*|puts|say|echo|log|debug|info|warn\w*|\w*error|\w*exception|critical|die|exit|input|write\w*|open|read\w*|exists\w*|is_?file|search|match|test|find\w*|compile|r?index\w*|count|includes|replace\w*|sub|(?:starts|ends)_?with|require|getlogger|add_argument|argumentparser|assert\w*)$/i
+const LEADS_VALUE = /^(?:return|yield|in|of|if|else|or|and)$/
 const OPENS = /^[([{]$/
 const CLOSES = /^[)\]}]$/
 const MAX_LIST_TOKENS = 200
@@ -66,6 +67,14 @@ const namesThatGrow = (tokens: Token[]): Set<string> =>
 const isCompared = (token: Token | undefined): boolean =>
   isSign(token, /^[=!]=+$/) || (token?.kind === 'name' && /^(?:in|not|from|import|print|puts|echo)$/.test(token.value))
 
+/** As in `{ "armctl": 1 }` and `settings["armctl"]`. */
+function isKey(tokens: Token[], at: number): boolean {
+  const [owner, before, after] = [tokens[at - 2], tokens[at - 1], tokens[at + 1]]
+  if (isSign(after, /^:$/)) return isSign(before, /^[{,\n]$/)
+  const isIndexed = owner?.kind === 'name' ? !LEADS_VALUE.test(owner.value) : isSign(owner, /^\]$/)
+  return isIndexed && isSign(before, /^\[$/) && isSign(after, /^\]$/)
+}
+
 /**
  * The commands that Python, JavaScript or the like may run: in code that can start a process at all, each text and list of
  * texts that is not plainly printed, compared or opened.
@@ -87,7 +96,7 @@ export function commandsIn(code: string, language: CodeLanguage): CodeCommand[] 
     if (token.kind !== 'text' || (!spawns && token.prefix !== '`')) continue
     const callee = callees.at(-1) || callees.at(-2) || ''
     const isDocstring = callees.length === 0 && (!before || isSign(before, /^\n$/)) && token.prefix !== '`'
-    if (TAKES_TEXT.test(callee) || isDocstring || isCompared(before) || isCompared(after)) continue
+    if (TAKES_TEXT.test(callee) || isDocstring || isCompared(before) || isCompared(after) || isKey(tokens, at)) continue
 
     const isOneWord = !/\s/.test(token.value) || /^[a-z]:[\\/].*\.\w+$/i.test(token.value)
     const owner = tokens[at - (isSign(before, OPENS) ? 3 : 2)]

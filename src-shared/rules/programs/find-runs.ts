@@ -1,3 +1,4 @@
+import type { PlainCall } from '../../plain-call'
 import { flatten, invocationsOf, readCommands } from '../../shell/invocations'
 import type { Invocation, ShellCall } from '../../shell/invocations'
 import { ShellState } from '../../shell/shell-state'
@@ -6,7 +7,7 @@ import type { Machine } from '../machine'
 import { NO_VALUES } from '../pieces'
 import { beginsCommand } from './arguments'
 import { BLANK } from './code-tokens'
-import { interpreted, takesText } from './kinds'
+import { interpreted, isUnknownName, takesText } from './kinds'
 import { mentions } from './names'
 import type { Program } from './names'
 import type { Runs } from './run'
@@ -21,12 +22,13 @@ const BARE_NAME = /^[\w-]+$/
 function mayHide(programs: Program[], invocation: Invocation): boolean {
   const { program, words, outer } = invocation
   if (outer || !BARE_NAME.test(words[0] ?? '-') || program === 'find' || isFd(program)) return true
+  if (isUnknownName(words[0] ?? '')) return true
   if (interpreted(invocation) || taskOf(invocation) || invocation.placeholder !== undefined) return true
   return !takesText(invocation) && words.some((_word, at) => at > 0 && beginsCommand(programs, words, at))
 }
 
 /** The commands of a call that may run one of the programs. */
-export function findRuns(programs: Program[], shell: ShellCall, workspace: string, machine: Machine): Runs {
+export function findRuns(programs: Program[], shell: ShellCall, call: PlainCall, machine: Machine): Runs {
   const tree = invocationsOf(shell)
   if (!tree) {
     const [invocation] = flatten(readCommands(BLANK, 'bash') ?? [])
@@ -36,8 +38,11 @@ export function findRuns(programs: Program[], shell: ShellCall, workspace: strin
   const concerns = (one: Invocation) =>
     mayHide(programs, one) || mentions(programs, [...one.lead, ...one.words].join(' '))
   if (!flatten(tree).some(concerns)) return { runs: [], unread: [] }
-  const start = new ShellState({ ...machine, workspace }, shell.workdir)
-  const search = new Search(programs, new Sources(machine, start, workspace), new Variables(machine.env))
+  const around = { ...machine, workspace: call.folder }
+  const start = new ShellState(around, shell.workdir ?? call.shellFolder)
+  // A persistent shell that was reset is back in the workspace.
+  const starts = call.shellFolder === undefined ? [start] : [start, new ShellState(around)]
+  const search = new Search(programs, new Sources(machine, starts, call.folder), new Variables(machine.env))
   search.walk(tree, { state: start.fork(), valuesAt: valuesAtIn(shell, tree), piped: () => [], texts: [] })
   return search.found
 }

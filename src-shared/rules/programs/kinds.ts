@@ -9,34 +9,49 @@ const names = (list: string) => new Set(list.split(' '))
 
 /** Beyond those that `mayWrap` knows. */
 const TAKE_TEXT = names(
-  'ack ugrep zgrep locate plocate mdfind tree bat batcat more nl tac rev sort uniq cut tr tee jq yq xxd hexdump od cmp ' +
+  'ack pt sift rga fzf cscope global sd rename locate plocate mdfind tree bat batcat more nl tac rev sort uniq cut tr tee jq yq xxd hexdump od cmp ' +
     'nvim emacs code gedit notepad patch ed basename dirname rmdir unlink zip unzip gzip gunzip 7z curl wget ' +
     'apropos whatis ps top htop pidof killall kill lsof fuser pstree logger notify-send say mail journalctl systemctl ' +
     'service supervisorctl dmesg make gmake cmake ninja meson colcon catkin catkin_make rosdep gcc g++ cc c++ clang clang++ ' +
     'ld rustc javac tsc objdump readelf nm strip pytest py.test unittest tox mypy ruff black flake8 pylint isort eslint ' +
     'prettier vitest jest shellcheck shfmt py_compile compileall pydoc venv cloc ctags hg svn glab apt-cache dpkg-query ' +
     'dnf yum pacman winget choco scoop useradd usermod groupadd id ping read declare typeset readonly unset set pushd ' +
+    'dig nslookup host nc nmap traceroute tokei doxygen pyright bandit cppcheck sqlite3 psql mysql mosquitto_sub ' +
     ': dos2unix unix2dos true false exit return select function dir gc gci sls rem title copy move del ren foreach switch param',
 )
+const SHELL_WORDS = names('done fi esac sleep wait export local shift break continue pwd date npm npx')
 /** These take text, but for a subcommand that runs something. */
 const RUN_ON_REQUEST = names(
   'cargo go dotnet yarn pnpm uv uvx pipx poetry conda mamba micromamba bazel nix snap flatpak docker ' +
     'docker-compose podman nerdctl kubectl lxc incus apptainer singularity ros2 adb',
 )
+const GIT_RUNS = /^(?:bisect run|rebase -x|submodule foreach)$/
 export const RUN_WORD = /^(?:run|exec|x|dlx|shell)$/
 const CMDLET =
   /^(?!invoke-|start-|register-)(?:get|set|new|add|remove|copy|move|rename|test|select|where|out|write|format|measure|sort|stop|resolve|join|split|convert\w+)-\w+$/
+
+/** There are too many tools that search or check source to list, but their names tell. */
+const READS_SOURCE = /(?:grep|search|lint|fmt|-format|-tidy)$|^sphinx-/
 
 /** What scripts call the functions that print their messages. */
 const REPORTS = /^(?:log|(?:log_|print_)?(?:die|err|error|warn|warning|info|debug|fail|fatal|msg|usage))$/
 
 /** Whether a program only reads, prints, builds or looks up what it is given, so that a name among its arguments is not run. */
 export function takesText({ program, words }: Pick<Invocation, 'program' | 'words'>): boolean {
-  if (program === 'git') return !(words[1] === 'bisect' && words[2] === 'run') && !words.includes('--exec')
+  if (program === 'git') return !GIT_RUNS.test(words.slice(1, 3).join(' ')) && !words.includes('--exec')
   if (program === 'npm') return words[1] !== 'x'
   if (RUN_ON_REQUEST.has(program)) return program !== 'uvx' && !words.some((word) => RUN_WORD.test(word))
-  return !mayWrap(program) || TAKE_TEXT.has(program) || CMDLET.test(program) || REPORTS.test(program)
+  return (
+    !mayWrap(program) || TAKE_TEXT.has(program) || [CMDLET, READS_SOURCE, REPORTS].some((kind) => kind.test(program))
+  )
 }
+
+/** Whether a bare name could be a script of the user's on the `PATH`, and not a tool that Belfry knows. */
+export const isUnknownName = (word: string): boolean =>
+  /^[\p{L}\d_-]+$/u.test(word) &&
+  mayWrap(word) &&
+  !(TAKE_TEXT.has(word) || RUN_ON_REQUEST.has(word) || CMDLET.test(word.toLowerCase())) &&
+  !(SHELL_WORDS.has(word) || isInterpreter(word) || READS_COMMANDS.test(word))
 
 interface Interpreter {
   name: RegExp

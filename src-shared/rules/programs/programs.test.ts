@@ -25,6 +25,13 @@ const FILES = {
   'my scripts/go.sh': 'armctl move 3',
   'bin/armctl': '#!/bin/sh\nexec ssh robot armctl "$@"',
   'bin/wave.sh': 'armctl move 3',
+  'bin/home-all': '#!/bin/sh\narmctl move 0',
+  'bin/home-all.cmd': 'armctl move 0',
+  'bin/park': '#!/bin/sh\narmctl stop',
+  'bin/bundled': `#!/usr/bin/env node\n${'// padding\n'.repeat(110_000)}`,
+  'deep/nod': 'armctl move 1',
+  'keys.py': 'import subprocess\nsubprocess.run(["ls"])\nseen = {"armctl": 1}\ntotal = seen["armctl"]\n',
+  'returns.py': 'import subprocess\ndef base():\n    return ["armctl"]\nsubprocess.run(base() + ["move"])\n',
   'drive.py': 'import subprocess\nfor i in range(3):\n    subprocess.run(["armctl", "move", str(i)], check=True)\n',
   'const.py': 'import os\nARM = "/opt/bin/armctl"\nos.system(f"{ARM} move {3}")\n',
   'park.py': `"""armctl move is not used.\n"""\nimport subprocess\nARM = 'armctl'\n# armctl move 3\nprint("armctl move 3")\nsubprocess.run([ARM, "stop"], check=True)\n`,
@@ -52,7 +59,7 @@ for (const [name, content] of Object.entries(FILES)) {
   mkdirSync(dirname(join(folder, name)), { recursive: true })
   writeFileSync(join(folder, name), content)
 }
-const machine = { ...thisMachine(), env: { PATH: 'bin' } }
+const machine = { ...thisMachine(), env: { PATH: 'bin', PWD: tmpdir() } }
 
 const callOf = (command, tool = 'bash') => ({ tool, args: { command }, folder })
 const policyOf = (...rules) => ({ rules: rules.map(compileRule), builtIn: false })
@@ -82,6 +89,8 @@ describe('a program, by any path or wrapper', () => {
     gdb --args armctl move 3
     hyperfine 'armctl move 3'
     git bisect run armctl move 3
+    git rebase -x 'armctl move 3' main
+    tmux new -d -s arm armctl move 3
     ssh -p 22 pi@robot 'cd arm; sudo ./armctl move 3'
     ssh gate ssh robot bash -c "'armctl move 3'"
     plink robot armctl move 3
@@ -150,6 +159,14 @@ describe('a script that the call runs', () => {
     ./sweep
     ./test
     wave.sh
+    home-all
+    timeout 9 home-all
+    PATH=deep:$PATH nod
+    export PATH=deep:$PATH; nod
+    bash "$PWD/deep/go.sh"
+    python3 returns.py
+    python3 -m cProfile drive.py
+    coverage run drive.py
     sh -ex crlf.sh
     source sweep.sh
     . ./sweep.sh
@@ -196,6 +213,7 @@ describe('a script that the call runs', () => {
       Get-Content sweep.ps1 -Raw | iex
       Set-Location deep; bash .\go.sh
       .\sweep.bat
+      home-all
       cmd /c set.cmd
       Start-Process python -ArgumentList drive.py
       Set-Content new.ps1 'armctl move 3'; .\new.ps1
@@ -205,6 +223,11 @@ describe('a script that the call runs', () => {
   )
   passes(lines`
     bash park.sh
+    park
+    bundled
+    nod
+    ssh robot home-all
+    python3 keys.py
     python3 park.py
     python3 report.py
     node park.js
@@ -255,6 +278,8 @@ describe('the name alone', () => {
     rg 'armctl move' . | head; git grep armctl -- src; ack armctl src
     find . -name armctl -exec grep -l armctl {} +
     ls | xargs grep armctl
+    ast-grep -p armctl src; codesearch armctl src; clang-tidy armctl --fix
+    tmux new -s armctl -d; python3 report.py --device armctl --out a.png
     ssh robot grep armctl sweep.sh
     cat sweep.sh; less drive.py; vim sweep.sh; shellcheck sweep.sh; chmod +x ./sweep.sh
     sed -i 's/armctl move 3/armctl move 2/' sweep.sh

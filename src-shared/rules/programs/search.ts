@@ -7,7 +7,7 @@ import { beginsCommand, linesAmong } from './arguments'
 import { batchToPwsh } from './batch'
 import { commandsIn } from './code'
 import { BLANK } from './code-tokens'
-import { interpreted, languageOf, takesText } from './kinds'
+import { interpreted, isUnknownName, languageOf, takesText } from './kinds'
 import type { ScriptLanguage } from './kinds'
 import { fileNameOf, isNamed, mentions, SCRIPT_EXTENSION } from './names'
 import type { Program } from './names'
@@ -124,14 +124,21 @@ export class Search {
         this.#text(task.linesIn(withUnixLines(text)), 'bash', { ...scope, state, script })
     }
     if (this.#interpreter(invocation, scope)) return
-    // A project's `./test` or `./install` is not the system's.
-    const isScript = /[\\/]/.test(first) && !SYSTEM_PROGRAM.test(first)
-    if (isScript) this.#script(this.#locate(first, scope), undefined, scope)
-    else if (SCRIPT_EXTENSION.test(first))
-      this.#script(this.#sources.locateOnPath(first, invocation, scope.state), undefined, scope)
+    const script = this.#scriptNamed(first, scope)
+    if (script) this.#script(script, undefined, scope)
     if (program === 'find' || isFd(program)) {
       for (const started of mayStart(invocation, () => false)) this.#started(started, scope)
     } else if (!takesText(invocation) && !this.found.runs.includes(scope.parent)) this.#wrapped(invocation, scope, true)
+  }
+
+  /** The file that a command's first word stands for, if that may be a script. */
+  #scriptNamed(word: string, scope: Within): FileSource | undefined {
+    const { parent, state, isInFile } = scope
+    // A project's `./test` or `./install` is not the system's.
+    if (/[\\/]/.test(word) && !SYSTEM_PROGRAM.test(word)) return this.#locate(word, scope)
+    if (SCRIPT_EXTENSION.test(word)) return this.#sources.locateOnPath(word, parent.invocation, state)
+    if (isInFile || !isUnknownName(word) || this.#programs.some((program) => isNamed(program, word))) return undefined
+    return this.#sources.findCommand(word, parent.invocation, state, (text) => mentions(this.#programs, text))
   }
 
   /** Whether that was all that the command runs. */

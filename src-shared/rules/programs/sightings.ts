@@ -27,7 +27,7 @@ function commandOf({ shell, call: { args } }: Subject): ShellCall | undefined {
 
 export function runsOf(programs: Program[], subject: Subject, machine: Machine): Runs {
   const shell = commandOf(subject)
-  return shell ? findRuns(programs, shell, subject.call.folder, machine) : { runs: [], unread: [] }
+  return shell ? findRuns(programs, shell, subject.call, machine) : { runs: [], unread: [] }
 }
 
 /** The commands that a run is inside, innermost first. */

@@ -31,25 +31,26 @@ const operandsOf = (words: string[]) => words.slice(1).filter((word) => word[0] 
 /** The files that one call runs, as they will be by then: what is on disk, and what the call itself writes. */
 export class Sources {
   readonly #machine: Machine
-  readonly #start: ShellState
+  readonly #starts: ShellState[]
   readonly #workspace: string
   /** By file name, since a copy may be on another computer. */
   readonly #written = new Map<string, Source[]>()
   readonly #replaced = new Set<string>()
   readonly #read = new Map<string, ScriptFile | undefined>()
   #found = 0
+  #lookUps = 0
   listed: string[] = []
 
-  constructor(machine: Machine, start: ShellState, workspace: string) {
+  constructor(machine: Machine, starts: ShellState[], workspace: string) {
     this.#machine = machine
-    this.#start = start
+    this.#starts = starts
     this.#workspace = workspace
   }
 
   /** Where the folder cannot be told, or is on another computer, a file of that name in the call's own folder stands in. */
   locate(word: string, invocation: Invocation, state: ShellState): FileSource {
     const here = { ...invocation, place: 'local' as const }
-    const nearby = [word, fileNameOf(word)].flatMap((path) => this.#start.paths(path, here))
+    const nearby = [word, fileNameOf(word)].flatMap((path) => this.#starts.flatMap((one) => one.paths(path, here)))
     const paths = [...state.paths(word, here), ...nearby]
     return { word, paths: [...new Set(paths)] }
   }
@@ -73,11 +74,31 @@ export class Sources {
 
   /** Where a script that is run by its bare name may be. */
   locateOnPath(word: string, invocation: Invocation, state: ShellState): FileSource {
+    return { word, paths: [...this.locate(word, invocation, state).paths, ...this.#onPath(word, invocation, state)] }
+  }
+
+  /**
+   * The script that a name with no extension stands for, if its text is of interest. Most such names are installed tools, so
+   * one that cannot be read is no cause for doubt, and takes nothing from the files that a call may have read.
+   */
+  findCommand(word: string, invocation: Invocation, state: ShellState, matters: (text: string) => boolean) {
+    if (invocation.place !== 'local' || ++this.#lookUps > MAX_FILES) return undefined
+    const endings = invocation.dialect === 'pwsh' ? ['.ps1', '.cmd', '.bat'] : ['']
+    for (const stem of this.#onPath(word, invocation, state).filter((path) => !this.#isOnShare(path))) {
+      for (const ending of endings) {
+        const file = this.#machine.readScript(stem + ending)
+        if (file) return file.text && matters(file.text) ? { word: word + ending, paths: [stem + ending] } : undefined
+      }
+    }
+    return undefined
+  }
+
+  #onPath(word: string, invocation: Invocation, state: ShellState): string[] {
     const { env } = this.#machine
-    const [list = ''] = state.values(['$PATH'], invocation).map((text) => text.replace('$PATH', env.Path ?? ''))
+    const own = invocation.lead.findLast((one) => one.startsWith('PATH='))?.slice('PATH='.length)
+    const [list = ''] = state.values([own ?? '$PATH'], invocation).map((text) => text.replace('$PATH', env.Path ?? ''))
     const folders = list.split(list.includes(';') ? ';' : ':').slice(0, MAX_PATH_FOLDERS)
-    const onPath = folders.flatMap((folder) => state.paths(`${folder}/${word}`, invocation))
-    return { word, paths: [...this.locate(word, invocation, state).paths, ...onPath] }
+    return folders.flatMap((folder) => state.paths(`${folder}/${word}`, invocation))
   }
 
   /** What a command is given on its standard input. `piped` is what the command before it printed. */

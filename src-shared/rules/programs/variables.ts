@@ -5,6 +5,8 @@ import { ASSIGNMENT } from '../../shell/wrappers'
 const MAX_VALUES = 16
 const MAX_DEPTH = 2
 const REFERENCE = /\$\{(?:env:)?(\w+)(?:\[[@*]\])?(?::?[-=]([^{}]{0,200}))?\}|\$(?:env:|script:|global:)?(\w+)|%(\w+)%/i
+/** DSH's own values of these are of the folder that it was started in. */
+const FOLLOWS_THE_CALL = /^(?:OLD)?PWD$/
 const DECLARES = /^(?:declare|typeset|readonly|alias)$/
 
 /** Every value that a call gives each of its variables, on whichever branch, and its aliases. */
@@ -50,7 +52,8 @@ export class Variables {
     } = REFERENCE.exec(word) ?? ({} as RegExpExecArray)
     if (!typed || depth > MAX_DEPTH) return [lookedUp(word)]
     const name = braced ?? plain ?? percent ?? ''
-    const values = [this.#values.get(name.toLowerCase()) ?? this.#env[name] ?? [], fallback ?? []].flat()
+    const inherited = FOLLOWS_THE_CALL.test(name) ? undefined : this.#env[name]
+    const values = [this.#values.get(name.toLowerCase()) ?? inherited ?? [], fallback ?? []].flat()
     const [before, after] = [word.slice(0, index), word.slice(index + typed.length)]
     if (values.length === 0) return this.#expand(after, depth + 1).map((rest) => before + typed + rest)
     return [...new Set(values.flatMap((value) => this.#expand(before + value + after, depth + 1)))].slice(0, MAX_VALUES)
