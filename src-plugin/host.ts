@@ -223,7 +223,7 @@ export interface HostContext {
   tools: {
     register(tool: HostTool): Dispose
     guard(guard: (call: HostCall) => string | undefined): Dispose
-    schemas(agent?: HostAgent): { name: string }[]
+    schemas(agent?: HostAgent): { name: string; parameters?: { properties?: Record<string, unknown> } }[]
     get?(name: string, agent?: HostAgent): { timeoutMs?: number } | undefined
   }
   systemPrompt: { section(section: { name: string; order: number; text: string; interpolate: false }): Dispose }

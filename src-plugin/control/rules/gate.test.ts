@@ -16,9 +16,12 @@ test('a script is looked for where earlier calls have taken a persistent shell',
   const cwd = scratchFolder()
   mkdirSync(join(cwd, 'a', 'b'), { recursive: true })
   writeFileSync(join(cwd, 'a', 'b', 'go.sh'), 'armctl move 3')
-  const agent = withRules({ id: 'arm', programs: ['armctl'], unless: 'robot' }).session('s', { cwd })
-  const persistent = (command: string) => agent.act('bash', { command })
-  await agent.bash('cd a/b')
+  const rig = withRules({ id: 'arm', programs: ['armctl'], unless: 'robot' })
+  const fresh = rig.session('fresh', { cwd }).bash
+  await fresh('cd a/b')
+  expect(await fresh('sh go.sh')).toBeUndefined()
+
+  const persistent = rig.session('s', { cwd, agentPreset: 'minimal' }).bash
   await persistent('(cd a/b)')
   expect(await persistent('sh go.sh')).toBeUndefined()
   for (const command of ['cd a', 'cd missing', 'cd b && ls']) await persistent(command)

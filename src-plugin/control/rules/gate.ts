@@ -57,7 +57,7 @@ export class Gate {
   /** Undefined for a call that was tried, and set nothing off. */
   readonly #cases = new WeakMap<HostCall, Case | undefined>()
   readonly #machine = thisMachine()
-  readonly #folders = followShellFolders(this.#machine)
+  readonly #folders = followShellFolders(this.#machine, () => this.#services.host)
 
   constructor(services: PluginServices, parts: Parts) {
     this.#services = services

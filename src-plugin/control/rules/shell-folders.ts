@@ -4,17 +4,31 @@ import { isRecord } from '#shared/records'
 import type { Machine } from '#shared/rules/machine'
 import { invocationsOf, shellCallOf } from '#shared/shell/invocations'
 import { ShellState } from '#shared/shell/shell-state'
-import type { HostAgent, HostCall } from '../../host'
+import type { HostAgent, HostCall, HostContext } from '../../host'
 
 const MAY_MOVE = /\b(?:cd|chdir|pushd|sl|\w+-location)\b/i
 
-/** DSH's other shells start afresh for each call, and require a description. */
-const mayMoveShell = ({ arguments: args }: HostCall): boolean =>
-  isRecord(args) && args.description === undefined && typeof args.command === 'string' && MAY_MOVE.test(args.command)
+const mayMove = ({ arguments: args }: HostCall): boolean =>
+  isRecord(args) && typeof args.command === 'string' && MAY_MOVE.test(args.command)
 
 /** Follows each agent's persistent shell from folder to folder, so that the scripts of its later calls are found. */
-export function followShellFolders(machine: Machine) {
+export function followShellFolders(machine: Machine, host: () => HostContext) {
   const folders = new WeakMap<HostAgent, string>()
+  const startAfresh = new WeakMap<HostAgent, string[]>()
+
+  /** A shell that starts afresh for each call is told where. */
+  function isPersistent(agent: HostAgent, tool: string): boolean {
+    if (!startAfresh.has(agent)) {
+      const told = host()
+        .tools.schemas(agent)
+        .filter(({ parameters }) => parameters?.properties?.workdir)
+      startAfresh.set(
+        agent,
+        told.map(({ name }) => name),
+      )
+    }
+    return !startAfresh.get(agent)?.includes(tool)
+  }
 
   function folderAfter(call: PlainCall, start: string | undefined): string | undefined {
     const shell = shellCallOf(call)
@@ -32,7 +46,7 @@ export function followShellFolders(machine: Machine) {
     },
     /** For a call that is about to run. */
     follow(call: HostCall, plain: () => PlainCall): void {
-      if (!call.agent || !mayMoveShell(call)) return
+      if (!call.agent || !mayMove(call) || !isPersistent(call.agent, call.name)) return
       // The shell may have been reset, and a `cd` to no folder leaves it where it was.
       const reached = [folders.get(call.agent), undefined].map((start) => folderAfter(plain(), start))
       const folder = reached.find((path) => path !== undefined && existsSync(path))

@@ -82,7 +82,16 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
     host: {
       on: (_name: string, listener: unknown) => hook('before')(listener),
       get: (name: string) => (name === 'approval' ? approval : undefined),
-      tools: { guard: hook('guard'), schemas: () => ['bash', 'read', ...tools.keys()].map((name) => ({ name })) },
+      tools: {
+        guard: hook('guard'),
+        schemas: (agent: any) => [
+          {
+            name: 'bash',
+            parameters: { properties: agent?.session.header.agentPreset === 'minimal' ? {} : { workdir: {} } },
+          },
+          ...['read', ...tools.keys()].map((name) => ({ name })),
+        ],
+      },
     },
     observer: {
       ...Object.fromEntries(Object.entries(signals).map(([name, signal]) => [name, signal.on])),
