@@ -5,7 +5,7 @@ import { connectionLost } from '../trouble'
 import type { Connection } from './connection'
 import { createHost, type Host } from './host'
 import { type HostKey, rememberHostKey } from './known-hosts'
-import { createLoginHolds } from './login-holds'
+import { createLoginHolds, LoginHeld } from './login-holds'
 import { type Destination, nameOf, resolveRoute, splitDestination } from './route'
 
 export { type HostKey, UnknownHostKey } from './known-hosts'
@@ -36,11 +36,14 @@ export interface SshTarget {
   close(): void
 }
 
-/** Starts no I/O before the first `connect`. With `apart`, its connection is shared with nobody. */
+/**
+ * Starts no I/O before the first `connect`. With `apart`, its connection is shared with nobody. An `urgent` one waits only
+ * after a refused password, since a locked account would keep it out for longer.
+ */
 export function openSshTarget(
   destination: Destination,
   { home, userEnvironment }: SshServices,
-  { apart = false } = {},
+  { apart = false, urgent = false } = {},
 ): SshTarget {
   const acceptedFile = join(home, 'known_hosts')
   const lease = (apart ? createPool<Host>() : leaseHost)()
@@ -57,8 +60,11 @@ export function openSshTarget(
       if (closed) throw connectionLost(nameOf(route))
       address = route.host
       if (askedAt !== undefined) holdLogins.lift(route, askedAt)
+      if (urgent) holdLogins.liftForKeys(route)
       host = lease.get(JSON.stringify([route, acceptedFile]), () => createHost(route, acceptedFile, holdLogins))
-      return host.connect(signal)
+      return host.connect(signal).catch((error: unknown) => {
+        throw urgent && error instanceof LoginHeld && !error.refusal.sentPassword ? error.refusal : error
+      })
     },
     whyNoNewConnection: async (signal) => host?.whyNoNewConnection(signal),
     async acceptKey(key) {

@@ -121,6 +121,20 @@ it('tries once more for each time that a person asks', async () => {
   expect(tries).toBe(3)
 })
 
+it.each([
+  ['keys are', false, 3],
+  ['a password is not', true, 1],
+])('for a stop, %s tried again at once', async (_what, sentPassword, expected) => {
+  let tries = 0
+  const hold = createLoginHolds(() => 0)
+  const route = await routeTo('a')
+  for (let attempt = 0; attempt < 3; attempt++) {
+    hold.liftForKeys(route)
+    await hold(route, () => (tries++, Promise.reject(new LoginRefused(() => 'refused', sentPassword)))).catch(() => {})
+  }
+  expect(tries).toBe(expected)
+})
+
 it.runIf(process.platform !== 'win32')('passes any argument through a shell unchanged', () => {
   const words = fc.sample(fc.string({ unit: fc.constantFrom(...`'"\\$\`!*; \n电a`) }), { seed: 1, numRuns: 200 })
   const printed = execFileSync('sh', ['-c', quoteWords(['printf', '%s\\0', ...words])], { encoding: 'utf8' })
