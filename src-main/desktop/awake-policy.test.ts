@@ -8,6 +8,7 @@ test.each([
   [undefined, { status: 'idle', waitingFor: {} }, 'idle', 'onMains'],
   [undefined, { status: 'idle' }, 'idle', 'never'],
   [undefined, { status: 'paused' }, 'idle', 'never'],
+  [undefined, { status: 'ended' }, 'inUse', 'onMains'],
   [undefined, { status: 'lost' }, 'stopping', 'always'],
   [true, { status: 'running' }, 'idle', 'always'],
   [true, { status: 'ended' }, 'idle', 'never'],

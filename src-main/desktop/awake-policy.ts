@@ -11,6 +11,8 @@ export function whenToStayAwake(
   if (keepAwake === false) return 'never'
   // It is tried for an hour at most, which is worth any battery.
   if (devices.some(({ state }) => state === 'stopping')) return 'always'
-  if (!sessions.some((session) => isActive(session) && session.status !== 'paused')) return 'never'
+  // A move can outlast the turn that began it, and a sleeping computer cannot stop it.
+  const isInUse = devices.some(({ state }) => state === 'inUse')
+  if (!isInUse && !sessions.some((session) => isActive(session) && session.status !== 'paused')) return 'never'
   return keepAwake ? 'always' : 'onMains'
 }
