@@ -34,7 +34,9 @@ const age = (time: number | null, language: Language) => (time === null ? '' : f
 function deviceLines({ devices = [] }: StatusReport, language: Language): string[] {
   const t = stopMessages[language]
   const rows = devices.map(({ id, state, hasStop, lastStop }) => {
-    const stopped = lastStop?.stoppedAt ? t.lastStopped(age(lastStop.stoppedAt, language)) : (lastStop?.error ?? '')
+    // It may have moved since, if it is in use again.
+    const stoppedAt = state === 'idle' && lastStop?.stoppedAt
+    const stopped = stoppedAt ? t.lastStopped(age(stoppedAt, language)) : (lastStop?.error ?? '')
     return [id, t.states[state], hasStop ? stopped : t.hasNoStop]
   })
   return section(t.heading, alignColumns(rows))
