@@ -91,6 +91,16 @@ test.each([
   expect(rig.state()).toBe('stopping')
 })
 
+test('a stop that fails for long leaves room on the timeline', async () => {
+  const { drive, app, state } = start([arm()])
+  drive('cancelled')
+  while (sent.length < 130) await answer('no route').then(() => pass(1000))
+  await answer()
+  expect(state()).toBe('idle')
+  const numbers = app.recorded.map(({ attempt }) => attempt)
+  expect(numbers).toEqual([...Array.from({ length: 30 }, (_, index) => index + 1), 60, 120, 130])
+})
+
 test('an attempt that hangs holds up no other, and is withdrawn once the device is stopped', async () => {
   const { devices, drive, app, state } = start([arm()])
   await pass(1000)

@@ -20,6 +20,8 @@ import type { Standing } from './views'
 const LOOK_MS = { busy: 200, lingering: 60_000 }
 /** Of devices that only a profile's row names, which any plugin can make up. */
 const MAX_UNLISTED = 50
+/** An hour of attempts would crowd all else out of the timeline. The log has every one. */
+const RECORDED = { first: 30, thenEvery: 60 }
 const NO_INTERLOCK: Interlock = { needs: [], graceMs: 0 }
 
 interface Surroundings {
@@ -78,6 +80,7 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
     const stopped = !!wasOwed && !owedBy(devices.get(id) ?? UNUSED)
     const outcome = error === null ? `succeeded in ${durationMs} ms` : `failed: ${error}`
     log.write('device', `${id}: attempt ${number} by ${action.kind} ${outcome}${stopped ? '. It is stopped' : ''}`)
+    if (!stopped && number > RECORDED.first && number % RECORDED.thenEvery !== 0) return
     const facts = { device: id, session: sessions[0], attempt: number, durationMs, error, stopped }
     record({ type: 'stop-attempt', at, cause, check, reading, ...facts }, stop.unproven)
   }
