@@ -55,6 +55,11 @@ test('the web profile: an arm is stopped over ssh', { tag: '@linux' }, async ({ 
         .findLast(({ sessionId }) => sessionId === id)
         ?.messages.slice(-4),
     )
+  async function isSweeping() {
+    const pid = Number(await readFile(join(scratch.workspace, 'pid'), 'utf8'))
+    // A zombie has no environment.
+    return (await readFile(`/proc/${pid}/environ`).catch(() => '')).length > 0
+  }
   const say = async (lane: string, steps: any[], to = session) => {
     web.model.add(steps, lane)
     await to.send(`Go @lane:${lane}`)
@@ -103,6 +108,18 @@ test('the web profile: an arm is stopped over ssh', { tag: '@linux' }, async ({ 
     web.model.add([DONE], 'other')
     await other.prompt('And now?')
     expect(lastSent(other.id)).toMatch(/has stopped the device.*a person stopped an agent.*killed the background job/)
+  })
+
+  await test.step('a script that its call left running is ended too', async () => {
+    const sweeper = await web.createSession()
+    const sweep = 'trap "" TERM; echo $BASHPID > pid; for i in {1..300}; do armctl start; sleep 0.2; done'
+    await say('sweep', [bash(`(${sweep}) > /dev/null 2>&1 &`), DONE], sweeper)
+    await sweeper.turnEnd()
+    await moves()
+    await setBattery(8)
+    await stops('check')
+    expect(await isSweeping()).toBe(false)
+    await setBattery(80)
   })
 
   await test.step('with no stop action, the call runs on through a failing check, and a stop says so', async () => {
@@ -170,6 +187,14 @@ test('the web profile: an arm is stopped over ssh', { tag: '@linux' }, async ({ 
     expect([robot.moving, (await arm()).state]).toEqual([true, 'inUse'])
     await web.stop('SIGKILL')
     await stops('died')
+  })
+
+  await test.step('a command does not outlive the DSH that was killed under it', async () => {
+    const run = await dsh.start([bash('echo $$ > pid; armctl move 60; true')])
+    await moves()
+    await run.stop('SIGKILL')
+    await stops('died')
+    expect(await isSweeping()).toBe(false)
   })
 })
 

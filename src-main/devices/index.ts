@@ -13,6 +13,7 @@ import { openAction } from './action'
 import { deviceHandlers, untilSettled } from './handlers'
 import { startKeeper } from './keeper'
 import type { Addressed } from './keeper'
+import { endLeftovers } from './leftovers'
 import { openDeviceStore } from './store'
 
 /** How long a quit waits for a stop that is on its way. */
@@ -35,6 +36,7 @@ export function startDevices(context: CoreContext, { activity, checks, history, 
   const open = (action: StopAction) => openAction(action, drivers, () => settings.language)
   const store = openDeviceStore(context)
   const keeper = startKeeper(context, { checks, store, open, record: history.recordStop })
+  const leftovers = endLeftovers(context, keeper)
 
   function lineOf(session: string | undefined): string[] {
     const line: string[] = []
@@ -57,17 +59,19 @@ export function startDevices(context: CoreContext, { activity, checks, history, 
   function hear({ instance, unproven, events, gone }: InstanceNews) {
     const batch: Addressed[] = []
     for (const event of events) {
-      if (event.type === 'drive')
-        batch.push(
-          { news: { ...event, instance, unproven, line: lineOf(event.session) }, to: event.interlocks },
-          ...bystandersOf(event),
-        )
-      else if (event.type === 'farewell') batch.push({ news: { type: 'farewell', instance } })
+      if (event.type === 'drive') {
+        const line = lineOf(event.session)
+        batch.push({ news: { ...event, instance, unproven, line }, to: event.interlocks }, ...bystandersOf(event))
+        if (!unproven) leftovers.noteDrive(event, instance, line)
+      } else if (event.type === 'farewell') batch.push({ news: { type: 'farewell', instance } })
       else if (event.type === 'turn-end' && event.reason === 'aborted')
         batch.push({ news: { type: 'agent-stopped', session: event.session, at: event.at } })
     }
     if (gone) batch.push({ news: { type: 'gone', instance, ...gone } })
-    if (batch.length > 0) keeper.hear(batch)
+    if (gone) leftovers.noteGone(instance)
+    if (batch.length === 0) return
+    keeper.hear(batch)
+    leftovers.review()
   }
 
   /** Its alert has said that Belfry keeps trying. */

@@ -11,6 +11,7 @@ import { named, quoted } from '../quote'
 import type { FinishedCall, Steering, StepMessage } from '../services'
 import type { Admission } from './admission'
 import { followNews } from './news'
+import { findProcessGroup } from './process-group'
 
 /** An app that starts later takes a call for running only if it has been heard of in the last ten minutes. */
 const HEARTBEAT_MS = 30_000
@@ -25,6 +26,7 @@ interface Drive extends Admission {
   abort: AbortController
   /** Set once the call has returned, if its work goes on. */
   job?: string
+  group?: number
   /** The device whose stop has cancelled it. */
   cancelledFor?: string
 }
@@ -52,9 +54,9 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
   let heartbeat: NodeJS.Timeout | undefined
   const t = () => stopModelMessages[language()]
 
-  function report({ number, call, interlocks, workspace, despite }: Drive, state: EventOf<'drive'>['state']) {
+  function report({ number, call, interlocks, workspace, despite, group }: Drive, state: EventOf<'drive'>['state']) {
     const session = call.agent?.session.id
-    link.report({ type: 'drive', at: Date.now(), session, drive: number, interlocks, workspace, despite, state })
+    link.report({ type: 'drive', at: Date.now(), session, drive: number, interlocks, workspace, despite, group, state })
     link.flush()
   }
 
@@ -131,9 +133,14 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
     let result: HostResult
     // DSH lets a wrapper narrow a call's signal. That ends the call alone, and its turn goes on.
     call.signal = AbortSignal.any([signal, drive.abort.signal])
+    const stopLooking = findProcessGroup(call, (group) => {
+      drive.group ??= group
+      if (running.has(call)) report(drive, 'running')
+    })
     try {
       result = await next()
     } finally {
+      stopLooking()
       call.signal = signal
     }
     return (await conclude(drive, result).catch(caughtIn(DRIVING))) ?? result

@@ -15,6 +15,8 @@ export const deviceEvents = [
     workspace: z.optional(path),
     /** The checks that were not ok when a person allowed it. */
     despite: z.optional(names),
+    /** The process group of its command, on Linux, once that has started. */
+    group: z.optional(amount),
   }),
   /** A DSH that has driven a device is ending in good order. Without this, its end is a death. */
   event('farewell', {}),
