@@ -20,8 +20,9 @@ export async function reviewNight(
   const { checks, alerts, devices } = services
   const { language } = caller
   const pending = checks.statuses().flatMap(({ key, cause }) => (cause === 'pending' ? key : []))
-  const [power] = await Promise.all([
+  const [power, brokenStops] = await Promise.all([
     desktop && readPower(),
+    devices.rehearse(),
     Promise.race([checks.run(pending), delay(FIRST_READING_MS, undefined, { ref: false })]),
   ])
   const { channels, heartbeat } = await alerts.handlers['alerts.delivery']({}, caller)
@@ -34,6 +35,7 @@ export async function reviewNight(
       heartbeat,
       alerts: alerts.open(language),
       power,
+      brokenStops,
     },
   }
   return withoutRepeats([

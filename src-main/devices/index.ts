@@ -14,6 +14,7 @@ import { deviceHandlers, untilSettled } from './handlers'
 import { startKeeper } from './keeper'
 import type { Addressed } from './keeper'
 import { endLeftovers } from './leftovers'
+import { rehearseStops } from './rehearsal'
 import { openDeviceStore } from './store'
 
 /** How long a quit waits for a stop that is on its way. */
@@ -108,6 +109,7 @@ export function startDevices(context: CoreContext, { activity, checks, history, 
     onChange: keeper.onChange,
     /** The person has read that a device with no stop action was not stopped. */
     acknowledge: (id: string) => keeper.tell({ type: 'acknowledged' }, [id]),
+    rehearse: rehearseStops(context, open),
     problems: store.problems,
     handlers: deviceHandlers(context, keeper, open),
     async close() {

@@ -26,6 +26,8 @@ export const nightMessages = defineMessages(
     interlockOk: (id: string) => `The interlock ${id} has a stop action, and its checks are ok`,
     noStop: (id: string) => `The interlock ${id} has no stop action, so Belfry cannot stop a device that is moving.`,
     noStopFix: 'Add one under Interlocks on the Checks page, and test it.',
+    brokenStop: (id: string, why: string) => `The stop action of ${id} would fail: ${why}`,
+    brokenStopFix: 'Put it right under Interlocks on the Checks page, and test it.',
     needs: {
       missing: (id: string, check: string) => `The interlock ${id} needs the check ${check}, which does not exist.`,
       disabled: (id: string, check: string) => `The interlock ${id} needs the check ${check}, which is switched off.`,
@@ -100,6 +102,8 @@ export const nightMessages = defineMessages(
     interlockOk: (id) => `联锁 ${id} 设有停止动作，所需检查均正常`,
     noStop: (id) => `联锁 ${id} 没有停止动作，Belfry 无法停下正在运动的设备。`,
     noStopFix: '请在“检查”页面的“联锁”中添加并测试。',
+    brokenStop: (id, why) => `${id} 的停止动作将无法执行：${why}`,
+    brokenStopFix: '请在“检查”页面的“联锁”中修正并测试。',
     needs: {
       missing: (id, check) => `联锁 ${id} 需要检查 ${check}，但它不存在。`,
       disabled: (id, check) => `联锁 ${id} 需要检查 ${check}，但它已停用。`,

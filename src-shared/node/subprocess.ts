@@ -77,6 +77,15 @@ const findStoreAlias = (name: string, options: ProcessOptions): string | undefin
     .map((place) => place.replace(/(\.exe)?$/i, '.exe'))
     .find((place) => /[\\/]Microsoft[\\/]WindowsApps[\\/]/i.test(place) && existsSync(place))
 
+const programToStart = async (name: string, options: ProcessOptions): Promise<string | undefined> =>
+  (await findProgram(name, options)) ?? findStoreAlias(name, options)
+
+/** Whether there is a program of this name to start. */
+export async function canStart(name: string, options: ProcessOptions): Promise<boolean> {
+  const program = await programToStart(name, options)
+  return program !== undefined && existsSync(program)
+}
+
 function collect(stream: Readable | null, maxBytes: number, onOverflow?: () => void): () => Buffer {
   const chunks: Buffer[] = []
   let size = 0
@@ -168,7 +177,7 @@ function supervise(child: ChildProcess, options: ProcessOptions): Promise<Proces
 export async function runProcess(argv: readonly string[], options: ProcessOptions = {}): Promise<ProcessResult> {
   const [name = '', ...args] = argv
   try {
-    const program = (await findProgram(name, options)) ?? findStoreAlias(name, options)
+    const program = await programToStart(name, options)
     if (!program) return neverRan('notStarted', 'ENOENT')
     // Node refuses .cmd and .bat files; cross-spawn quotes their arguments for cmd.exe.
     const start = isWindows && !/\.exe$/i.test(program) ? (await import('cross-spawn')).default : spawn

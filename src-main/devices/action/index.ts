@@ -14,12 +14,17 @@ import { Trouble, untilAborted } from '../../net/trouble'
 import type { Sender, Sending } from './sender'
 
 const DEFAULT_TIMEOUT_MS = 10_000
+const MAX_REHEARSAL_MS = 5000
 const MAX_ERROR_CHARS = 300
 
-/** A stop action, with its share in a connection. Neither method rejects. */
+type Work = (sender: Sender, signal: AbortSignal) => Promise<unknown>
+
+/** A stop action, with its share in a connection. No method rejects. */
 export interface OpenAction {
   /** Loads and connects now, so that a stop has only to be sent. */
   prepare(): void
+  /** Does the same and sends nothing. Null when that went well, else as `run`. */
+  rehearse(): Promise<string | null>
   /** Null when it succeeded, else why not, with no secret in it. */
   run(how: Pick<Sending, 'signal' | 'apart' | 'askedAt'>): Promise<string | null>
   close(): void
@@ -52,36 +57,44 @@ export function openAction(written: StopAction, drivers: Drivers, language: () =
     return opening!
   }
 
+  /** Null when `work` succeeded within the time. */
+  async function within(ms: number, withdrawn: AbortSignal | undefined, work: Work): Promise<string | null> {
+    const controller = new AbortController()
+    const { signal } = controller
+    const abort = () => controller.abort()
+    const deadline = setTimeout(abort, ms)
+    const startedAt = performance.now()
+    withdrawn?.addEventListener('abort', abort)
+    try {
+      await untilAborted(work(await untilAborted(open(), signal), signal), signal)
+      return null
+    } catch (error) {
+      hasGoneUnanswered ||= signal.aborted
+      if (signal.aborted)
+        return networkMessages[language()].timedOutAfter(formatDuration(performance.now() - startedAt, language()))
+      return capture.line(error instanceof Trouble ? error.describe(language()) : messageOf(error), MAX_ERROR_CHARS)
+    } finally {
+      clearTimeout(deadline)
+      withdrawn?.removeEventListener('abort', abort)
+    }
+  }
+
   return {
     // What fails here fails again in the attempt, which reports it.
     prepare: () =>
       void open()
-        .then((sender) => Promise.all([sender.prepare?.(AbortSignal.timeout(timeoutMs)), drivers.userEnvironment()]))
-        .catch(() => {}),
-    async run(how) {
-      const controller = new AbortController()
-      const { signal } = controller
-      const abort = () => controller.abort()
-      const deadline = setTimeout(abort, timeoutMs)
-      const startedAt = performance.now()
-      how.signal.addEventListener('abort', abort)
-      try {
-        const sender = await untilAborted(open(), signal)
-        await untilAborted(
-          sender.send({ ...how, apart: how.apart || hasGoneUnanswered, signal, timeoutMs, language: language() }),
-          signal,
+        .then((sender) =>
+          Promise.all([sender.prepare?.(AbortSignal.timeout(timeoutMs), language()), drivers.userEnvironment()]),
         )
-        return null
-      } catch (error) {
-        hasGoneUnanswered ||= signal.aborted
-        if (signal.aborted)
-          return networkMessages[language()].timedOutAfter(formatDuration(performance.now() - startedAt, language()))
-        return capture.line(error instanceof Trouble ? error.describe(language()) : messageOf(error), MAX_ERROR_CHARS)
-      } finally {
-        clearTimeout(deadline)
-        how.signal.removeEventListener('abort', abort)
-      }
-    },
+        .catch(() => {}),
+    rehearse: () =>
+      within(Math.min(timeoutMs, MAX_REHEARSAL_MS), undefined, async (sender, signal) =>
+        sender.prepare?.(signal, language()),
+      ),
+    run: (how) =>
+      within(timeoutMs, how.signal, (sender, signal) =>
+        sender.send({ ...how, apart: how.apart || hasGoneUnanswered, signal, timeoutMs, language: language() }),
+      ),
     close: () => void opening?.then((sender) => sender.close?.()).catch(() => {}),
   }
 }

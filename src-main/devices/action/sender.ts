@@ -14,8 +14,8 @@ export interface Sending {
 
 /** Carries out one kind of action, with its references filled in. */
 export interface Sender {
-  /** Connects ahead of need. */
-  prepare?(signal: AbortSignal): Promise<unknown>
+  /** Connects ahead of need. Rejects if it is plain already that sending would fail. */
+  prepare?(signal: AbortSignal, language: Language): Promise<unknown>
   /** Resolves only when the other end has confirmed. */
   send(sending: Sending): Promise<void>
   close?(): void

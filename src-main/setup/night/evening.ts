@@ -15,6 +15,8 @@ export interface Evening {
     channels: Pick<ChannelView, 'id' | 'health' | 'listening'>[]
     heartbeat: Delivery['heartbeat']
     alerts: Pick<AlertView, 'title' | 'muted' | 'snoozedUntil'>[]
+    /** Why a device's stop action would fail. */
+    brokenStops: Map<string, string>
     /** Absent with no desktop. */
     power?: Power
   }

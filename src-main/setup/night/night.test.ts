@@ -12,6 +12,7 @@ const running = {
   heartbeat: { lastOkAt: 1, error: null },
   alerts: [],
   power: 'mains',
+  brokenStops: new Map(),
 }
 
 function findings({ config, app, ...rest }: any = {}) {
@@ -32,6 +33,7 @@ test.each<[object, ...RegExp[]]>([
   [{ checks: [{ ...robot, workspace: '/w', state: 'unknown', cause: 'untrusted' }, robot] }, /^note .*no reading/],
   [{ config: { plugin: { feedforward: [{ ...arm, stop: undefined }] } } }, /^note .*arm has no stop/],
   [{ config: { plugin: { feedforward: [arm], watchOnly: true } } }, /^fault .*no interlock holds/],
+  [{ app: { brokenStops: new Map([['arm', 'no key']]) } }, /^fault .*arm would fail: no key/],
   [{ unstopped: ['arm'] }, /^fault arm has not been stopped/],
   [{ config: { channels: [{ ...hook, enabled: false }] } }, /^note There is no channel/],
   [{ config: { channels: [{ ...hook, minSeverity: 'critical' }] } }, /^note .*only critical/],

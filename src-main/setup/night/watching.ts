@@ -41,7 +41,10 @@ function stateOf(id: string, checks: Evening['checks']) {
   return (own ?? named.find(({ state }) => state !== 'ok') ?? named[0])?.state ?? 'missing'
 }
 
-export function* aboutInterlocks({ settings, checks, unstopped }: Evening, language: Language): Generator<Finding> {
+export function* aboutInterlocks(
+  { settings, checks, unstopped, app }: Evening,
+  language: Language,
+): Generator<Finding> {
   const t = nightMessages[language]
   const fixes = { missing: t.missingFix, disabled: t.switchOnFix, failing: t.shutFix, unknown: t.shutFix }
   for (const id of unstopped) yield { level: 'fault', cause: t.stopOwed(id), fix: t.stopOwedFix(id), page: 'alerts' }
@@ -58,6 +61,9 @@ export function* aboutInterlocks({ settings, checks, unstopped }: Evening, langu
       return state === 'ok' ? [] : [{ level: 'fault', cause: t.needs[state](id, check), fix: fixes[state], page }]
     })
     if (!hasStop) findings.push({ level: 'note', cause: t.noStop(id), fix: t.noStopFix, page })
+    const why = app?.brokenStops.get(id)
+    if (why)
+      findings.push({ level: 'fault', cause: t.brokenStop(id, reword(why, language)), fix: t.brokenStopFix, page })
     yield* findings
     if (findings.length === 0 && !watchOnly && !unstopped.includes(id)) yield { level: 'ok', cause: t.interlockOk(id) }
   }
