@@ -65,7 +65,19 @@ test('a cancelled call waits for the outcome of the stop, and gives it to the mo
   hear('stopped')
   expect((await result).content[0].text).toMatch(/cancelled this call.*has stopped.*"battery 8"/)
   expect(dsh.events('call')).toMatchObject([{ outcome: 'cancelled', code: 'DEVICE_CANCELLED' }])
-  expect([drives.noticeFor(agent), agent.cancels]).toEqual([undefined, []])
+  expect([drives.beforeStep(agent), agent.cancels]).toEqual([undefined, []])
+})
+
+test("a move that the model chose before it could read of a person's stop does not undo that", () => {
+  const { drives, hear, agent } = rig()
+  const refusal = () => drives.admit({ agent } as any, { interlocks: ['arm'] })?.refusal
+  drives.beforeStep(agent)
+  hear('stopped', 'check')
+  expect(refusal()).toBeUndefined()
+  hear('stopped', 'halt')
+  expect([refusal(), refusal()]).toEqual(Array(2).fill(expect.stringMatching(/did not run.*a person asked/)))
+  expect(drives.beforeStep(agent)?.text).toContain('a person asked')
+  expect(refusal()).toBeUndefined()
 })
 
 test('a stop that Belfry has given up on shuts the interlock, and kills nothing', () => {

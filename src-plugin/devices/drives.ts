@@ -158,9 +158,18 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
   return {
     hear: news.hear,
     news,
-    noticeFor,
-    /** For a call that the rules let through. Gives the refusal, while one of its devices is owed a stop. */
-    admit(call: HostCall, admission: Admission): { rule: string; refusal: string } | undefined {
+    beforeStep(agent: HostAgent): StepMessage | undefined {
+      news.noteStep(agent)
+      return noticeFor(agent)
+    },
+    /**
+     * For a call that the rules let through. Gives the refusal, while one of its devices is owed a stop, or if a person has
+     * stopped it and the model cannot know yet.
+     */
+    admit(call: HostCall, admission: Admission): { rule: string; refusal: string; isFinal?: boolean } | undefined {
+      const halted = admission.interlocks.find((id) => call.agent && news.isHaltUnread(id, call.agent))
+      if (halted !== undefined)
+        return { rule: halted, refusal: `${t().halted} ${news.describe(halted)}`, isFinal: true }
       const rule = admission.interlocks.find(news.isOwed)
       if (rule !== undefined) return { rule, refusal: `${t().notRun(quoted(rule))} ${news.describe(rule)}` }
       admitted.set(call, admission)

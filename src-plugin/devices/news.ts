@@ -14,6 +14,8 @@ export function followNews(language: () => Language) {
   let devices = new Map<string, DeviceNews>()
   const changed = createSignal()
   const told = new WeakMap<HostAgent, Map<string, string>>()
+  /** What the app had said when each agent's model was last asked. */
+  const atStep = new WeakMap<HostAgent, typeof devices>()
   const stopOf = (id: string) => devices.get(id)?.stop
 
   function describe(id: string): string {
@@ -31,6 +33,15 @@ export function followNews(language: () => Language) {
     hear(news: DeviceNews[]) {
       devices = new Map(news.map((device) => [device.id, device]))
       changed.emit()
+    },
+    noteStep(agent: HostAgent) {
+      if (devices.size > 0) atStep.set(agent, devices)
+    },
+    /** Whether a person has asked for this device's stop since the model chose its present calls. */
+    isHaltUnread(id: string, agent: HostAgent): boolean {
+      const stop = stopOf(id)
+      if (stop?.cause !== 'halt' || !stop.sessions.includes(agent.session.id)) return false
+      return atStep.get(agent)?.get(id)?.stop?.at !== stop.at
     },
     /** The stops that concern this agent, each once for each state. */
     takeUntold(agent: HostAgent): string[] {

@@ -222,7 +222,7 @@ export function createWatch(
     const agents = trackAgents()
     const steps = createStepMessages()
     steps.add(({ agent }) => killedJobsNotice(stops.takeKilled(agent), settings.current))
-    steps.add(({ agent }) => drives.noticeFor(agent))
+    steps.add(({ agent }) => drives.beforeStep(agent))
     // DSH removes the hooks when it disposes the plugin, but not when a second row takes over from this one.
     const subscriptions = new Set(hookInto(context, agents, steps))
     const whileAttached =

@@ -5,6 +5,7 @@ export const stopModelMessages = defineMessages(
   {
     cancelled: 'Belfry cancelled this call before it had finished.',
     jobsKilled: (ids: string[]) => `Belfry killed the background job ${ids.join(', ')}, which was driving it.`,
+    halted: 'This call did not run.',
     notRun: (id: string) => `This call did not run: interlock ${id} stays shut until its device has been stopped.`,
     state: {
       stopping: (id: string) => `Belfry is stopping the device of interlock ${id}, which may still be moving.`,
@@ -25,6 +26,7 @@ export const stopModelMessages = defineMessages(
   {
     cancelled: 'Belfry 在此调用完成前取消了它。',
     jobsKilled: (ids) => `Belfry 已终止正在驱动它的后台任务 ${ids.join('、')}。`,
+    halted: '此调用没有执行。',
     notRun: (id) => `此调用没有执行：在设备停止之前，联锁 ${id} 保持关闭。`,
     state: {
       stopping: (id) => `Belfry 正在停止联锁 ${id} 的设备，它可能仍在运动。`,

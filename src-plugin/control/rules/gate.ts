@@ -192,7 +192,7 @@ export class Gate {
     if (!shut) return void (admission && call.agent && this.#parts.wakes.notePassage(call.agent, admission.interlocks))
     this.#record(call, { rule: shut.rule, effect: 'denied', reason: shut.refusal })
     const rule = findings.matches.find((match) => match.rule.id === shut.rule)?.rule
-    return sentences(shut.refusal, rule && this.#waysOn(call, rule), this.#t.dontCircumvent)
+    return sentences(shut.refusal, rule && !shut.isFinal && this.#waysOn(call, rule), this.#t.dontCircumvent)
   }
 
   /** Notes an interlock's refusal, and says what the model can still do. */
