@@ -1,4 +1,6 @@
 import type { AlertDelivery } from '#shared/api/alerts'
+import type { AlertView } from '#shared/api/alerts'
+import type { ToldNotice } from '#shared/wire/relay'
 import { rank, urgencyOf } from './fault'
 import type { Ending, Fault, Steady, Symptom, Trouble, Urgency } from './fault'
 
@@ -44,6 +46,14 @@ export interface Hearing {
   failures: number
 }
 
+/** What makes an alert another computer's. It has no members. */
+export interface Guest {
+  computer: string
+  view: AlertView
+  /** The latest that its computer asked this one to send, and the audiences that have had it. */
+  message?: Omit<ToldNotice, 'alert'> & { isAsked: boolean; sentTo: string[] }
+}
+
 export interface Alert extends Urgency {
   id: string
   /** By the key of the fault. */
@@ -68,6 +78,10 @@ export interface Alert extends Urgency {
   resolved: { at: number; steady: Steady; ending: Ending } | null
   /** By the key of the audience. */
   heard: Record<string, Hearing>
+  /** The message that another computer is asked to send, or was, and since when. */
+  asked?: Omit<ToldNotice, 'alert'> & { viewer: string; told: number; at: Steady; isOpen: boolean }
+  wasToldElsewhere?: boolean
+  guest?: Guest
   /** For the report. Absent until the first attempt. */
   deliveries?: AlertDelivery[]
 }

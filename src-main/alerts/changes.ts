@@ -44,6 +44,8 @@ export function changesOf(before: Alert | undefined, alert: Alert, moment: Momen
   for (const why of new Set(members.flatMap(({ excuse }) => excuse?.why ?? []))) {
     say(`held, as ${why}`, ({ excuse }, was) => excuse?.why === why && was?.excuse?.why !== why)
   }
+  if (alert.asked?.isOpen && !before?.asked?.isOpen)
+    said.push(`another computer is asked to send "${alert.asked.event}"`)
   if (!before?.edition) return said
   say(
     'joined',

@@ -17,13 +17,9 @@ const clockTime = (at: number, language: Language) =>
 /** Gives a session's last message. It is passed only for a reader that may have the model's words. */
 export type Replies = (session: string) => string | null | undefined
 
-function single(
-  { alert, event, told }: Notice,
-  language: Language,
-  computer: string,
-  replies?: Replies,
-): ChannelMessage {
+function single({ alert, event, told }: Notice, language: Language, here: string, replies?: Replies): ChannelMessage {
   const t = alertMessages[language]
+  const computer = alert.guest?.computer ?? here
   const { place, ...view } = describe(alert, language, computer, told)
   const where = place ? [t.session(place.session), t.project(place.project), t.computer(computer)] : []
   const reply = view.kind === 'finished' && event !== 'resolved' && view.session && replies?.(view.session)

@@ -6,6 +6,7 @@ import type { AlertKind } from '#shared/config/alerts'
 import { formatElapsed, formatMoney } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import { budgetMessages, budgetTitle } from '#shared/messages/budgets'
+import { computerMessages } from '#shared/messages/computers'
 import type { Language } from '#shared/messages/define'
 import { checkHeadline } from '#shared/wording/check-headline'
 import { describeEnding } from '#shared/request-words'
@@ -16,6 +17,7 @@ import type { Account } from './account'
 import type { Alert } from './alert'
 import type { CheckFacts, Facts, Pause, Trouble } from './fault'
 import { isThisComputer } from './hosts'
+import { describeGuest } from './pipeline/guests'
 import { endingWords } from './turn-ending'
 
 /** Their call is only the latest that was made, and may have gone well. */
@@ -84,6 +86,10 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
       return [facts.file === null ? titles.rules : titles.file(baseName(facts.file)), ...facts.messages.map(say)]
     case 'device':
       return wordAlarm(facts.alarm, language)
+    case 'computer': {
+      const { lost, wasAtWork } = computerMessages[language]
+      return [lost(facts.computer), say(facts.cause), facts.wasAtWork ? wasAtWork : '']
+    }
     case 'channel':
       return [titles[facts.trouble ?? 'channel'](facts.channel), say(facts.error)]
     case 'waiting':
@@ -144,6 +150,7 @@ function adviceFor(facts: Facts, pause: Pause | undefined, language: Language): 
   const { advice, answerRequest } = alertMessages[language]
   if (facts.kind === 'waiting' && facts.request) return answerRequest(facts.request)
   if (facts.kind === 'finished') return endingWords(facts, '', language).advice ?? advice.finished
+  if (facts.kind === 'computer') return computerMessages[language].lostAdvice
   if (facts.kind === 'device') return adviseOnAlarm(facts.alarm, language)
   if (facts.kind === 'channel' && facts.trouble) return advice[facts.trouble]
   return facts.kind === 'check' ? advice.check[facts.symptom] : advice[facts.kind]
@@ -205,6 +212,7 @@ export function retell({ account, deliveries: _deliveries, ...view }: AlertRecor
 
 /** `told` is the edition that the reader has had. */
 export function describe(alert: Alert, language: Language, computer: string, told = Infinity): AlertView {
+  if (alert.guest) return describeGuest(alert.guest)
   const { count, resolved } = alert
   const account = accountOf(alert, told)
   const { lead, checks } = account

@@ -1,3 +1,4 @@
+import type { ToldNotice } from '#shared/wire/relay'
 import type { Attempt } from '../channels'
 import { act } from './actions'
 import type { Action } from './actions'
@@ -14,7 +15,9 @@ import { decide } from './pipeline'
 import { endAbsence } from './pipeline/away'
 import { afterSend } from './pipeline/deliver'
 import type { Send } from './pipeline/deliver'
-import { afterAttempt, followChannels } from './recipients'
+import { afterGuestSend, isAwaited } from './pipeline/guests'
+import { afterToldElsewhere } from './pipeline/hand-over'
+import { afterAttempt, ELSEWHERE, followChannels } from './recipients'
 import { renameCheck } from './rename-check'
 import type { AlertState } from './state'
 
@@ -63,9 +66,15 @@ export class Engine {
 
     const { checks, reported, withdrawn, reviewAt } = state.memory
     const isPending = [state.firstSeen, checks, reported, withdrawn].some((table) => Object.keys(table).length)
-    const isLive = (alert: Alert) => !alert.resolved || Object.values(alert.heard).some(({ end }) => end !== 'done')
+    // A computer that is not there is waited for at rest: its return is news.
+    const isLive = ({ resolved, heard, asked }: Alert) =>
+      !resolved ||
+      Object.entries(heard).some(([key, { end }]) => (key === ELSEWHERE && !asked?.isOpen ? !end : end !== 'done'))
+    const hasGuests =
+      state.guests.some((guest) => isAwaited(guest, moment)) ||
+      owed.some(({ notices }) => notices.some(({ alert }) => alert.guest))
     const awaitsReturn = state.away?.to === null && moment.world.hasDesktop
-    const isBusy = isPending || reviewAt !== null || awaitsReturn || state.alerts.some(isLive)
+    const isBusy = isPending || reviewAt !== null || awaitsReturn || hasGuests || state.alerts.some(isLive)
     const changes = alerts.map((alert) => ({ alert, said: changesOf(before.get(alert.id), alert, moment) }))
     return {
       sends,
@@ -88,8 +97,20 @@ export class Engine {
     this.state.alerts = sent.map((alert) =>
       told.has(alert.id) ? withDelivery(alert, channel, attempt, moment.now) : alert,
     )
+    const guests = afterSend(this.state.guests ?? [], send, attempt.ok, moment)
+    this.state.guests = attempt.ok && channel ? afterGuestSend(guests, send.audience, send.notices) : guests
     this.tested(send.audience, attempt)
     return this.state.alerts.filter((alert, index) => alert !== sent[index])
+  }
+
+  /** Another computer has sent these to its `channel`. Returns the alerts that it changed. */
+  toldElsewhere(notices: ToldNotice[], channel: string): Alert[] {
+    const moment = this.moment()
+    const before = new Set(this.state.alerts)
+    this.state.alerts = afterToldElsewhere(this.state.alerts, notices, this.state.recipients, moment).map((alert) =>
+      before.has(alert) ? alert : withDelivery(alert, channel, { ok: true, gapMs: 0 }, moment.now),
+    )
+    return this.state.alerts.filter((alert) => !before.has(alert))
   }
 
   /** An attempt that carried no alert. */

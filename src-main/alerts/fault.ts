@@ -54,6 +54,7 @@ export type Facts =
   | { kind: 'stale' | 'trust'; check: CheckFacts }
   | { kind: 'file'; file: string | null; messages: string[] }
   | { kind: 'device'; alarm: DeviceAlarm }
+  | { kind: 'computer'; computer: string; cause: string; wasAtWork: boolean }
   /** With no `trouble`, it is not delivering. */
   | { kind: 'channel'; channel: string; error: string; trouble?: 'deaf' | 'rival' | 'altered' }
   | { kind: 'waiting'; agent: AgentFacts; wants: 'approval' | 'question'; request?: string; answered?: Answered }

@@ -2,8 +2,11 @@ import { hostname } from 'node:os'
 import { join } from 'node:path'
 import type { alertsApi, AlertView } from '#shared/api/alerts'
 import type { Handlers } from '#shared/api/method'
+import { fullId } from '#shared/computer-ids'
 import { messageOf } from '#shared/errors'
 import type { Language } from '#shared/messages/define'
+import type { ToldNotice } from '#shared/wire/relay'
+import type { SharedAlert } from '#shared/wire/relay-rows'
 import type { Attempt } from '../channels'
 import { savedChannel } from '../channels/editor'
 import type { CoreContext } from '../kernel/context'
@@ -18,6 +21,7 @@ import { Engine } from './engine'
 import { alertHandlers } from './handlers'
 import type { Send } from './pipeline/deliver'
 import { createRunner } from './runner'
+import { createSharing } from './sharing'
 import { openStore } from './store'
 import { worldOf } from './world'
 import type { AlertSources } from './world'
@@ -27,6 +31,9 @@ const TOAST_LINES = 4
 export interface Alerts {
   /** Most urgent first. */
   open(language?: Language): AlertView[]
+  /** For a computer that shows this one. */
+  sharedWith(viewer: string, language: Language): SharedAlert[]
+  toldElsewhere(notices: ToldNotice[], channel: string): void
   problems(): string[]
   handlers: Handlers<typeof alertsApi>
   close(): Promise<void>
@@ -60,7 +67,10 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
   const open = (language = settings.language) =>
     openAlerts(engine.state.alerts).map((alert) => describe(alert, language, computer))
 
-  const replies = (session: string) => activity.session(session)?.lastMessage
+  const sharing = createSharing(context, engine, sources, computer)
+  const farSession = (full: string) =>
+    sources.computers?.rows('sessions').find((row) => fullId(row.id, row.computer) === full)
+  const replies = (session: string) => (activity.session(session) ?? farSession(session))?.lastMessage
 
   async function toast({ notices }: Send): Promise<Attempt> {
     const urgent = notices.some(({ alert, event }) => event !== 'resolved' && alert.severity === 'critical')
@@ -84,7 +94,8 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
       if (id === undefined) return toast(send)
       const channel = savedChannel(context, id)
       const message = compose(send.notices, language, computer, channel.includeReplies ? replies : undefined)
-      return channels.send(channel, signed(message, language, computer))
+      const [from = computer, other] = new Set(send.notices.map(({ alert }) => alert.guest?.computer))
+      return channels.send(channel, signed(message, language, other ? computer : from))
     },
     pause: (session) => link.command('pause', session, 'stuck'),
     hold: ({ action, session, by }) => link.command(action, session, by),
@@ -93,6 +104,7 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
       for (const { facts } of activeIn(alert).map(({ fault }) => fault))
         if (facts.kind === 'device') sources.devices?.acknowledge(facts.alarm.device)
     },
+    keepUp: sharing.keepUp,
     titleOf: (alert) => describe(alert, 'en', computer).title,
   })
 
@@ -104,6 +116,7 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
     checks.onRenamed((renaming) => runner.feed({ type: 'renamed', ...renaming })),
     checks.onProblems(() => runner.feed({ type: 'problems' })),
     sources.devices?.onChange(() => runner.feed({ type: 'problems' })),
+    sources.computers?.onNews(() => runner.feed({ type: 'problems' })),
     activity.onEvents((events) => runner.feed({ type: 'events', events })),
     activity.onSessionLost((loss) => runner.feed({ type: 'lost', ...loss })),
     channels.listening.onChange(() => runner.feed({ type: 'problems' })),
@@ -116,6 +129,15 @@ export function startAlerts(context: CoreContext, sources: AlertSources): Alerts
 
   return {
     open,
+    sharedWith: sharing.sharedWith,
+    toldElsewhere(notices, channel) {
+      const changed = engine.toldElsewhere(notices, channel)
+      for (const alert of changed) {
+        context.log.write('alert', `${alert.id}: sent to ${channel}`)
+        history.recordAlert(recordOf(alert))
+      }
+      if (changed.length > 0) runner.commit()
+    },
     problems: () => store.problems(settings.language),
     handlers: alertHandlers(context, { engine, runner, channels, link, computer, open }),
     async close() {

@@ -4,6 +4,8 @@ import type { DeviceAlarm } from '#shared/api/devices'
 import type { AlertSettings } from '#shared/config/alerts'
 import type { Problem } from '#shared/input/problem'
 import type { Answered } from '#shared/request-words'
+import type { Reach } from '#shared/wire/relay'
+import type { SharedAlert } from '#shared/wire/relay-rows'
 import type { ChannelEntry } from '../channels'
 import type { Listening } from '../channels/listening'
 import type { Steady } from './fault'
@@ -16,6 +18,19 @@ export interface Presence {
   desktop: { idleMs: number; locked: boolean } | null
 }
 
+/** A computer that this one shows. */
+export interface OtherComputer {
+  id: string
+  /** Null while it is in touch. */
+  lostForMs: number | null
+  alertAfterMs: number
+  /** Undefined while they are not known. */
+  alerts(): SharedAlert[] | undefined
+  /** Why it is lost. Empty until a try has failed. */
+  cause(): string
+  wasAtWork(): boolean
+}
+
 /** All that a decision may read besides its own state. */
 export interface World {
   settings(): AlertSettings
@@ -25,6 +40,9 @@ export interface World {
   presence(): Presence
   checks(): CheckView[]
   deviceAlarms?(): DeviceAlarm[]
+  computers?(): OtherComputer[]
+  /** The computers that show this one. */
+  viewers?(): { hub: string; reach: Reach }[]
   /** Mistakes in the files that the person has written or trusted. */
   problems(): Problem[]
   sessions(): SessionView[]

@@ -5,6 +5,8 @@ import type { Alert } from './alert'
 import type { Steady } from './fault'
 
 export const TOAST = 'toast'
+/** The channels of whichever computer shows this one. */
+export const ELSEWHERE = 'elsewhere'
 export const BURST = { messages: 5, within: 30 * SECOND }
 
 const DEAD_AFTER = 10 * MINUTE

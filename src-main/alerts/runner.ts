@@ -28,6 +28,8 @@ export interface Outlets {
   record(alert: Alert): void
   acknowledged?(alert: Alert): void
   titleOf(alert: Alert): string
+  /** After each decision and each attempt. */
+  keepUp?(): void
 }
 
 export interface Runner {
@@ -93,6 +95,7 @@ export function createRunner(context: CoreContext, engine: Engine, store: AlertS
     store.saveSoon()
     // Saved before anything else can happen, so that a crash does not repeat it. A backlog is saved in batches.
     if (attempt.ok && (engine.queued.get(send.audience) ?? 0) <= 1) store.flush()
+    outlets.keepUp?.()
     context.changed('alerts')
     runSoon()
   }
@@ -125,6 +128,7 @@ export function createRunner(context: CoreContext, engine: Engine, store: AlertS
     )
     if (away !== engine.state.away || budgets !== shownBudgets) context.changed('alerts')
     shownBudgets = budgets
+    outlets.keepUp?.()
     if (!isAtRest) return
     stopBeat()
     stopBeat = undefined

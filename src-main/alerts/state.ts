@@ -18,6 +18,10 @@ export interface AlertState {
   serial: number
   recipients: Record<string, Recipient>
   away: Absence | null
+  /** The other computers' alerts. */
+  guests?: Alert[]
+  /** When a computer with channels was last reading this one. */
+  viewedAt?: Steady
 }
 
 export const emptyState = (): AlertState => ({

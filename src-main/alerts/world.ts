@@ -1,6 +1,8 @@
 import { networkInterfaces } from 'node:os'
+import type { SessionView } from '#shared/api/activity'
 import type { DeviceAlarm } from '#shared/api/devices'
 import type { Subscribe } from '#shared/signal'
+import type { ToldNotice } from '#shared/wire/relay'
 import type { Activity } from '../activity'
 import type { Channels } from '../channels'
 import type { Checks } from '../checks'
@@ -16,6 +18,13 @@ export interface AlertSources {
   checks: Pick<Checks, 'list' | 'problems' | 'onResult' | 'onChange' | 'onRemoved' | 'onRenamed' | 'onProblems'>
   channels: Channels
   devices?: { alarms(): DeviceAlarm[]; onChange: Subscribe; acknowledge(id: string): void }
+  computers?: {
+    standing: NonNullable<World['computers']>
+    viewers: { list: NonNullable<World['viewers']> }
+    rows(list: 'sessions'): SessionView[]
+    told(computer: string, notices: ToldNotice[], channel: string): void
+    onNews: Subscribe
+  }
   history: Pick<History, 'recordAlert'>
   link: Pick<LinkServer, 'command'>
   /** The report of an absence, as a toast. */
@@ -24,7 +33,10 @@ export interface AlertSources {
   requests: { openIn: World['requestIn']; answerTo: World['answerTo'] }
 }
 
-export function worldOf(context: CoreContext, { activity, checks, channels, devices, requests }: AlertSources): World {
+export function worldOf(
+  context: CoreContext,
+  { activity, checks, channels, computers, devices, requests }: AlertSources,
+): World {
   const { settings, desktop, isWatched } = context
   let network = { at: -Infinity, online: true }
   return {
@@ -39,6 +51,8 @@ export function worldOf(context: CoreContext, { activity, checks, channels, devi
     }),
     checks: () => checks.list(),
     deviceAlarms: devices?.alarms,
+    computers: computers?.standing,
+    viewers: computers?.viewers.list,
     problems: () => [...settings.problems, ...channels.mistakes(), ...checks.problems()],
     sessions: () => activity.sessions(),
     session: (id) => activity.session(id),

@@ -65,7 +65,7 @@ export function settingsHandlers(context: CoreContext): Handlers<typeof settings
   const { paths, settings } = context
   return {
     'settings.get'() {
-      const { channels: _secret, ...shown } = settings.current
+      const { channels: _channels, computers: _computers, ...shown } = settings.current
       const plugin = { ...shown.plugin, feedforward: shown.plugin.feedforward.map(withStopMasked) }
       return { file: paths.config, settings: { ...shown, plugin }, problems: settings.problems }
     },

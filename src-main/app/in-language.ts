@@ -1,6 +1,6 @@
 import type { ChannelView } from '#shared/api/alerts'
 import type { CheckDetail } from '#shared/api/checks'
-import type { HaltResult } from '#shared/api/devices'
+import type { DeviceView, HaltResult } from '#shared/api/devices'
 import type { Moment } from '#shared/api/history'
 import type { Caller, Handlers } from '#shared/api/method'
 import type { Api, MethodName, Result } from '#shared/api/methods'
@@ -50,6 +50,14 @@ function channel({ listening, lastError, ...rest }: ChannelView, say: Say): Chan
   return { ...rest, lastError: say(lastError), listening: heard }
 }
 
+const sayIn = (language: Language) => ((text) => text && reword(text, language)) as Say
+
+export const wordChecks = (checks: CheckDetail[], language: Language): CheckDetail[] =>
+  checks.map((check) => verdict(check, sayIn(language)))
+
+export const wordDevices = (devices: DeviceView[], language: Language): DeviceView[] =>
+  devices.map((device) => ({ ...device, lastStop: device.lastStop && stop(device.lastStop, sayIn(language)) }))
+
 /** Where each answer holds words that were written before anyone asked. */
 const WORDINGS: Wordings = {
   'app.summary': (summary, say) => ({ ...summary, problems: summary.problems.map(say) }),
@@ -62,14 +70,13 @@ const WORDINGS: Wordings = {
   'alerts.saveChannel': withMistakes,
   'alerts.testChannel': (tests, say) => tests.map((test) => withError(test, say)),
   'alerts.testDraft': (test, say) => withError(withMistakes(test, say), say),
-  'checks.list': (checks, say) => checks.map((check) => verdict(check, say)),
+  'checks.list': (checks, _say, language) => wordChecks(checks, language),
   'checks.problems': (found, say) => ({ ...found, problems: messages(found.problems, say) }),
   'checks.save': (saved, say) => ({ ...saved, issues: messages(saved.issues, say) }),
   'checks.trial': (trial, say) => (trial.ok ? verdict(trial, say) : { ...trial, issues: messages(trial.issues, say) }),
   'devices.afterStop': halts,
   'devices.halt': halts,
-  'devices.list': (all, say) =>
-    all.map((device) => ({ ...device, lastStop: device.lastStop && stop(device.lastStop, say) })),
+  'devices.list': (devices, _say, language) => wordDevices(devices, language),
   'devices.tryStop': withError,
   'history.moments': (page, say) => ({ ...page, items: moments(page.items, say) }),
   'history.alerts': (page, _say, language) => ({ ...page, items: page.items.map((alert) => retell(alert, language)) }),
@@ -93,7 +100,7 @@ const WORDINGS: Wordings = {
 export function inCallersLanguage(handlers: Handlers<Api>): Handlers<Api> {
   const worded = Object.entries(WORDINGS).map(([name, word]) => {
     const handler = async (params: never, caller: Caller) => {
-      const say = ((text) => text && reword(text, caller.language)) as Say
+      const say = sayIn(caller.language)
       return word((await handlers[name as MethodName](params, caller)) as never, say, caller.language)
     }
     return [name, handler]

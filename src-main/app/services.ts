@@ -1,9 +1,11 @@
 import { formatProblem } from '#shared/input/problem'
 import { startActivity } from '../activity'
 import { startAlerts } from '../alerts'
+import { reachOf } from '../alerts/reach'
 import { startChannels } from '../channels'
 import { startChecks } from '../checks'
 import { placeOf } from '../checks/workspaces/review'
+import { startComputers } from '../computers'
 import { startDevices } from '../devices'
 import { openHistory } from '../history'
 import { startLinkServer } from '../hub/link'
@@ -34,9 +36,14 @@ export async function startServices(context: CoreContext) {
   const channels = startChannels(context)
   const phone = startPhone(context, channels)
   const reports = startReports(context, { history, channels, readAlert })
+  const computers = startComputers(context, {
+    reach: () => reachOf({ channels: channels.list, listening: channels.listening.list }),
+    onReach: channels.listening.onChange,
+  })
   const alerts = startAlerts(context, {
     activity,
     checks,
+    computers,
     channels: { ...channels, send: phone.send },
     devices,
     history,
@@ -60,6 +67,7 @@ export async function startServices(context: CoreContext) {
     phone,
     reports,
     alerts,
+    computers,
     devices,
     pluginErrors: logPluginErrors(activity, context.log),
     unreadResults: countUnreadResults(activity),
@@ -79,6 +87,8 @@ export async function startServices(context: CoreContext) {
       await Promise.all([link.close(), checks.close()])
       activity.close()
       await history.close()
+      // Last, so that the others hear which of their alerts went out.
+      computers.close()
     },
   }
 }

@@ -1,9 +1,11 @@
+import type { Duplex } from 'node:stream'
 import type { SignInGuard, SignInLink, Summary } from '#shared/api/app'
 import type { MethodName, Topic } from '#shared/api/methods'
 import { messageOf } from '#shared/errors'
 import type { Language } from '#shared/messages/define'
 import { readHubFile } from '#shared/node/hub-file'
 import { homePaths } from '#shared/node/paths'
+import { callGuarded } from '#shared/signal'
 import type { Dispose, Subscribe } from '#shared/signal'
 import { VERSION } from '#shared/version'
 import { createCredentials } from '../hub/credentials'
@@ -15,8 +17,10 @@ import { startHubServer } from '../hub/server'
 import { createSignIns } from '../hub/sign-in'
 import { setupHandlers } from '../setup'
 import { appHandlers, settingsHandlers } from './app-handlers'
+import { forwardWith, withOtherComputers } from './everywhere'
 import { interlockHandlers } from './interlock-editing'
 import { inCallersLanguage } from './in-language'
+import { ownSide } from './own-side'
 import { createChangeFeed } from '../kernel/change-feed'
 import type { CoreContext, Desktop } from '../kernel/context'
 import { startServices } from './services'
@@ -47,10 +51,11 @@ export interface Core {
   context: CoreContext
   services: Services
   onChanges: Subscribe<Topic[]>
+  /** Of every computer. */
   summary(): Summary
   /** The dashboard's address with a new single-use code. */
   signInLink(guard: SignInGuard): SignInLink
-  callAsUser(method: MethodName, params: unknown): Promise<unknown>
+  callAsUser(method: MethodName, params: unknown, computer?: string | null): Promise<unknown>
   close(): Promise<void>
 }
 
@@ -119,6 +124,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     ...services.activity.handlers,
     ...services.alerts.handlers,
     ...services.checks.handlers,
+    ...services.computers.handlers,
     ...services.devices.handlers,
     ...services.history.handlers,
     ...services.link.handlers,
@@ -132,9 +138,14 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     ),
     '/metrics': lazyRoute(async () => (await import('../metrics')).metricsRoute(context, services)),
   }
-  const dispatch = createDispatch(inCallersLanguage(handlers), context)
-  const callAsUser: Core['callAsUser'] = (method, params) =>
-    dispatch(method, params, { access: 'user', signal: new AbortController().signal })
+  const { computers } = services
+  const own = inCallersLanguage(handlers)
+  const dispatch = createDispatch(withOtherComputers(own, computers), context, forwardWith(computers))
+  const side = ownSide(context, services, createDispatch(own, context), onChanges)
+  const acceptRelay = (socket: Duplex) =>
+    callGuarded('taking a relay', () => computers.viewers.accept(socket, side), undefined)
+  const callAsUser: Core['callAsUser'] = (method, params, computer) =>
+    dispatch(method, params, { access: 'user', computer, signal: new AbortController().signal })
   services.phone.connect({ callAsUser, onChanges })
   const { link } = services
   async function stopParts() {
@@ -142,7 +153,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     clock.close()
     await services.close()
   }
-  const offered = { credentials, signIns, dispatch, routes, onChanges, link }
+  const offered = { credentials, signIns, dispatch, routes, onChanges, link, acceptRelay }
   const hub = await startHubServer(port ?? settings.current.port, offered).catch(async (error: unknown) => {
     await stopParts()
     throw error
@@ -170,7 +181,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
     context,
     services,
     onChanges,
-    summary: () => summarize(context, services),
+    summary: () => computers.withOthers(summarize(context, services)),
     signInLink: (guard) => signInLink(signIns, hub.url, guard),
     callAsUser,
     close,

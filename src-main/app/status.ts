@@ -23,17 +23,19 @@ export function summarize({ settings, paths }: CoreContext, services: Services, 
   }
 }
 
+export function isHealthy({ checks, devices }: Services): boolean {
+  const allStill = devices.list().every(({ state }) => state === 'idle' || state === 'inUse')
+  const allPass = checks.list().every(({ state }) => state === 'ok' || state === 'disabled')
+  return allPass && allStill && checks.problems().length === 0
+}
+
 export function reportStatus(context: CoreContext, services: Services): StatusReport {
-  const checks = services.checks.statuses()
-  const devices = services.devices.list()
-  const allStill = devices.every(({ state }) => state === 'idle' || state === 'inUse')
-  const allPass = checks.every(({ state }) => state === 'ok' || state === 'disabled')
   return {
-    healthy: allPass && allStill && services.checks.problems().length === 0,
+    healthy: isHealthy(services),
     ...summarize(context, services),
     requests: services.requests.open(),
-    checks,
-    devices,
+    checks: services.checks.statuses(),
+    devices: services.devices.list(),
     activity: services.activity.totals(),
     spend: services.activity.spend(),
     sessions: services.activity.sessions(),

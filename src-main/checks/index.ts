@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { CheckProblem, checksApi, CheckView } from '#shared/api/checks'
+import type { CheckDetail, CheckProblem, checksApi, CheckView } from '#shared/api/checks'
 import type { Handlers } from '#shared/api/method'
 import type { CheckStatus } from '#shared/checks/status'
 import { savePrivateCopy } from '#shared/node/write-file'
@@ -26,6 +26,8 @@ export interface Checks {
   list(): CheckView[]
   /** The same, cut down to what the link token may read. */
   statuses(): CheckStatus[]
+  /** As the Checks page shows them. */
+  details(): CheckDetail[]
   status(key: string): CheckStatus | undefined
   /** After every run. */
   onResult: Subscribe<CheckView>
@@ -135,6 +137,7 @@ export function startChecks(context: CoreContext): Checks {
   return {
     list: () => scheduler.all().map((check) => check.view),
     statuses: () => scheduler.all().map((check) => toStatus(check.view)),
+    details: () => scheduler.all().map((check) => check.detail()),
     status(key) {
       const check = scheduler.get(key)
       return check && toStatus(check.view)

@@ -10,6 +10,7 @@ const NO_HUB_EXIT_CODE = 2
 async function dispatch(context: CliContext, words: string[]) {
   const line = words.join(' ')
   if (line === '') return (await import('./commands/launch')).launch(context)
+  if (line === 'relay') return (await import('./commands/relay')).relay(context)
   // Scripts and prompts poll these two, and loading the argument parser would be a sixth of their time.
   if (line === 'status' || line === 'status --json') {
     return (await import('./commands/status')).status(context, { json: line !== 'status' })

@@ -17,14 +17,21 @@ const CALL_TIMEOUT_MS = 60_000
 export interface HubClient {
   url: string
   version: string
-  /** Calls a method as the user, which takes the right to write to Belfry's folder. */
-  call<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Result<Name>>
+  /** Calls a method as the user, which takes the right to write to Belfry's folder. `computer` names another to answer. */
+  call<Name extends MethodName>(method: Name, params: Params<Name>, computer?: string | null): Promise<Result<Name>>
   /** Calls a method with the link token, which works from inside a sandbox too. */
   read<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Result<Name>>
 }
 
 /** Belfry is not running, or does not answer. */
-export class NoHubError extends Error {}
+export class NoHubError extends Error {
+  constructor(
+    message: string,
+    readonly isFrozen = false,
+  ) {
+    super(message)
+  }
+}
 
 interface HubPlace {
   paths: HomePaths
@@ -59,11 +66,11 @@ export async function connectToHub({ paths, language }: HubPlace): Promise<HubCl
     `${url}/health?challenge=${challenge}`,
     HELLO_TIMEOUT_MS,
   ).catch((error) => {
-    throw new NoHubError(codeOf(error) === 'ABORT_ERR' ? t.notAnswering(url) : t.notRunning)
+    throw codeOf(error) === 'ABORT_ERR' ? new NoHubError(t.notAnswering(url), true) : new NoHubError(t.notRunning)
   })
   if (!hello.signature || !isSignedByHub(hub, challenge, hello.signature)) throw new NoHubError(t.notRunning)
 
-  const post = (method: MethodName, params: unknown, authorization: string) =>
+  const post = (method: string, params: unknown, authorization: string) =>
     postToHub(url, method, params, authorization).catch((error: unknown) => {
       throw error instanceof Refusal ? error : new NoHubError(t.notAnswering(url))
     }) as Promise<never>
@@ -72,8 +79,10 @@ export async function connectToHub({ paths, language }: HubPlace): Promise<HubCl
     url,
     version: String(hello.version),
     read: (method, params) => post(method, params, `Bearer ${hub.token}`),
-    call: (method, params) =>
-      withUserProof(paths.home, (secret) => post(method, params, `Proof ${secret}`)).catch((error: unknown) => {
+    call: (method, params, computer) =>
+      withUserProof(paths.home, (secret) =>
+        post(computer ? `${method}?computer=${encodeURIComponent(computer)}` : method, params, `Proof ${secret}`),
+      ).catch((error: unknown) => {
         throw isWriteRefused(error) ? new Refusal(403, t.notTheUser(paths.home)) : error
       }),
   }

@@ -20,7 +20,13 @@ const BAD_FRAME = 1008
 
 const frameSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello'), version: z.string(), token: z.string(), locale: z.optional(z.string()) }),
-  z.object({ type: z.literal('call'), id: z.number(), method: z.string(), params: z.optional(z.unknown()) }),
+  z.object({
+    type: z.literal('call'),
+    id: z.number(),
+    method: z.string(),
+    params: z.optional(z.unknown()),
+    computer: z.nullish(z.string()),
+  }),
   z.object({ type: z.literal('cancel'), id: z.number() }),
 ])
 
@@ -60,7 +66,7 @@ function serveSignedIn(
     untold.clear()
   }
 
-  async function call(id: number, method: string, params: unknown) {
+  async function call(id: number, method: string, params: unknown, computer?: string | null) {
     if (calls.size >= MAX_CALLS_IN_FLIGHT) return send({ type: 'reply', id, error: 'Too many calls at once' })
     const cancel = new AbortController()
     calls.set(id, cancel)
@@ -68,7 +74,7 @@ function serveSignedIn(
       send({
         type: 'reply',
         id,
-        result: await dispatch(method, params, { access: 'user', locale, signal: cancel.signal }),
+        result: await dispatch(method, params, { access: 'user', locale, computer, signal: cancel.signal }),
       })
     } catch (error) {
       send({ type: 'reply', id, error: messageOf(error) })
@@ -84,7 +90,7 @@ function serveSignedIn(
     // A peer that ignores the close can go on sending.
     if (socket.readyState !== socket.OPEN) return
     const frame = parseFrame(data)
-    if (frame?.type === 'call') void call(frame.id, frame.method, frame.params)
+    if (frame?.type === 'call') void call(frame.id, frame.method, frame.params, frame.computer)
     else if (frame?.type === 'cancel') calls.get(frame.id)?.abort()
     else socket.close(BAD_FRAME, 'Malformed frame')
   })

@@ -62,11 +62,11 @@ export function createHttpHandler({ credentials, signIns, dispatch, routes, sign
     return jsonReply(401, { ok: false, refused, error })
   }
 
-  async function callMethod(name: string, request: IncomingMessage, response: ServerResponse) {
+  async function callMethod(name: string, computer: string | null, request: IncomingMessage, response: ServerResponse) {
     const access = requireAccess(request)
     const gone = new AbortController()
     response.once('close', () => response.writableEnded || gone.abort())
-    return dispatch(name, await readJsonBody(request), { access, signal: gone.signal })
+    return dispatch(name, await readJsonBody(request), { access, computer, signal: gone.signal })
   }
 
   /** Nothing means that the request was for a file of the dashboard. */
@@ -83,7 +83,9 @@ export function createHttpHandler({ credentials, signIns, dispatch, routes, sign
       if (method !== 'POST') throw new Refusal(405, 'Methods are called with POST')
       const name = pathname.slice('/api/'.length)
       if (name === 'sign-in') return signIn(request)
-      return jsonReply(200, { result: (await callMethod(name, request, response)) ?? null })
+      return jsonReply(200, {
+        result: (await callMethod(name, searchParams.get('computer'), request, response)) ?? null,
+      })
     }
     for (const [prefix, route] of Object.entries(routes)) {
       if (pathname !== prefix && !pathname.startsWith(`${prefix}/`)) continue

@@ -5,7 +5,7 @@ import type { AddressInfo, Socket } from 'node:net'
 import type { Duplex } from 'node:stream'
 import { codeOf } from '#shared/errors'
 import { DASHBOARD_SOCKET_PATH } from '#shared/wire/dashboard'
-import { LINK_SOCKET_PATH } from '#shared/wire/link-path'
+import { LINK_SOCKET_PATH, RELAY_SOCKET_PATH } from '#shared/wire/link-path'
 import { createDashboardServer } from './dashboard-socket'
 import type { DashboardParts } from './dashboard-socket'
 import { createHttpHandler } from './http-handler'
@@ -40,7 +40,7 @@ async function listen(server: Server, port: number): Promise<number> {
 /** Listens on loopback: on `port`, or on any free one when that is taken. */
 export async function startHubServer(
   port: number,
-  parts: Omit<HttpParts, 'sign'> & DashboardParts & { link: LinkServer },
+  parts: Omit<HttpParts, 'sign'> & DashboardParts & { link: LinkServer; acceptRelay(socket: Duplex): void },
 ): Promise<HubServer> {
   const identity = createIdentity()
   const sign = (challenge: string): string => identity.sign(url, challenge)
@@ -53,10 +53,18 @@ export async function startHubServer(
       socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => socket.destroy())
     if (!isSameOrigin(headers)) refuse('403 Forbidden')
     else if (request.url === DASHBOARD_SOCKET_PATH) acceptDashboard(request, socket, head)
-    else if (request.url !== LINK_SOCKET_PATH) refuse('404 Not Found')
+    else if (request.url !== LINK_SOCKET_PATH && request.url !== RELAY_SOCKET_PATH) refuse('404 Not Found')
     else if (headers.origin !== undefined) refuse('403 Forbidden')
-    else if (!parts.credentials.accessOf(headers.authorization)) refuse('401 Unauthorized')
-    else parts.link.accept(request, socket, head, sign)
+    else {
+      const access = parts.credentials.accessOf(headers.authorization)
+      if (!access) refuse('401 Unauthorized')
+      else if (request.url === LINK_SOCKET_PATH) parts.link.accept(request, socket, head, sign)
+      else if (access !== 'user') refuse('403 Forbidden')
+      else {
+        socket.write('HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: belfry-relay\r\n\r\n')
+        parts.acceptRelay(socket)
+      }
+    }
   }
 
   const servers: Server[] = []

@@ -12,7 +12,7 @@ export interface Toast {
   urgent: boolean
   /** Opened by a click. */
   page: Page
-  /** The open alerts that it tells of. It is withdrawn when they are over. */
+  /** The open alerts that it tells of. It is withdrawn when they are over. Another computer's has its `fullId`. */
   alerts?: string[]
   /** The device that it says may be moving. It is withdrawn when that has stopped. */
   device?: string

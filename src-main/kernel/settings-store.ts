@@ -37,7 +37,10 @@ export function loadSettings(file: LiveFile, systemLanguage: Language, previous?
   // A file that does not parse is worded before its language is known.
   if (content.problem && language !== (previous?.language ?? systemLanguage)) return loadSettings(file, language)
   const { settings, issues, keep, held } = settingsInForce(content, language, process.env)
-  const problems = [...content.problems(issues, [...held.rules, ...held.channels]), ...file.keep(keep, language)]
+  const problems = [
+    ...content.problems(issues, [...held.rules, ...held.channels, ...held.computers]),
+    ...file.keep(keep, language),
+  ]
 
   const inChannels = issues.filter(({ path }) => path[0] === 'channels')
   const written = inChannels.map((issue) => ({

@@ -20,6 +20,7 @@ const TONES: Record<InterlockState, Tone> = {
   inUse: 'working',
   stopping: 'critical',
   notStopped: 'critical',
+  unknown: 'unknown',
   off: 'off',
 }
 

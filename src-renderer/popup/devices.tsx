@@ -17,6 +17,7 @@ const TONES: Record<DeviceView['state'], Tone> = {
   inUse: 'working',
   stopping: 'critical',
   notStopped: 'critical',
+  unknown: 'unknown',
 }
 
 function DeviceRow({ device: { id, state, hasStop, lastStop } }: { device: DeviceView }) {

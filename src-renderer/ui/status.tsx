@@ -35,6 +35,7 @@ export const SESSION_TONES: Record<SessionStatus, Tone> = {
   idle: 'idle',
   ended: 'off',
   lost: 'critical',
+  unknown: 'unknown',
 }
 
 export const GEAR_TONES: Record<Gear, Tone> = { fast: 'ok', deep: 'warning', conservative: 'critical' }

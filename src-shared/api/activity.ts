@@ -8,6 +8,8 @@ import type { ControlState } from '../wire/control-events'
 import type { SandboxMode } from '../wire/events'
 import { name } from '../wire/fields'
 import { method } from './method'
+import { everywhere } from './whereabouts'
+import type { Whereabouts } from './whereabouts'
 import { MAX_SEEN_AT_ONCE } from './progress'
 import type { SessionProgress, SessionWork } from './progress'
 
@@ -27,9 +29,18 @@ export interface Cost {
 
 /**
  * `running` also when only a subagent is. `waiting` is for a person. `pausing` until the hold has begun. `lost`: its DSH
- * went away during a turn.
+ * went away during a turn. `unknown`: it is on a computer that is lost.
  */
-export type SessionStatus = 'running' | 'waiting' | 'waitingForCheck' | 'pausing' | 'paused' | 'idle' | 'ended' | 'lost'
+export type SessionStatus =
+  | 'running'
+  | 'waiting'
+  | 'waitingForCheck'
+  | 'pausing'
+  | 'paused'
+  | 'idle'
+  | 'ended'
+  | 'lost'
+  | 'unknown'
 
 export interface CheckWait {
   checks: string[]
@@ -61,7 +72,7 @@ export interface Delegate {
   working: number
 }
 
-export interface SessionView extends SessionProgress {
+export interface SessionView extends SessionProgress, Whereabouts {
   id: string
   title: string | null
   cwd: string
@@ -251,7 +262,7 @@ const between = (min: number, max: number) => z.optional(z.int().check(z.gte(min
 
 export const activityApi = {
   /** Live and recent ones, latest first. `history.sessions` has them all. */
-  'activity.sessions': method<SessionView[]>()('link', nothing),
+  'activity.sessions': method<SessionView[]>()('link', z.object(everywhere)),
   /** Of any session that is kept. */
   'activity.work': method<SessionWork>()('user', z.object({ session: name })),
   /** The person has seen how these sessions' turns ended, so it is no longer "Your turn". */

@@ -5,8 +5,10 @@ import type { Severity } from '../severity'
 import { winner } from './conflicts'
 import type { MayConflict } from './conflicts'
 import { method } from './method'
+import { everywhere } from './whereabouts'
+import type { Whereabouts } from './whereabouts'
 
-export interface AlertView {
+export interface AlertView extends Whereabouts {
   id: string
   kind: AlertKind
   severity: Severity
@@ -99,6 +101,8 @@ export interface ChannelTest {
 interface Chosen {
   count: number
   left: number
+  /** With `all`: that a computer with open alerts is lost, as a sentence. */
+  unreached?: string
 }
 
 export const MAX_SNOOZE_MINUTES = 7 * 24 * 60
@@ -106,7 +110,7 @@ export const MAX_SNOOZE_MINUTES = 7 * 24 * 60
 const nothing = z.object({})
 const id = z.string().check(z.maxLength(200))
 /** With no `id`, every open alert. */
-const target = { id: z.optional(id) }
+const target = { id: z.optional(id), ...everywhere }
 /** A channel as typed. It keeps the `keep` fields of the saved channel that it `replaces`. */
 export const channelDraft = z.object({
   values: z.record(z.string(), z.unknown()),
@@ -122,7 +126,7 @@ export type ChannelDraft = z.output<typeof channelDraft>
 
 export const alertsApi = {
   /** Most urgent first. */
-  'alerts.open': method<AlertView[]>()('user', nothing),
+  'alerts.open': method<AlertView[]>()('user', z.object(everywhere)),
   'alerts.acknowledge': method<Chosen>()('user', z.object(target)),
   'alerts.snooze': method<Chosen>()(
     'user',

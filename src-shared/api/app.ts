@@ -4,10 +4,12 @@ import type { Language } from '../messages/define'
 import { MAX_PLACE_CHARS } from '../wire/dashboard'
 import type { ActivityTotals, DaySpend, SessionView } from './activity'
 import type { AlertView } from './alerts'
+import type { ComputerView } from './computers'
 import type { DeviceView } from './devices'
 import { method } from './method'
 import type { Finding } from './setup'
 import type { RequestView } from './requests'
+import { everywhere } from './whereabouts'
 
 export const PAGES = [
   'sandbox',
@@ -74,14 +76,17 @@ export interface StatusReport extends Summary {
   /** Absent from an app of version 0.1.0. */
   spend?: DaySpend
   sessions: SessionView[]
-  alerts: Pick<AlertView, 'id' | 'severity' | 'title' | 'raisedAt'>[]
+  alerts: Pick<AlertView, 'id' | 'severity' | 'title' | 'raisedAt' | 'computer' | 'lost'>[]
+  /** Absent from an app of version 0.1.0. The lists, the summary and `healthy` take these in; `activity` does not. */
+  computers?: ComputerView[]
 }
 
 const nothing = z.object({})
 
 export const appApi = {
   'app.info': method<AppInfo>()('user', nothing),
-  'app.summary': method<Summary>()('link', nothing),
+  /** Of every computer, unless `all` is false. */
+  'app.summary': method<Summary>()('link', z.object(everywhere)),
   /** How many unexpected errors the app has caught, and plugins have reported, since the app's start. */
   'app.errors': method<{ app: number; plugin: number }>()('link', nothing),
   /** The calls since the start whose result had a form that the plugin does not know. */

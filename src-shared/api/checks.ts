@@ -6,6 +6,7 @@ import type { Severity } from '../severity'
 import { winner } from './conflicts'
 import type { MayConflict } from './conflicts'
 import { method } from './method'
+import { everywhere } from './whereabouts'
 
 export interface CheckAlertPolicy {
   enabled: boolean
@@ -161,7 +162,7 @@ const draft = z.object({ key: z.optional(key), definition, opened: z.optional(de
 export type CheckDraft = z.output<typeof draft>
 
 export const checksApi = {
-  'checks.list': method<CheckDetail[]>()('user', nothing),
+  'checks.list': method<CheckDetail[]>()('user', z.object(everywhere)),
   /** `file` is the user's own checks file, which need not exist. */
   'checks.problems': method<{ file: string; problems: CheckProblem[] }>()('user', nothing),
   /** Runs these, or all, and answers with their new statuses. The link token's runs are rationed. */

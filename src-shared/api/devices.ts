@@ -3,6 +3,8 @@ import { stopActionSchema } from '../config/stop-action'
 import type { StopReason } from '../wire/device-events'
 import { name } from '../wire/fields'
 import { method } from './method'
+import { everywhere } from './whereabouts'
+import type { Whereabouts } from './whereabouts'
 
 /** The latest stop of a device, finished or not. */
 export interface StopView extends StopReason {
@@ -16,19 +18,19 @@ export interface StopView extends StopReason {
 }
 
 /** What an interlock guards. It has the interlock's id. */
-export interface DeviceView {
+export interface DeviceView extends Whereabouts {
   id: string
   /** The ids of the checks in `unless`. */
   needs: string[]
   hasStop: boolean
-  /** `stopping`: the action is being tried. `notStopped`: it may be moving, and Belfry is not trying. */
-  state: 'idle' | 'inUse' | 'stopping' | 'notStopped'
+  /** `stopping`: the action is being tried. `notStopped`: it may be moving, and Belfry is not trying. `unknown`: its computer is lost. */
+  state: 'idle' | 'inUse' | 'stopping' | 'notStopped' | 'unknown'
   /** The sessions that are using it, or were when a stop was called for. */
   sessions: string[]
   lastStop: StopView | null
 }
 
-export interface HaltResult {
+export interface HaltResult extends Whereabouts {
   id: string
   /** `trying`: not confirmed yet, and Belfry goes on. `notStopped`: there is no action, or Belfry has given up. */
   outcome: 'stopped' | 'trying' | 'notStopped'
@@ -61,12 +63,12 @@ export interface StopAttempt extends StopReason {
 }
 
 export const devicesApi = {
-  'devices.list': method<DeviceView[]>()('link', z.object({})),
+  'devices.list': method<DeviceView[]>()('link', z.object(everywhere)),
   /**
    * Stops one device, or each that has a stop action or is in use. Answers when they are stopped, an attempt has
    * failed, or five seconds have passed.
    */
-  'devices.halt': method<HaltResult[]>()('user', z.object({ id: z.optional(name) })),
+  'devices.halt': method<HaltResult[]>()('user', z.object({ id: z.optional(name), ...everywhere })),
   /** What became of the devices of a session that was stopped at or after `since`. Waits like `devices.halt`. */
   'devices.afterStop': method<HaltResult[]>()('link', z.object({ session: name, since: z.number() })),
   /** The person has seen that the device is still. It ends the attempts and the alert, and opens the interlock. */

@@ -4,6 +4,7 @@ import { agentsApi } from './agents'
 import { alertsApi } from './alerts'
 import { appApi } from './app'
 import { checksApi } from './checks'
+import { computersApi } from './computers'
 import { devicesApi } from './devices'
 import { historyApi } from './history'
 import { interlocksApi } from './interlocks'
@@ -21,6 +22,7 @@ export const api = {
   ...agentsApi,
   ...alertsApi,
   ...checksApi,
+  ...computersApi,
   ...devicesApi,
   ...historyApi,
   ...interlocksApi,
@@ -43,6 +45,7 @@ export type Topic =
   | 'agents'
   | 'alerts'
   | 'checks'
+  | 'computers'
   | 'devices'
   | 'history'
   | 'requests'

@@ -3,6 +3,8 @@ import { MAX_MESSAGE_CHARS, MAX_OPTIONS, MAX_QUESTIONS } from '../wire/request-l
 import { viaSchema } from '../wire/requests'
 import type { RequestEnd, Via } from '../wire/requests'
 import { method } from './method'
+import { everywhere } from './whereabouts'
+import type { Whereabouts } from './whereabouts'
 
 export interface QuestionView {
   id: string
@@ -24,7 +26,7 @@ export interface RequestEnding {
 }
 
 /** An approval or a question that an agent waits for. Every text is masked, and is printable but for line breaks and tabs. */
-export interface RequestView {
+export interface RequestView extends Whereabouts {
   id: string
   session: string
   sessionTitle: string | null
@@ -77,7 +79,7 @@ export type Answer = z.input<typeof answer>
 
 export const requestsApi = {
   /** The open ones and those that ended in the last ten minutes, oldest first. */
-  'requests.list': method<RequestView[]>()('link', z.object({})),
+  'requests.list': method<RequestView[]>()('link', z.object(everywhere)),
   /** Resolves with the ended request once DSH has the answer. Refuses when it is gone or may not be allowed. */
   'requests.answer': method<RequestView>()('user', z.object({ id: z.string(), answer, via })),
   /** Sends a follow-up, and resolves once DSH has it. */

@@ -7,8 +7,8 @@ import { method } from './method'
 
 export interface SettingsView {
   file: string
-  /** With defaults filled in. Channels hold secrets, and have methods of their own. */
-  settings: Omit<Settings, 'channels'>
+  /** With defaults filled in. Channels and computers hold secrets, and have methods of their own. */
+  settings: Omit<Settings, 'channels' | 'computers'>
   problems: Problem[]
 }
 

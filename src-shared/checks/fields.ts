@@ -9,7 +9,7 @@ export const seconds = z.number().check(z.gte(0))
 export const NOTE_KEY =
   /^([_$#/].*|name|label|title|desc|notes?|comments?|remarks?|tags|owner|author|group|category|location|unit|备注|说明|描述|名称|注释|负责人|位置|单位)$/
 
-const ruleSchema = z.strictObject({
+export const ruleSchema = z.strictObject({
   exists: described('Whether the value must be there. Null counts as absent.', z.optional(z.boolean())),
   min: described('The lowest number that passes.', z.optional(z.number())),
   max: described('The highest number that passes.', z.optional(z.number())),

@@ -1,3 +1,5 @@
+import type { Whereabouts } from '../api/whereabouts'
+
 export const CHECK_KINDS = ['hardware', 'http', 'tcp', 'file', 'command', 'ssh', 'mqtt'] as const
 export type CheckKind = (typeof CHECK_KINDS)[number]
 
@@ -18,7 +20,7 @@ export interface LinkQuality {
 }
 
 /** The latest that is known of one check. Its text and data are bounded and redacted. */
-export interface CheckStatus {
+export interface CheckStatus extends Whereabouts {
   /** Unique across files, and stable across restarts. For the user's own checks it is the id. */
   key: string
   id: string

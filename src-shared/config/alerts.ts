@@ -21,6 +21,7 @@ export const ALERT_KINDS = [
   'interlock',
   'device',
   'channel',
+  'computer',
 ] as const
 export type AlertKind = (typeof ALERT_KINDS)[number]
 

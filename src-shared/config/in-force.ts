@@ -7,13 +7,14 @@ import type { Issue, JsonPath } from '../input/problem'
 import { objectsIn } from '../input/salvage-json'
 import type { Language } from '../messages/define'
 import { isRecord } from '../records'
-import { channelsInForce, givenName, objectsBelow, rulesInForce, sharesAnId } from './lists-in-force'
+import { channelsInForce, computersInForce, givenName, objectsBelow, rulesInForce, sharesAnId } from './lists-in-force'
 import { resolveSettings } from './resolve'
 import { idOf } from './rule-reading'
 import { settingsSchema } from './settings'
 import type { Settings } from './settings'
 
 const CHANNELS = ['channels']
+const COMPUTERS = ['computers']
 const RULES = ['plugin', 'feedforward']
 const WATCH_ONLY = ['plugin', 'watchOnly']
 
@@ -24,12 +25,15 @@ export interface SettingsInForce {
   /** What to fall back on from now on, with its references unexpanded. */
   keep: unknown
   /** The names of those that are in force although the file does not list them soundly. */
-  held: { channels: string[]; rules: string[] }
+  held: { channels: string[]; rules: string[]; computers: string[] }
 }
 
 /** These hold secrets, so their references are expanded only at the moment of sending. */
 const keepsReferences = (path: JsonPath) =>
-  path[0] === 'channels' || path.join('.') === 'alerts.heartbeatUrl' || (path[1] === RULES[1] && path[3] === 'stop')
+  path[0] === 'channels' ||
+  path[0] === 'computers' ||
+  path.join('.') === 'alerts.heartbeatUrl' ||
+  (path[1] === RULES[1] && path[3] === 'stop')
 
 export const resolveConfig = (raw: unknown, language: Language, env: Environment, previous?: unknown) =>
   resolveSettings(settingsSchema, raw, { language, env, previous, keepsReferences })
@@ -51,7 +55,7 @@ function withMisspeltKept(value: unknown, kept: unknown, issues: Issue[]): unkno
 }
 
 const withoutLists = (value: unknown) =>
-  [CHANNELS, RULES].reduce(
+  [CHANNELS, COMPUTERS, RULES].reduce(
     (rest, list) => (valueAt(rest, list) === undefined ? rest : withValueAt(rest, list, undefined)),
     value,
   )
@@ -67,7 +71,7 @@ export function settingsInForce(versions: Versions, language: Language, env: Env
   const { current, kept, unusable, editedFrom } = versions
   const { value: asWritten, issues } = resolveConfig(current, language, env)
   if (!unusable && issues.length === 0 && !sharesAnId(valueAt(current, CHANNELS))) {
-    return { settings: asWritten, issues, keep: current, held: { channels: [], rules: [] } }
+    return { settings: asWritten, issues, keep: current, held: { channels: [], rules: [], computers: [] } }
   }
 
   // A variable that only one process lacks hides nothing, and must not make the processes disagree.
@@ -85,12 +89,24 @@ export function settingsInForce(versions: Versions, language: Language, env: Env
   const hasWrongRule = issues.some(({ path }) => RULES.every((step, index) => path[index] === step))
   const rules = rulesInForce({ ...saveOf(RULES, strayRules), hasMistakes: hasMistakes || hasWrongRule }, env)
   const channels = channelsInForce(saveOf(CHANNELS, valueAt(unusable?.meant, CHANNELS)))
+  const computers = computersInForce(saveOf(COMPUTERS, valueAt(unusable?.meant, COMPUTERS)))
+  const keep = withValueAt(
+    withValueAt(hasMistakes ? rest.written : current, CHANNELS, channels.keep),
+    RULES,
+    rules.keep,
+  )
   return {
-    settings: { ...rest.value, channels: channels.value, plugin: { ...rest.value.plugin, feedforward: rules.value } },
+    settings: {
+      ...rest.value,
+      channels: channels.value,
+      computers: computers.value,
+      plugin: { ...rest.value.plugin, feedforward: rules.value },
+    },
     issues,
-    keep: withValueAt(withValueAt(hasMistakes ? rest.written : current, CHANNELS, channels.keep), RULES, rules.keep),
+    keep: computers.keep.length > 0 ? withValueAt(keep, COMPUTERS, computers.keep) : keep,
     held: {
       channels: namesNotIn(valueAt(current, CHANNELS), channels.keep),
+      computers: namesNotIn(valueAt(current, COMPUTERS), computers.keep),
       rules: namesNotIn(valueAt(current, RULES), rules.keep),
     },
   }

@@ -7,6 +7,8 @@ import { valueAt } from '../input/json-path'
 import { parseTyped } from '../input/parse-typed'
 import { channelSchema } from './channels'
 import type { ChannelConfig } from './channels'
+import { computerSchema, MAX_COMPUTERS } from './computers'
+import type { ComputerConfig } from './computers'
 import { MAX_RULES, ruleSchema } from './rules'
 import type { RuleSetting } from './rules'
 import { MAX_CHANNELS } from './settings'
@@ -81,6 +83,20 @@ export function channelsInForce(save: ListSave): InForce<ChannelConfig> {
     save.earlier,
   )
   return { value: sound.map(({ value }) => value!), keep: sound.map(({ written }) => written) }
+}
+
+/** Of those that share a name, and of more than there is room for, the ones that were in use stay. */
+export function computersInForce(save: ListSave): InForce<ComputerConfig> {
+  const { items } = gather(save, MAX_COMPUTERS, (written) => parsed(computerSchema, written))
+  const sound = incumbentsFirst(
+    items.filter((item) => item.isSound()),
+    save.earlier,
+  )
+  const distinct = sound.filter((item) => sound.find(({ name }) => name === item.name) === item)
+  const wasInUse = ({ name }: Item) => Number([save.earlier].flat().some((written) => givenName(written) === name))
+  const admitted = distinct.toSorted((a, b) => wasInUse(b) - wasInUse(a)).slice(0, MAX_COMPUTERS)
+  const kept = distinct.filter((item) => admitted.includes(item))
+  return { value: kept.map(({ value }) => value!), keep: kept.map(({ written }) => written) }
 }
 
 /** A rule that is astray or has a mistake can only add refusals and questions. */

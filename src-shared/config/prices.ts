@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { flag, section } from './fields'
 
-const CURRENCIES = ['CNY', 'USD'] as const
+export const CURRENCIES = ['CNY', 'USD'] as const
 export type Currency = (typeof CURRENCIES)[number]
 
 /** Other names under which a model is served and billed. DSH 0.1.0-rc.8 reports `deepseek-v4-flash`. */

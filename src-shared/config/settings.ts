@@ -3,6 +3,7 @@ import { LANGUAGES } from '../messages/define'
 import { alertsSchema } from './alerts'
 import { boardSchema } from './board'
 import { channelSchema } from './channels'
+import { computersSchema } from './computers'
 import { flag, integerBetween, section } from './fields'
 import { historySchema } from './history'
 import { pluginSchema } from './plugin'
@@ -20,6 +21,7 @@ export const settingsSchema = section({
   /** Left out, `keepAwake` holds on mains power only. */
   desktop: section({ startAtLogin: flag(false), keepAwake: z.optional(z.boolean()) }),
   channels: z._default(z.array(channelSchema).check(z.maxLength(MAX_CHANNELS)), []),
+  computers: computersSchema,
   alerts: alertsSchema,
   board: boardSchema,
   history: historySchema,

@@ -61,6 +61,7 @@ export const cliMessages = defineMessages(
       idle: 'idle',
       ended: 'ended',
       lost: 'lost',
+      unknown: 'unknown',
     },
     outcomes: { ok: 'ok', failed: 'failed', blocked: 'blocked', cancelled: 'cancelled', timedOut: 'timed out' },
     calls: (calls: number, outcomes: [name: string, count: number][]) =>
@@ -128,6 +129,7 @@ export const cliMessages = defineMessages(
       idle: '空闲',
       ended: '已结束',
       lost: '已中断',
+      unknown: '未知',
     },
     outcomes: { ok: '成功', failed: '失败', blocked: '被拦截', cancelled: '已取消', timedOut: '超时' },
     calls: (calls, outcomes) =>

@@ -13,6 +13,7 @@ export const interlockMessages = defineMessages(
       inUse: 'In use',
       stopping: 'Stopping',
       notStopped: 'Not stopped',
+      unknown: 'Unknown',
       off: 'Not in force',
     },
     why: {
@@ -87,6 +88,7 @@ export const interlockMessages = defineMessages(
       inUse: '使用中',
       stopping: '正在停止',
       notStopped: '未停止',
+      unknown: '未知',
       off: '未生效',
     },
     why: {

@@ -39,7 +39,13 @@ export const stopMessages = defineMessages(
       failed: (id: string, number: number) => `Attempt ${number} to stop ${id} failed`,
     },
     heading: 'Devices',
-    states: { idle: 'idle', inUse: 'in use', stopping: 'may still be moving', notStopped: 'not stopped' },
+    states: {
+      idle: 'idle',
+      inUse: 'in use',
+      stopping: 'may still be moving',
+      notStopped: 'not stopped',
+      unknown: 'unknown',
+    },
     hasNoStop: 'no stop action',
     lastStopped: (ago: string) => `stopped ${ago}`,
     noSuchDevice: (id: string, ids: string[]) =>
@@ -95,7 +101,7 @@ export const stopMessages = defineMessages(
       failed: (id, number) => `第 ${number} 次停止 ${id} 失败`,
     },
     heading: '设备',
-    states: { idle: '空闲', inUse: '使用中', stopping: '可能仍在运动', notStopped: '未停止' },
+    states: { idle: '空闲', inUse: '使用中', stopping: '可能仍在运动', notStopped: '未停止', unknown: '未知' },
     hasNoStop: '没有停止动作',
     lastStopped: (ago) => `${ago}已停止`,
     noSuchDevice: (id, ids) => `没有名为 ${id} 的联锁。${ids.length > 0 ? `现有：${ids.join('、')}` : ''}`,

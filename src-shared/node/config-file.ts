@@ -21,7 +21,7 @@ export function configFile(path: string, save?: SaveCopy): LiveFile {
     misfit: (value: unknown, language: Language) =>
       isRecord(value) ? undefined : { path: [], message: inputMessages[language].notAnObject },
     mustStay: (value: unknown) =>
-      hasItems(valueAt(value, ['channels'])) || hasItems(valueAt(value, ['plugin', 'feedforward'])),
+      [['channels'], ['computers'], ['plugin', 'feedforward']].some((list) => hasItems(valueAt(value, list))),
     inherited() {
       const feedforward = keptRules(dirname(path), 'config').read()
       return hasItems(feedforward) ? { plugin: { feedforward } } : undefined

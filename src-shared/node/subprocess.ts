@@ -173,26 +173,35 @@ function supervise(child: ChildProcess, options: ProcessOptions): Promise<Proces
   })
 }
 
+/** Starts a program with no shell or console window. Undefined if there is none of that name. */
+export async function startProgram(
+  argv: readonly string[],
+  options: Pick<ProcessOptions, 'cwd' | 'env' | 'searchCwd' | 'signal'>,
+  input: 'ignore' | 'pipe',
+): Promise<ChildProcess | undefined> {
+  const [name = '', ...args] = argv
+  const program = await programToStart(name, options)
+  if (!program) return undefined
+  // Node refuses .cmd and .bat files; cross-spawn quotes their arguments for cmd.exe.
+  const start = isWindows && !/\.exe$/i.test(program) ? (await import('cross-spawn')).default : spawn
+  options.signal?.throwIfAborted()
+  const { cwd, env = process.env } = options
+  return start(program, args, {
+    cwd,
+    // Keeps a batch file from finding the programs that it calls in the working directory.
+    env: isWindows ? { ...env, NoDefaultCurrentDirectoryInExePath: '1' } : env,
+    stdio: [input, 'pipe', 'pipe'],
+    detached: !isWindows,
+    windowsHide: true,
+  })
+}
+
 /** Runs a program with no shell, input or console window, and ends what is left of it. Never rejects. */
 export async function runProcess(argv: readonly string[], options: ProcessOptions = {}): Promise<ProcessResult> {
-  const [name = '', ...args] = argv
   try {
-    const program = await programToStart(name, options)
-    if (!program) return neverRan('notStarted', 'ENOENT')
-    // Node refuses .cmd and .bat files; cross-spawn quotes their arguments for cmd.exe.
-    const start = isWindows && !/\.exe$/i.test(program) ? (await import('cross-spawn')).default : spawn
-    if (options.signal?.aborted) return neverRan('aborted')
-    const { cwd, env = process.env } = options
-    const child = start(program, args, {
-      cwd,
-      // Keeps a batch file from finding the programs that it calls in the working directory.
-      env: isWindows ? { ...env, NoDefaultCurrentDirectoryInExePath: '1' } : env,
-      stdio: ['ignore', 'pipe', 'pipe'],
-      detached: !isWindows,
-      windowsHide: true,
-    })
-    return await supervise(child, options)
+    const child = await startProgram(argv, options, 'ignore')
+    return child ? await supervise(child, options) : neverRan('notStarted', 'ENOENT')
   } catch (error) {
-    return neverRan('notStarted', codeOf(error) ?? 'EINVAL')
+    return options.signal?.aborted ? neverRan('aborted') : neverRan('notStarted', codeOf(error) ?? 'EINVAL')
   }
 }

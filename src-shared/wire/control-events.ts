@@ -8,7 +8,7 @@ export type { Gear } from '../control'
 /** `low` and `high` bound the failure rate, 0 to 1, with 95% confidence. */
 const toolReliability = z.object({ tool: name, calls: amount, failures: amount, low: amount, high: amount })
 
-const controlState = z.object({
+export const controlState = z.object({
   /** The gear in force. */
   gear: z.enum(GEARS),
   /** The model chose that gear for a while. */

@@ -22,7 +22,8 @@ export type SignInAnswer = Pass | { ticket: string } | { refused: SignInRefusal 
 /** `hello` comes first: a browser cannot set headers on a WebSocket, and a token in the URL could be logged. */
 export type DashboardFrame =
   | { type: 'hello'; version: string; token: string; locale?: string }
-  | { type: 'call'; id: number; method: MethodName; params: unknown }
+  /** With `computer`, that computer's hub answers. */
+  | { type: 'call'; id: number; method: MethodName; params: unknown; computer?: string | null }
   | { type: 'cancel'; id: number }
 
 export type FrameToDashboard =

@@ -15,7 +15,7 @@ const failure = z.object({ message: text, code: z.optional(name) })
 /** `aborted` by a person; `interrupted` by the end of an earlier process; `unfinished` at a limit, or in any other way. */
 const turnEnding = z.catch(z.enum(['completed', 'aborted', 'interrupted', 'error', 'unfinished']), 'unfinished')
 /** The agent can write nowhere, in its workspace, or anywhere. */
-const sandboxMode = z.catch(z.enum(['read-only', 'workspace-write', 'danger-full-access', 'other']), 'other')
+export const sandboxMode = z.catch(z.enum(['read-only', 'workspace-write', 'danger-full-access', 'other']), 'other')
 
 export type TurnEnding = z.output<typeof turnEnding>
 export type SandboxMode = z.output<typeof sandboxMode>

@@ -2,6 +2,8 @@ import { alertMessages } from '../messages/alerts'
 import { channelMessages } from '../messages/channels'
 import { checkMessages } from '../messages/checks'
 import { checkFileMessages } from '../messages/checks-file'
+import { computerMistakes } from '../messages/computer-mistakes'
+import { computerMessages } from '../messages/computers'
 import { connectionMessages, ruleMessages } from '../messages/control-rules'
 import type { Catalog, Language } from '../messages/define'
 import { deviceMessages } from '../messages/devices'
@@ -37,6 +39,8 @@ const CATALOGS: Catalog<unknown>[] = [
   stopMessages,
   requestMessages,
   phoneMessages,
+  computerMessages,
+  computerMistakes,
 ]
 
 /** Their values are what a device or a program said, which stays as it was said. */

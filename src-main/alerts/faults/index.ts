@@ -4,6 +4,7 @@ import type { Ending, Fault } from '../fault'
 import type { Moment } from '../moment'
 import type { AlertState } from '../state'
 import { checkEnding, checkFaults } from './checks'
+import { computerFaults } from './computers'
 import { deviceFaults } from './devices'
 import { listeningEnding, listeningFaults } from './listening'
 import { hasExpired } from './reported'
@@ -18,6 +19,7 @@ export function findFaults(state: AlertState, standing: Standing, moment: Moment
     ...sessionFaults(memory, standing, moment),
     ...Object.values(memory.reported).filter((fault) => !hasExpired(fault, moment.now)),
     ...deviceFaults(moment),
+    ...computerFaults(memory, moment),
     ...fileFaults(moment),
     ...channelFaults(recipients, moment),
     ...listeningFaults(memory, standing, moment),
@@ -30,6 +32,10 @@ export function endingOf({ memory, recipients }: AlertState, fault: Fault, { set
   const check = checkOf(fault)
   if (settings.ignore.includes(kind)) return 'withdrawn'
   if (check) return checkEnding(memory, fault, check.key)
+  if (fault.facts.kind === 'computer') {
+    const { computer } = fault.facts
+    return world.computers?.().some(({ id }) => id === computer) ? 'recovered' : 'withdrawn'
+  }
   // Nothing has shown that a device with no stop action is still.
   if (fault.facts.kind === 'device') return fault.facts.alarm.stage === 'noStop' ? 'expired' : 'recovered'
   if (fault.facts.kind === 'channel' && fault.facts.trouble) return listeningEnding(fault.facts, world)

@@ -6,10 +6,11 @@ import type { Alert, Hearing } from '../alert'
 import type { Steady } from '../fault'
 import { isAgentRunning, isAwaitingChecks } from '../faults/sessions'
 import type { Moment } from '../moment'
-import { keyOfChannel, TOAST } from '../recipients'
+import { ELSEWHERE, keyOfChannel, TOAST } from '../recipients'
 import type { Recipient } from '../recipients'
 import { isAway } from './away'
 import { mayRecur, REPEAT_WINDOW } from './calm'
+import { eventFor } from './guests'
 import { quietUntil } from './quiet-hours'
 
 /** Longer than any back-off, so that one outage of the network does not have each channel report the others. */
@@ -29,6 +30,11 @@ export interface Notice {
   told: number
 }
 
+export interface Owed {
+  audience: Audience
+  notices: Notice[]
+}
+
 type Recipients = Record<string, Recipient>
 
 function audiencesOf(recipients: Recipients, { world, settings }: Moment): Audience[] {
@@ -42,7 +48,9 @@ function audiencesOf(recipients: Recipients, { world, settings }: Moment): Audie
 }
 
 const hasKind = (alert: Alert, kinds: readonly string[]) =>
-  membersOf(alert).some(({ fault }) => kinds.includes(fault.facts.kind))
+  alert.guest
+    ? kinds.includes(alert.guest.view.kind)
+    : membersOf(alert).some(({ fault }) => kinds.includes(fault.facts.kind))
 
 export const isHushed = (alert: Alert, { settings, now }: Moment): boolean =>
   alert.severity !== 'critical' &&
@@ -86,8 +94,13 @@ function isEndNews(alert: Alert, { reader }: Audience, hearing: Hearing, moment:
   return !hasKind(alert, ['finished']) && (!isWait || hearing.told > 0)
 }
 
+/** It has ended, has told all its news, and is not expected back. */
+export const isOver = (alert: Alert, steady: Steady): boolean =>
+  alert.resolved !== null && alert.calmAt <= steady && !membersOf(alert).some(isPressing)
+
 /** Marks what has become due to one audience. */
 function address(alert: Alert, audience: Audience, recipients: Recipients, moment: Moment): Alert {
+  if (alert.guest && audience.reader !== 'desk') return alert
   const { edition, resolved } = alert
   const { [audience.key]: hearing, ...others } = alert.heard
   const { told = 0, due = 0, failures = 0 } = hearing ?? {}
@@ -108,12 +121,15 @@ function address(alert: Alert, audience: Audience, recipients: Recipients, momen
     // Whoever was told that it is over hears of it as of something new.
     if (mayHear) return hearingAs({ told: hearing?.end === 'done' ? 0 : told, due: edition, failures })
   }
-  const isOver = resolved && alert.calmAt <= moment.steady && !membersOf(alert).some(isPressing)
-  if (!isOver || !hearing || hearing.end) return alert
+  if (!isOver(alert, moment.steady) || !hearing || hearing.end) return alert
   return hearingAs({ ...hearing, end: isEndNews(alert, audience, hearing, moment) ? 'due' : 'done' })
 }
 
-function noticeOf(alert: Alert, { key, reader }: Audience, moment: Moment): Notice[] {
+function noticeOf(alert: Alert, { key, reader, minSeverity }: Audience, moment: Moment): Notice[] {
+  if (alert.guest && reader !== 'desk') {
+    const event = key !== ELSEWHERE && isAtLeast(alert.severity, minSeverity) && eventFor(alert, key)
+    return event && !isHushed(alert, moment) ? [{ alert, event, told: 0 }] : []
+  }
   const hearing = alert.heard[key]
   if (!hearing) return []
   const { told, due } = hearing
@@ -126,8 +142,9 @@ function noticeOf(alert: Alert, { key, reader }: Audience, moment: Moment): Noti
 }
 
 /** Decides who is to hear of each alert, and lists what each audience is owed now. */
-export function route(before: Alert[], recipients: Recipients, moment: Moment) {
+export function route(before: Alert[], recipients: Recipients, moment: Moment, isViewed = false) {
   const audiences = audiencesOf(recipients, moment)
+  if (isViewed) audiences.push({ key: ELSEWHERE, reader: 'person', minSeverity: 'info' })
   const alerts = before.map((alert) => {
     return alert.edition
       ? audiences.reduce((next, audience) => address(next, audience, recipients, moment), alert)

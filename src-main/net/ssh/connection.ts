@@ -5,6 +5,7 @@ import { connectionLost, orTimeout, type Say } from '../trouble'
 import { passwordExpired } from './login'
 import { POSIX_PROBE, quoteWords } from './posix-shell'
 import { startSession } from './session'
+import { type CommandStream, openStream, quoteForWindows } from './stream'
 
 /** sshd's default MaxSessions. A lower one shows as a refusal, and the command then waits its turn too. */
 const MAX_SESSIONS = 10
@@ -16,6 +17,9 @@ const SAYS_EXPIRED = /Password change required but no TTY/
 export interface Connection {
   /** Text is read by the host's shell, and a list is passed word for word. Aborting `signal` kills the command. */
   run(command: string | readonly string[], signal: AbortSignal, encoding?: string): Promise<CommandOutput>
+  /** Starts one that goes on. `signal` bounds only its start. */
+  open(command: string | readonly string[], signal: AbortSignal): Promise<CommandStream>
+  isPosix: boolean
 }
 
 /** Runs commands over one link, and aborts `life` if the link turns out to be frozen. */
@@ -70,6 +74,20 @@ export async function useLink(client: Client, target: string, life: AbortControl
   }
 
   return {
+    isPosix,
+    async open(words, signal) {
+      const command = typeof words === 'string' ? words : (isPosix ? quoteWords : quoteForWindows)(words)
+      const opening = openStream(client, target, command, life.signal)
+      const stream = await orTimeout(opening, signal, (say) => say.noAnswer(target)).catch((error: unknown) => {
+        opening.then(
+          (late) => late.close(),
+          () => {},
+        )
+        endIfFrozen()
+        throw error
+      })
+      return { ...stream, close: () => (stream.close(), endIfFrozen()) }
+    },
     async run(words, signal, encoding) {
       const command = typeof words === 'string' ? words : quoteWords(words)
       const earlier = lingering.get(command)
