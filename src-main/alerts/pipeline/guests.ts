@@ -11,6 +11,7 @@ import { TOAST } from '../recipients'
 // computer's own, and go to its channels only when that computer asks.
 
 const NEVER = Number.MAX_SAFE_INTEGER
+const DECIDED_THERE = { members: {}, related: [], openedAt: 0, unansweredSince: 0, reminders: 0, remindAt: null }
 
 function messageOf({ ask, edition }: SharedAlert, before: Guest['message']): Guest['message'] {
   if (!ask) return before && { ...before, isAsked: false }
@@ -21,16 +22,17 @@ function messageOf({ ask, edition }: SharedAlert, before: Guest['message']): Gue
 function guestOf(computer: string, row: SharedAlert, before: Alert | undefined, { steady }: Moment): Alert {
   const { edition, news, isOver, ask: _ask, ...view } = row
   const { severity, waitingOnPerson, count, raisedAt, resolvedAt, acknowledgedAt, snoozedUntil, muted } = view
+  const asThere = { severity, waitingOnPerson, count, raisedAt, acknowledgedAt, snoozedUntil, muted, edition }
   return {
     id: fullId(view.id, computer),
     guest: { computer, view, message: messageOf(row, before?.guest?.message) },
-    ...{ severity, waitingOnPerson, count, raisedAt, acknowledgedAt, snoozedUntil, muted, edition },
+    ...asThere,
     // Never this very moment, so that one which is over already is not toasted as news.
     news: { edition: news, at: -1 },
     resolved: resolvedAt === null ? null : { at: resolvedAt, steady, ending: view.ending ?? 'expired' },
     calmAt: isOver ? 0 : NEVER,
     heard: before?.heard ?? {},
-    ...{ members: {}, related: [], openedAt: 0, unansweredSince: 0, reminders: 0, remindAt: null },
+    ...DECIDED_THERE,
   }
 }
 
