@@ -89,7 +89,7 @@ describe.each(Object.entries(MISTAKES))('%s', (_name, mistake) => {
 test('what is added beside a mistake is kept too', () => {
   const { action, settings, held } = after({ prot: 1 }, { prot: 1, channels: [phone], ...withRules(arm) }, '{')
   expect([action('armctl move'), settings.channels.length]).toEqual(['deny', 1])
-  expect(held).toEqual({ channels: ['phone'], rules: ['arm'] })
+  expect(held).toEqual({ channels: ['phone'], computers: [], rules: ['arm'] })
 })
 
 test('a sound change applies beside a mistake, but a second rule of one name is not lost to it', () => {
