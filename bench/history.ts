@@ -29,6 +29,7 @@ const PAGES: [name: string, method: string, variants: object[]][] = [
   ['Checks, charts of one', 'history.checks', overRanges({ keys: keys(1), points: 180 })],
   ['Control state', 'history.control', overRanges({ session: 'long' })],
   ['Notices', 'history.moments', overRanges({ types: ['notice', 'rule-hit'] })],
+  ['Report', 'report.get', [HOUR, DAY, 7 * DAY, 30 * DAY].map((spanMs) => ({ spanMs }))],
   ['Past alerts', 'history.alerts', [{}]],
 ]
 

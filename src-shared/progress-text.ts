@@ -57,7 +57,10 @@ export function todoLine({
 }
 
 /** What to read after an ending: the error of a turn that failed, or else the model's last words. */
-export function closingWords({ ending, endingFacts, lastMessage }: SessionView, language: Language): string | null {
+export function closingWords(
+  { ending, endingFacts, lastMessage }: Pick<SessionView, 'ending' | 'endingFacts' | 'lastMessage'>,
+  language: Language,
+): string | null {
   if (ending === 'failed' || !lastMessage) return endingCause(endingFacts, language)
   // A question comes last.
   return oneLine(

@@ -8,6 +8,7 @@ import type { Task } from '../../src-main/history/protocol'
 import type { Change } from '../../src-main/model/change'
 import { LiveState } from '../../src-main/model/live-state'
 import { priceList } from '../../src-main/model/pricing'
+import { alertOf, turnEnd } from './report'
 import { createTraffic } from './traffic'
 
 const LIMITS = { keepDays: 30, maxMegabytes: 1024 }
@@ -59,8 +60,9 @@ export async function fillHistory(file: string, load: Load): Promise<void> {
       const at = Math.floor(start + (call * (now - start)) / load.calls)
       const number = Math.floor((call * load.sessions) / load.calls)
       if (number !== current) {
-        if (current >= 0) events.push({ type: 'session-end', at, session: `s${current}` })
+        if (current >= 0) events.push(...turnEnd(current, at), { type: 'session-end', at, session: `s${current}` })
         events.push(traffic.session(`s${(current = number)}`, at, number % 2 ? `s${number - 1}` : undefined))
+        events.push({ type: 'turn-start', at, session: `s${number}`, turn: 1 })
       }
       const session = call % 10 ? `s${number}` : 'long'
       events.push(traffic.call(session, at))
@@ -72,19 +74,8 @@ export async function fillHistory(file: string, load: Load): Promise<void> {
     instance.through += events.length
     take({ op: 'write' }, now, state.apply(instance, events, now))
 
-    const title = `check-${hour % 20} is failing`
-    const times = { raisedAt: from, resolvedAt: from + MINUTE, acknowledgedAt: null, snoozedUntil: null }
-    const alert = {
-      id: `a${hour}`,
-      severity: 'warning',
-      title,
-      lines: [],
-      count: 1,
-      session: null,
-      checks: [],
-      ...times,
-    }
-    take({ op: 'write', write: { kind: 'alert', alert: alert as never } }, now)
+    for (let count = 0; count < Math.ceil(load.sessions / 2500); count++)
+      take({ op: 'write', write: { kind: 'alert', alert: alertOf(hour, from + count * MINUTE) } }, now)
 
     intervals.forEach((intervalMs, number) => {
       for (let at = from; at < to; at += intervalMs) buffer.add(traffic.check(number, at, intervalMs), at)

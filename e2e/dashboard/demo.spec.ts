@@ -8,6 +8,7 @@ const VIEWS = {
   'page=sessions': '.session-name',
   'page=sessions&tab=calls': 'tbody .mono',
   'page=sessions&tab=cost': '.recharts-bar',
+  'page=report': '.report-actions li',
   'page=timeline': '.lane-event',
   'page=checks': 'text=rover-battery >> visible=true >> nth=1',
   'page=control': '.recharts-area',

@@ -195,11 +195,12 @@ export function word(
   }
 }
 
-/** What its title leaves unsaid, in one line. */
-export function causeOf({ lead, checks, overflow }: Account, language: Language): string | undefined {
-  if (overflow || !ALERT_KINDS.includes(lead.kind)) return undefined
-  const [, ...details] = headline(lead, checks, language)
-  return [...details, callLine(lead, language)].find(Boolean)
+/** Its title, and in one line what that leaves unsaid. */
+export function inBrief({ account, title, lines }: AlertRecord, language: Language): [title: string, cause?: string] {
+  if (!account || !ALERT_KINDS.includes(account.lead.kind)) return [title, lines[0]]
+  if (account.overflow) return [alertMessages[language].titles.overflow(account.overflow.count)]
+  const [said, ...details] = headline(account.lead, account.checks, language)
+  return [said, details.find(Boolean) ?? callLine(account.lead, language)]
 }
 
 /** An alert as the history keeps it. The records of version 0.1.0 have only their text. */

@@ -1,15 +1,16 @@
-import { causeOf, retell } from '../alerts/describe'
+import { inBrief } from '../alerts/describe'
 import type { AlertRecord } from '../alerts/describe'
 import type { ReadAlert } from '../report/incidents'
 
 /** A stored alert as a report needs it. The records of version 0.1.0 have only their text and their checks' keys. */
 export const readAlert: ReadAlert = (record: AlertRecord, language) => {
   const { account, deliveries } = record
-  const view = retell(record, language)
+  const [title, cause] = inBrief(record, language)
   const { lead, pause } = account ?? {}
   return {
-    view,
-    cause: (account ? causeOf(account, language) : view.lines[0]) || null,
+    view: record,
+    title,
+    cause: cause || null,
     checks: account?.checks.map(({ id }) => id) ?? record.checks,
     device: lead?.kind === 'device' ? lead.alarm.device : undefined,
     pauseError: pause?.state === 'failed' ? pause.error : undefined,

@@ -6,6 +6,7 @@ import type { PluginEvent } from '#shared/wire/events'
 import { DAY, HOUR, MINUTE } from '#shared/time'
 import { simulateAgent } from './agent'
 import type { AgentPlan } from './agent'
+import { nightEvents } from './night'
 import { lastWords, presentProgress } from './progress'
 import type { Story } from './story'
 
@@ -55,6 +56,8 @@ export function createCast(story: Story, language: Language): Cast {
     )
     past.push(...lastWords(`earlier-${day}`, day, to - 1, ++calls, language), ...finished)
   }
+
+  past.push(...nightEvents(story, work, ++calls, language))
 
   const tuning = work({ session: 'tuning', title: titles.tuning, cwd: rover }, start - 70 * MINUTE, start)
   const helper = { session: 'encoder-search', title: titles.subagent, cwd: rover, parent: 'tuning' }

@@ -50,6 +50,7 @@ export function* pastResults(story: Story, from: number, unreachable: string): G
   for (let at = from, intervalMs = 0; at < story.start; at += intervalMs) {
     const age = story.start - at
     intervalMs = age > 26 * HOUR ? 30 * MINUTE : age > 2 * HOUR ? 2 * MINUTE : INTERVAL_SECONDS * 1000
+    if (story.isAsleep(at)) continue
     const result = (id: string, kind: CheckStatus['kind'], data: CheckStatus['data'], reason?: string): CheckStatus => {
       const isCutOff = id.startsWith('rover') && story.isRoverDown(at)
       const reasons = isCutOff ? [unreachable] : reason ? [reason] : []

@@ -8,6 +8,7 @@ import { DAY, MINUTE } from '#shared/time'
 import type { Core } from '../app/start-core'
 import { createCast } from './cast'
 import { demoChecks, demoInterlock, pastResults, startDevices } from './devices'
+import { nightStop } from './night'
 import { pastAlerts } from './past-alerts'
 import { raiseDemoRequests } from './requests'
 import { createStory } from './story'
@@ -36,7 +37,8 @@ export async function startSimulation({ context, services }: Core): Promise<Disp
     return services.activity.journal.take(instance, { first, events })
   }
 
-  services.history.noteWatched(story.start - 30 * DAY, story.start)
+  services.history.noteWatched(story.start - 30 * DAY, story.night.asleep.from)
+  services.history.noteWatched(story.night.asleep.to, story.start)
   for (const result of pastResults(story, story.start - 30 * DAY, demoMessages[settings.language].unreachable)) {
     services.history.recordCheck(result)
   }
@@ -44,6 +46,7 @@ export async function startSimulation({ context, services }: Core): Promise<Disp
   settings.edit([{ path: ['plugin', 'feedforward'], value: [demoInterlock(devices.port)] }])
   for (const alert of pastAlerts(story, settings.language)) services.history.recordAlert(alert)
   while (sent < cast.past.length) await send(cast.past.slice(sent, sent + BATCH_EVENTS))
+  services.history.recordStop(nightStop(story), false)
   await services.activity.journal.markSeen(cast.seen)
   await raiseDemoRequests(services.requests, send, story.start, settings.language)
   // Budgets follow from the prices in force: one session has just passed its own, and the day's is far off.

@@ -12,16 +12,22 @@ const FILES: ChangedFile[] = [
   { path: 'src/odometry/slip.cpp', status: 'renamed', from: 'src/slip.cpp', added: 9, removed: 2 },
   { path: 'test/test_drift.py', status: 'added', added: 58, removed: 0 },
 ]
-const HASHES = ['4f1c9a7e0b', '9be203d51c']
+const HASHES = ['4f1c9a7e0b', '9be203d51c', 'c07d41e9a2', '18ab6f3370', 'e52c90b7d4']
 
-function todos(session: string, at: number, texts: string[], done: number): PluginEvent {
+export function todos(session: string, at: number, texts: string[], done: number): PluginEvent {
   const statusAt = (index: number): Todo['status'] => (index < done ? 'done' : index === done ? 'active' : 'pending')
   const items = texts.map((text, index) => ({ text, status: statusAt(index) }))
   return { type: 'todos', at, session, done, total: texts.length, current: texts[done], items }
 }
 
-function changes(session: string, at: number, files: ChangedFile[], subjects: string[]): PluginEvent {
-  const commits = subjects.map((subject, index) => ({ hash: HASHES[index]!, subject }))
+export function changes(
+  session: string,
+  at: number,
+  files: ChangedFile[],
+  subjects: string[],
+  firstHash = 0,
+): PluginEvent {
+  const commits = subjects.map((subject, index) => ({ hash: HASHES[firstHash + index]!, subject }))
   return { type: 'changes', at, session, since: 0, source: 'git', files, commits }
 }
 

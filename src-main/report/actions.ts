@@ -14,7 +14,8 @@ import type { Step } from '../history/queries/report'
 
 /** What a report needs of a stored alert. */
 export interface AlertCase {
-  view: AlertView
+  view: Omit<AlertView, 'title' | 'lines' | 'related'>
+  title: string
   /** In one line, with no advice. */
   cause: string | null
   /** The ids of its checks and its device. */

@@ -3,7 +3,7 @@ import type { Incident, Need, Report, ReportTone, Span } from '#shared/api/repor
 import type { Language } from '#shared/messages/define'
 import { progressMessages } from '#shared/messages/progress'
 import { reportMessages } from '#shared/messages/report'
-import { endingCause } from '#shared/progress-text'
+import { closingWords, endingCause } from '#shared/progress-text'
 import { projectNamer } from '#shared/project-name'
 import { latestIncidents } from '#shared/report/fold'
 import { roughly, standingOf } from '#shared/report/words'
@@ -43,9 +43,18 @@ function needsOf(
     const { id, title, cwd, endingFacts, since } = session
     const alert = open.find((one) => one.session === id && TOLD_BY_SESSION.includes(kinds.get(one.id)!))
     told.add(alert)
+    const question = session.ending === 'asked' ? closingWords(session, language) : null
     const [tone, label] = standingOf(session, language)
     const text = progressMessages[language].labelled(title ?? (nameOf(cwd) || id), label)
-    return [{ tone, text, detail: endingCause(endingFacts, language) ?? alert?.detail ?? null, since, session: id }]
+    return [
+      {
+        tone,
+        text,
+        detail: question ?? endingCause(endingFacts, language) ?? alert?.detail ?? null,
+        since,
+        session: id,
+      },
+    ]
   })
   const ofAlerts = open
     .filter((incident) => !told.has(incident))
@@ -75,6 +84,7 @@ function verdictOf(
   const isJudged = counts.judged + counts.going === counts.all
   const parts = [
     counts.all > 0 && (isJudged ? m.sessions(counts.finished, counts.all) : m.ran(counts.all)),
+    !isJudged && counts.finished > 0 && m.finished(counts.finished),
     counts.going > 0 && m.going(counts.going),
     incidents > 0 && m.incidents(incidents),
     unwatchedMs > 0 && m.gap(roughly(unwatchedMs, language)),
@@ -89,7 +99,10 @@ export function buildReport(facts: ReportFacts, reading: Reading): Report {
   const { from, to, now, language, keepDays, readAlert } = reading
   const m = reportMessages[language].cautions
   const nameOf = projectNamer(facts.sessions.map(({ cwd }) => cwd))
-  const all = incidentsOf(facts, from, readAlert, language)
+  // Steps from before the oldest alert that was read may belong to one that was not.
+  const oldest =
+    facts.moreAlerts > 0 && facts.alerts.find(({ raisedAt, resolvedAt }) => resolvedAt !== null && raisedAt >= from)
+  const all = incidentsOf(facts, oldest ? oldest.raisedAt : from, readAlert, language)
   const incidents = latestIncidents(all, REPORT_LIMITS.incidents)
 
   // What has aged out of the history was not unwatched.

@@ -18,6 +18,8 @@ const TONES: Partial<Record<ReportAction['kind'], ReportTone>> = {
   stop: 'warning',
   refusal: 'warning',
 }
+/** How far apart two records of one moment may be dated. */
+const LAG_MS = 5000
 const PAUSING_KINDS = ['stuck', 'budget']
 
 function subjectsOf({ view, checks, device }: AlertCase): string[] {
@@ -36,7 +38,7 @@ function claimsOf(step: Step): [subject: string, nearMs: number][] {
     case 'stop-attempt': {
       const cause = step.cause === 'died' ? `died ${step.root}` : `check ${step.check}`
       return [
-        [`device ${step.device}`, step.error === null ? 1000 : NEAR_MS],
+        [`device ${step.device}`, step.error === null ? 0 : NEAR_MS],
         [cause, NEAR_MS],
       ]
     }
@@ -51,11 +53,11 @@ function claimsOf(step: Step): [subject: string, nearMs: number][] {
       return step.checks.map((id) => [`check ${id}`, NEAR_MS])
     case 'answer':
       return [
-        [`request ${step.request}`, Infinity],
+        [`request ${step.request}`, NEAR_MS],
         [`waiting ${step.root}`, 0],
       ]
     case 'hold':
-      return [[`pause ${step.root}`, 5000]]
+      return [[`pause ${step.root}`, LAG_MS]]
     case 'woken':
       return []
   }
@@ -65,16 +67,18 @@ function claimsOf(step: Step): [subject: string, nearMs: number][] {
 const threadOf = (step: Step) =>
   step.type === 'hold' ? `hold ${step.root}` : 'rule' in step ? `rule ${step.root} ${step.rule}` : undefined
 
-const distance = ({ raisedAt, resolvedAt }: Incident, at: number) => Math.max(0, raisedAt - at, at - (resolvedAt ?? at))
+/** What is done once an alert is over belongs to the next fault. */
+const distance = ({ raisedAt, resolvedAt }: Incident, at: number) =>
+  at > (resolvedAt ?? at) + LAG_MS ? Infinity : Math.max(0, raisedAt - at)
 
 export function incidentsOf(facts: ReportFacts, from: number, readAlert: ReadAlert, language: Language): Incident[] {
   const bySubject = new Map<string, Incident[]>()
   const incidents = facts.alerts.map((record): Incident => {
     const alert = readAlert(record, language)
-    const { id, title, kind, severity, raisedAt, resolvedAt, ending = null, session } = alert.view
+    const { id, kind, severity, raisedAt, resolvedAt, ending = null, session } = alert.view
     const incident: Incident = {
       id: `${id}-${raisedAt}`,
-      title,
+      title: alert.title,
       detail: alert.cause,
       tone: kind === 'waiting' ? 'waiting' : severity,
       raisedAt,

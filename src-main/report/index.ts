@@ -10,6 +10,7 @@ import { hasNews, reportWords } from '#shared/report/words'
 import { reword } from '#shared/wording/reword'
 import type { Channels } from '../channels'
 import type { History } from '../history'
+import { unpackFacts } from '../history/queries/report'
 import type { CoreContext } from '../kernel/context'
 import { buildReport } from './build'
 import { startDaily } from './daily'
@@ -34,7 +35,7 @@ export function startReports(context: CoreContext, { history, channels, readAler
     const now = clock.now()
     const span = reportSpan(asked, now, language)
     const { prices, history: limits } = settings.current
-    const facts = await history.storage.ask('report', { ...span, prices })
+    const facts = unpackFacts(await history.storage.ask('report', { ...span, prices }))
     const cautions = history.problems().map((problem) => reword(problem, language))
     return buildReport(facts, { ...span, now, language, keepDays: limits.keepDays, cautions, readAlert })
   }

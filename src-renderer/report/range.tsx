@@ -3,6 +3,7 @@ import type { Span } from '#shared/api/report'
 import { reportMessages } from '#shared/messages/report'
 import { lastNight, readTime } from '#shared/report/range'
 import { DAY, MINUTE } from '#shared/time'
+import { useAppInfo } from '../store/app-info'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { setRouteParams, useRouteParam } from '../store/route'
@@ -24,7 +25,9 @@ export function useReportRange() {
   const now = useNow(MINUTE)
   const away = absence.data
   const names = NAMES.filter((name) => name !== 'left' || away)
-  const isRecent = away && (!away.dismissed || now - away.to < DAY / 2)
+  // The demo's night lies before any absence of the person who tries it.
+  const { demo } = useAppInfo()
+  const isRecent = away && !demo && (!away.dismissed || now - away.to < DAY / 2)
   const name = names.find((one) => one === named) ?? (isRecent ? 'left' : 'day')
   const timeOf = (text: string | null) => (text?.includes('T') ? readTime(text, now) : undefined)
   const ranges: Record<Name, Params<'report.get'>> = {

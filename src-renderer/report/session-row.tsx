@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronRight, GitCommitHorizontal } from 'lucide-react'
+import { ChevronDown, ChevronUp, GitCommitHorizontal } from 'lucide-react'
 import { useState } from 'react'
 import type { ReportSession } from '#shared/api/report'
 import { progressMessages } from '#shared/messages/progress'
@@ -83,7 +83,7 @@ export function SessionRow({ session, words, brief }: Props & { brief: boolean }
   const [tone, standing] = standingOf(session, language)
   const cause = endingCause(endingFacts, language)
   const place = joined([endingFacts && words.time(endingFacts.at), words.place(session)])
-  const figures = joined([words.todos(session), words.changes(session), words.waits(session), words.cost(session.cost)])
+  const figures = [words.todos(session), words.changes(session), words.waits(session), words.cost(session.cost)]
   return (
     <li className="report-row">
       <StatusMark tone={tone} size={16} label="" past={state === 'over'} />
@@ -100,7 +100,13 @@ export function SessionRow({ session, words, brief }: Props & { brief: boolean }
             </span>
             {place && <span className="muted">{` · ${place}`}</span>}
           </p>
-          {figures && <p className="muted">{figures}</p>}
+          <p className="muted report-figures">
+            {joined(figures)
+              .split(' · ')
+              .map((figure) => (
+                <span key={figure}>{figure}</span>
+              ))}
+          </p>
         </div>
         {(isOpen || !brief) && (
           <>
@@ -114,12 +120,14 @@ export function SessionRow({ session, words, brief }: Props & { brief: boolean }
           </>
         )}
       </div>
-      <IconButton
-        icon={isOpen ? ChevronDown : ChevronRight}
-        label={m.page.details}
-        aria-expanded={isOpen}
-        onClick={() => setOpen(!isOpen)}
-      />
+      {(lastMessage || cause || session.todos || session.changes) && (
+        <IconButton
+          icon={isOpen ? ChevronUp : ChevronDown}
+          label={m.page.details}
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        />
+      )}
     </li>
   )
 }

@@ -89,7 +89,7 @@ export interface Report extends Span {
   unwatchedMs: number
   /** Why it may be incomplete. */
   cautions: string[]
-  /** Those that are going on or ended badly first, and then the latest. */
+  /** Those that need the person first, then those that are going on, and then the latest. */
   sessions: ReportSession[]
   /** Oldest first. */
   incidents: Incident[]

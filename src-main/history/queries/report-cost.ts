@@ -18,21 +18,25 @@ export function sumsWithin({ db, now }: Source, scopes: number[], { from, to }: 
   return sumOf(cover(db, scopes, start, end, 60 * MINUTE, false)).sums
 }
 
+function usageIn({ db }: Source, scopes: number[] | undefined, from: number, to: number): Usage[] {
+  // The totals since the last reset are summed up already.
+  const which = scopes ?? ((db.meta<number>('resetAt') ?? -1) < from ? [ALL] : undefined)
+  const rows = db.value<string>(
+    `SELECT json_group_array(json_array(t, model, input, cache_read, cache_write, output)) FROM usage
+     WHERE scope IN ${which ? LIST : '(SELECT n FROM sessions WHERE t >= ?)'} AND t >= ? AND t <= ?`,
+    which ? JSON.stringify(which) : from,
+    from,
+    to,
+  )!
+  return (JSON.parse(rows) as UsageRow[]).map(toUsage)
+}
+
 /**
  * Usage is kept by the quarter of an hour. Of the two quarters that the range cuts, the finer summaries say what share
  * of the tokens lies inside it. With no `scopes`, it is that of all sessions.
  */
 export function costWithin(source: Source, scopes: number[] | undefined, { from, to }: Span, prices: PriceList) {
-  const rows = source.db.value<string>(
-    `SELECT json_group_array(json_array(t, model, a, b, c, d)) FROM (
-       SELECT t, model, sum(input) a, sum(cache_read) b, sum(cache_write) c, sum(output) d FROM usage
-       WHERE scope IN ${scopes ? LIST : '(SELECT n FROM sessions WHERE t >= ?)'} AND t >= ? AND t <= ? GROUP BY t, model
-     )`,
-    scopes ? JSON.stringify(scopes) : from,
-    floorTo(from, QUARTER_MS),
-    to,
-  )!
-  const all = (JSON.parse(rows) as UsageRow[]).map(toUsage)
+  const all = usageIn(source, scopes, floorTo(from, QUARTER_MS), to)
 
   function inside(usage: Usage): Usage {
     const last = usage.at + QUARTER_MS - 1

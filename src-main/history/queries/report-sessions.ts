@@ -1,4 +1,3 @@
-import type { SessionEnding } from '#shared/api/progress'
 import { REPORT_LIMITS } from '#shared/api/report'
 import type { ReportSession, Span } from '#shared/api/report'
 import type { Prices } from '#shared/config/prices'
@@ -13,21 +12,13 @@ import type { Family } from './report-standing'
 import { timeLost, waitsOf } from './report-waits'
 import type { Source } from './source'
 
-type Row = [n: number, id: string, parent: string | null, started: number, last: number, isOpen: 0 | 1]
-type Member = {
-  n: number
-  id: string
-  parent: string | null
-  subagent: boolean
-  started: number
-  last: number
-  isOpen: boolean
-}
-/** How a session that is over ended: its ending, the to-dos left, and whether the person has seen it. */
-type Outcome = [n: number, ending: SessionEnding | null, todosLeft: number | null, seen: 0 | 1 | null]
+type Row = [n: number, id: string, parent: string | null, started: number, last: number, isOpen: 0 | 1, done: 0 | 1]
 
-const COLUMNS = 'n, id, owner, started, t, open_in IS NOT NULL'
-const toMember = ([n, id, parent, started, last, isOpen]: Row): Member => ({
+/** A search of the text is much quicker than parsing thousands of records. A quote in a user's text is escaped there. */
+const HAS_FINISHED = `owner IS NULL AND instr(record, '"ending":"finished"') AND instr(record, '"todosLeft":0')`
+const COLUMNS = `n, id, owner, started, t, open_in IS NOT NULL, CASE WHEN ${HAS_FINISHED} THEN 1 ELSE 0 END`
+
+const toMember = ([n, id, parent, started, last, isOpen, done]: Row) => ({
   n,
   id,
   parent,
@@ -35,7 +26,9 @@ const toMember = ([n, id, parent, started, last, isOpen]: Row): Member => ({
   started,
   last,
   isOpen: isOpen === 1,
+  hasFinished: done === 1,
 })
+type Member = ReturnType<typeof toMember>
 
 /** `unattended`: it ended with something for the person to do, and they have not seen that or taken it up since. */
 export type SessionFacts = Omit<ReportSession, 'project'> & { unattended: boolean; since: number }
@@ -44,8 +37,9 @@ export type SessionFacts = Omit<ReportSession, 'project'> & { unattended: boolea
 function familiesIn({ db }: Source, { from, to }: Span) {
   // Thousands of rows cross the binding much faster as JSON.
   const rows = db.value<string>(
-    `SELECT json_group_array(json_array(${COLUMNS})) FROM sessions WHERE started <= ?2
-     AND n IN (SELECT n FROM sessions WHERE t >= ?1 UNION ALL SELECT n FROM sessions WHERE open_in IS NOT NULL)`,
+    `SELECT json_group_array(json_array(${COLUMNS})) FROM (
+       SELECT * FROM sessions WHERE t >= ?1 UNION ALL SELECT * FROM sessions WHERE open_in IS NOT NULL AND t < ?1
+     ) WHERE started <= ?2`,
     from,
     to,
   )!
@@ -86,36 +80,19 @@ export function reportSessions(source: Source, query: Span & { prices: Prices; k
     return sums.input + sums.output > 0 || OUTCOMES.some((outcome) => sums[outcome] > 0)
   }
 
-  // Most sessions lie wholly inside a long range, and one query is enough to count and rank those.
   const isInside = ({ started, last, isOpen }: Member) => started >= from && last <= to && !isOpen
-  const inside = [...families].flatMap(([root, members]) => (members.every(isInside) ? root.n : []))
-  const outcomes = db.value<string>(
-    `SELECT json_group_array(json_array(n, record ->> '$.progress.ended.ending', record ->> '$.progress.ended.todosLeft',
-       record ->> '$.progress.ended.at' = record ->> '$.progress.seen'))
-     FROM sessions WHERE n IN (SELECT value FROM json_each(?))`,
-    JSON.stringify(inside),
-  )!
-  const outcomeOf = new Map((JSON.parse(outcomes) as Outcome[]).map((outcome) => [outcome[0], outcome]))
-
   const counts = { all: 0, finished: 0, going: 0, judged: 0 }
   const ranked = [...families].flatMap(([root, members]) => {
-    let [, ending = null, todosLeft, seen] = outcomeOf.get(root.n) ?? []
-    const found = ending ? undefined : read(members)
+    // Most sessions of a long range lie wholly inside it and have finished, and need not be read to be counted.
+    const found = root.hasFinished && members.every(isInside) ? undefined : read(members)
     if (found && !tookPart(found)) return []
-    if (found)
-      [ending, todosLeft, seen] = [
-        found.standing.ending,
-        found.standing.endingFacts?.todosLeft,
-        found.standing.unattended ? 0 : 1,
-      ]
-    const isGoing = found !== undefined && found.standing.state !== 'over' && found.standing.state !== 'lost'
-    const isFinished = !isGoing && ending === 'finished' && !todosLeft
+    const { state = 'over', ending = 'finished', endingFacts, unattended } = found?.standing ?? {}
+    const isGoing = state !== 'over' && state !== 'lost'
     counts.all++
-    counts.finished += Number(isFinished)
+    counts.finished += Number(!isGoing && ending === 'finished' && !endingFacts?.todosLeft)
     counts.going += Number(isGoing)
     counts.judged += Number(!isGoing && ending !== null)
-    const isAmiss = !isFinished && ending !== null && ending !== 'stopped'
-    return { members, found, last: root.last, rank: isGoing ? 2 : isAmiss && !seen ? 1 : 0 }
+    return { members, found, last: root.last, rank: unattended ? 2 : Number(isGoing) }
   })
 
   const listed = ranked.sort((a, b) => b.rank - a.rank || b.last - a.last).slice(0, REPORT_LIMITS.sessions)

@@ -4,13 +4,12 @@ import { REPORT_LIMITS } from '#shared/api/report'
 import type { Span } from '#shared/api/report'
 import type { Prices } from '#shared/config/prices'
 import { MINUTE } from '#shared/time'
-import { parseStored } from '../store/database'
 import { reportSessions } from './report-sessions'
 import { gapsIn } from './source'
 import type { Source } from './source'
 
-/** How long before an alert is raised, or after it is over, something may have been done about its cause. */
-export const NEAR_MS = 15 * MINUTE
+/** How long before an alert is raised something may have been done about its cause. */
+export const NEAR_MS = 5 * MINUTE
 export const MAX_STEPS = 1000
 const MAX_OPEN = 500
 
@@ -33,40 +32,42 @@ export interface ReportQuery extends Span {
   closed?: boolean
 }
 
-export type ReportFacts = ReturnType<typeof report>
+export type ReportFacts = ReturnType<typeof unpackFacts>
 
-/** Those that were open at some time in the range, oldest first. The end of a turn is told with its session. */
+/** Those that were open at some time in the range. The end of a turn is told with its session. */
 function alertsIn({ db }: Source, { from, to }: Span) {
   const which = `FROM alerts WHERE t >= ?1 AND raised <= ?2 AND alert ->> 'kind' IS NOT 'finished'`
   const read = (open: number, most: number) =>
-    db.all<[string]>(`SELECT alert ${which} AND open = ?3 ORDER BY t DESC LIMIT ?4`, from, to, open, most)
+    db.all<[number, string]>(
+      `SELECT raised, alert ${which} AND open = ?3 ORDER BY t DESC LIMIT ?4`,
+      from,
+      to,
+      open,
+      most,
+    )
   const open = read(1, MAX_OPEN)
   const rows = [...open, ...read(0, REPORT_LIMITS.incidents - open.length)]
   const isAll = open.length < MAX_OPEN && rows.length < REPORT_LIMITS.incidents
   return {
-    alerts: rows.map(([text]) => parseStored<AlertView>(text)).sort((a, b) => a.raisedAt - b.raisedAt),
+    alerts: rows.sort((a, b) => a[0] - b[0]),
     moreAlerts: isAll ? 0 : db.value<number>(`SELECT count(*) ${which}`, from, to)! - rows.length,
   }
 }
 
 function stepsIn({ db }: Source, { from, to }: Span, rootOf: (id: string) => string) {
   const lists = Object.entries(STEP_TYPES).map(([type, counts]) =>
-    db.all<[number, string]>(
-      `SELECT id, event FROM moments INDEXED BY moments_by_type WHERE type = ? AND t >= ? AND t <= ? AND ${counts}
+    db.all<[id: number, event: string, session: string | null]>(
+      `SELECT id, event, event ->> 'session' FROM moments INDEXED BY moments_by_type WHERE type = ? AND t >= ? AND t <= ? AND ${counts}
        ORDER BY t DESC LIMIT ${MAX_STEPS + 1}`,
       type,
       from,
       to,
     ),
   )
-  const steps = lists.flatMap((rows) =>
-    rows.slice(0, MAX_STEPS).map(([id, text]) => {
-      const step = parseStored<Step>(text)
-      return Object.assign(step, { id, root: step.session === undefined ? null : rootOf(step.session) })
-    }),
-  )
   return {
-    steps: steps.sort((a, b) => a.at - b.at || a.id - b.id),
+    steps: lists
+      .flatMap((rows) => rows.slice(0, MAX_STEPS))
+      .map(([id, event, session]) => [id, event, session && rootOf(session)] as const),
     crowded: lists.some((rows) => rows.length > MAX_STEPS),
   }
 }
@@ -75,7 +76,7 @@ export function report(source: Source, { from, to, prices, closed }: ReportQuery
   const lastAwake = closed ? (source.db.value<number | null>('SELECT max(t) FROM awake') ?? from) : to
   const { rootOf, ...sessions } = reportSessions(source, { from, to, prices, knownUntil: Math.min(to, lastAwake) })
   const { alerts, moreAlerts } = alertsIn(source, { from, to })
-  const earliest = Math.min(from, (alerts[0]?.raisedAt ?? Infinity) - NEAR_MS)
+  const earliest = Math.min(from, (alerts[0]?.[0] ?? Infinity) - NEAR_MS)
   return {
     ...sessions,
     alerts,
@@ -84,3 +85,12 @@ export function report(source: Source, { from, to, prices, closed }: ReportQuery
     gaps: gapsIn(source, { from, to, stepMs: 0, t: [] }),
   }
 }
+
+/** Alerts and steps leave the worker as they are stored, since text crosses much faster. Both come out oldest first. */
+export const unpackFacts = ({ alerts, steps, ...rest }: ReturnType<typeof report>) => ({
+  ...rest,
+  alerts: alerts.map(([, text]) => JSON.parse(text) as AlertView),
+  steps: steps
+    .map(([id, text, root]): Step => Object.assign(JSON.parse(text), { id, root }))
+    .sort((a, b) => a.at - b.at || a.id - b.id),
+})
