@@ -30,7 +30,9 @@ test(
       plugin: { feedforward: [robot.interlock()], waitForAnswerMinutes: 5 },
     })
     await belfry.writeChecks([robot.check()])
-    await runProcess(scratch, 'sh', ['-c', `git init -q && ${GIT} commit -q --allow-empty -m first`], { cwd: scratch.workspace })
+    await runProcess(scratch, 'sh', ['-c', `git init -q && ${GIT} commit -q --allow-empty -m first`], {
+      cwd: scratch.workspace,
+    })
     Object.assign(scratch.env, clock.env)
     await belfry.serve()
     await poll(() => hook.requests.length).toBe(2)

@@ -1,13 +1,14 @@
 import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import type { Span } from '#shared/api/report'
 import { homePaths } from '#shared/node/paths'
 import { foldIncidents } from '#shared/report/fold'
 import { reportAsLines } from '#shared/report/text'
 import { DAY, HOUR, MINUTE } from '#shared/time'
-import { openRig, session, setClock, temporaryHome, times } from '../activity/testing/rig'
+import { collectGarbage, openRig, session, setClock, temporaryHome, times } from '../activity/testing/rig'
 import { readAlert } from '../app/read-alert'
 import { reportAlone } from '../app/report-alone'
 import { covered } from '../history/queries/report-waits'
@@ -244,6 +245,11 @@ test('the history of version 0.1.0 is read where it lies, and claims no ending o
   const paths = homePaths(temporaryHome())
   cpSync(join(fixture, 'home/history.db'), paths.history)
   const before = readFileSync(paths.history)
+  // Windows removes no file that is still open.
+  onTestFinished(async () => {
+    collectGarbage()
+    await nextTurn()
+  })
   setClock(closedAt + HOUR)
   const { sessions, incidents, gaps, verdict } = reportAlone(
     paths,

@@ -20,7 +20,7 @@ import { Keeper } from '../../history/keeper'
 import type { StartThread } from '../../history/storage'
 
 setFlagsFromString('--expose-gc')
-const collectGarbage: () => void = runInNewContext('gc')
+export const collectGarbage: () => void = runInNewContext('gc')
 
 /** The worker's code on this thread, so that tests need no build. Messages are copied and delayed as between threads. */
 export const sameThread: StartThread = (file, onReply) => {
