@@ -74,9 +74,11 @@ test('the code on the browser’s command line is of no use to a reader', linux,
   const terminal = await scratch.write('terminal.cjs', 'process.stderr.isTTY = true')
 
   async function open() {
-    const { stdout, stderr } = await belfry.cli(['open'], { env: { ...env, NODE_OPTIONS: `--require=${terminal}` } })
-    await expect.poll(() => existsSync(`${opener}.url`) && readFileSync(`${opener}.url`, 'utf8')).toBe(stdout)
-    return { url: stdout.trim(), pin: /type: (\d{6})/.exec(stderr)![1]! }
+    const command = belfry.start(['open'], { env: { ...env, NODE_OPTIONS: `--require=${terminal}` } })
+    const [line] = await command.waitForOutput(/^http\S+\n/m)
+    const [, pin] = await command.waitForOutput(/type: (\d{6})/)
+    await expect.poll(() => existsSync(`${opener}.url`) && readFileSync(`${opener}.url`, 'utf8')).toBe(line)
+    return { url: line.trim(), pin: pin!, command }
   }
 
   const read = await open()
@@ -87,14 +89,17 @@ test('the code on the browser’s command line is of no use to a reader', linux,
   await page.screenshot({ path: test.info().outputPath('twice.png') })
   await expect.poll(() => readFileSync(join(belfry.home, 'belfry.log'), 'utf8')).toContain('code came twice')
 
-  const { url, pin } = await open()
+  const { url, pin, command } = await open()
   await page.goto(url)
   await page.getByLabel('PIN').fill(pin === '000000' ? '111111' : '000000')
   await expect(page.getByRole('alert')).toContainText('That is not the PIN')
   await expectAccessible(page, 'the PIN screen')
   await page.screenshot({ path: test.info().outputPath('pin.png') })
+  // Its console would close with it, and the PIN with that.
+  expect(command.child.exitCode).toBeNull()
   await page.keyboard.type(pin)
   await expect(heading(page)).toHaveText('Sessions')
+  expect((await command.exited).code).toBe(0)
 
   // A printed address has no PIN, so its first user is signed out when it comes again.
   const printed = (await belfry.cli(['open', '--print'])).stdout.trim()

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { appApi, SignInLink } from '#shared/api/app'
+import type { appApi, SignInLink, SignInStage } from '#shared/api/app'
 import type { Handlers } from '#shared/api/method'
 import type { settingsApi } from '#shared/api/settings'
 import { birthOf } from '#shared/node/spool-owner'
@@ -21,6 +21,7 @@ interface AppControls {
   demo: boolean
   viewers: Viewers
   signInLink(wish: LinkWish): Promise<SignInLink>
+  signInStage(code: string): SignInStage
   quit(): void
 }
 
@@ -53,6 +54,7 @@ export function appHandlers(context: CoreContext, services: Services, app: AppCo
     },
     'app.rememberPlace': ({ place }) => lastPlace.set(place),
     'app.signInUrl': app.signInLink,
+    'app.signInStage': ({ code }) => app.signInStage(code),
     'app.quit'() {
       // After the reply has left.
       setImmediate(app.quit)

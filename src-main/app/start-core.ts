@@ -117,7 +117,7 @@ async function startParts(options: CoreOptions, log: Log): Promise<Core> {
   const signIns = createSignIns({ credentials, onCameTwice: () => tellCodeCameTwice(context) })
   const wishedLink = (wish: LinkWish): Promise<SignInLink> => linkFor(signIns, hub, wish)
   const handlers = {
-    ...appHandlers(context, services, { demo, viewers, signInLink: wishedLink, quit }),
+    ...appHandlers(context, services, { demo, viewers, signInLink: wishedLink, signInStage: signIns.stageOf, quit }),
     ...settingsHandlers(context),
     ...interlockHandlers(context),
     ...setupHandlers(context, () => services.activity.sessions().map(({ cwd }) => cwd)),

@@ -5,11 +5,11 @@ import { createSignIns } from './sign-in'
 
 function setUp() {
   const credentials = createCredentials('.')
-  const seen = { now: 0, told: 0 }
+  const seen = { now: 0, told: 0, heldMs: 0 }
   const signIns: any = createSignIns({
     credentials,
     now: () => seen.now,
-    hold: async () => {},
+    hold: async (ms) => void (seen.heldMs = ms),
     onCameTwice: () => seen.told++,
   })
   const works = (answer: any) => credentials.accessOf(`Bearer ${answer.token}`) === 'user'
@@ -34,13 +34,24 @@ test('a held code that comes twice gives nothing to either, and the person is to
   expect(seen.told).toBe(1)
 })
 
-test('a second arrival after the hold takes that token back, and no other', async () => {
+test.each(['hold', 'longHold'])('a second arrival after a %s takes that token back, and no other', async (guard) => {
   const { signIns, seen, works } = setUp()
   const other = await signIns.claim(signIns.newCode('hold').code)
-  const { code } = signIns.newCode('hold')
+  const { code } = signIns.newCode(guard)
   const first = await signIns.claim(code)
   expect(await signIns.claim(code, other.token)).toEqual({ refused: 'twice' })
   expect([works(first), works(other), seen.told]).toEqual([false, true, 1])
+})
+
+test.each([
+  ['hold', 0, 1500],
+  ['longHold', 100, 5900],
+  ['longHold', 9000, 1500],
+])('a %s that is claimed after %i ms lasts %i ms', async (guard, afterMs, heldMs) => {
+  const { signIns, seen, works } = setUp()
+  const { code } = signIns.newCode(guard)
+  seen.now = afterMs
+  expect([works(await signIns.claim(code)), seen.heldMs]).toEqual([true, heldMs])
 })
 
 test('a browser that is signed in needs no PIN, and may open its link again', async () => {
@@ -57,15 +68,19 @@ test('a browser that is signed in needs no PIN, and may open its link again', as
 test('the PIN signs in once, within three tries', async () => {
   const { signIns, works } = setUp()
   const { code, pin } = signIns.newCode('pin')
+  expect(signIns.stageOf(code)).toBe('new')
   const { ticket } = await signIns.claim(code)
   expect(signIns.confirm(ticket, '')).toEqual({ refused: 'wrongPin' })
+  expect(signIns.stageOf(code)).toBe('claimed')
   expect(works(signIns.confirm(ticket, pin))).toBe(true)
+  expect(signIns.stageOf(code)).toBe('over')
   expect(signIns.confirm(ticket, pin)).toEqual({ refused: 'used' })
 
   const next = signIns.newCode('pin')
   const guesser = await signIns.claim(next.code)
   const answers = ['a', 'b', 'c', next.pin].map((guess) => signIns.confirm(guesser.ticket, guess).refused)
   expect(answers).toEqual(['wrongPin', 'wrongPin', 'tooManyPins', 'used'])
+  expect(signIns.stageOf(next.code)).toBe('over')
 })
 
 test('without the PIN, no order of steps and no wait gives a token', async () => {

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { SignInGuard } from '#shared/api/app'
+import type { SignInGuard, SignInStage } from '#shared/api/app'
 import { MINUTE, SECOND } from '#shared/time'
 import { PIN_DIGITS } from '#shared/wire/dashboard'
 import type { Pass, SignInAnswer } from '#shared/wire/dashboard'
@@ -9,12 +9,15 @@ import { isSame, newSecret } from './secret'
 
 const CODE_LIFETIME_MS = 10 * MINUTE
 const HOLD_MS = 1.5 * SECOND
+/** Counted from the making of the code, so that a browser which starts slowly does not wait twice. */
+const LONG_HOLD_MS = 6 * SECOND
 const MAX_PIN_TRIES = 3
 const MAX_CODES = 256
 
 interface Code {
-  guard: SignInGuard
   expiresAt: number
+  /** No token is given before this. Only for a code that is guarded by a hold. */
+  heldUntil?: number
   pin?: string
   wrongPins: number
   stage: 'new' | 'claimed' | 'void'
@@ -28,18 +31,19 @@ export interface SignIns {
   /** `token` is that of a browser which may be signed in already. */
   claim(code: string, token?: string): Promise<SignInAnswer>
   confirm(ticket: string, pin: string): SignInAnswer
+  stageOf(code: string): SignInStage
 }
 
 interface SignInParts {
   credentials: Credentials
   onCameTwice(): void
   now?(): number
-  hold?(): Promise<unknown>
+  hold?(ms: number): Promise<unknown>
 }
 
 /** Turns single-use codes into dashboard tokens, such that reading a code from a command line is not enough. */
 export function createSignIns(parts: SignInParts): SignIns {
-  const { credentials, now = () => performance.now(), hold = () => delay(HOLD_MS) } = parts
+  const { credentials, now = () => performance.now(), hold = delay } = parts
   const codes = new Map<string, Code>()
 
   function grant(entry: Code): Pass {
@@ -49,7 +53,7 @@ export function createSignIns(parts: SignInParts): SignIns {
 
   /** Nobody can tell which of the two was the person, so neither keeps anything. */
   function cameTwice(entry: Code): SignInAnswer {
-    const wasSafe = entry.guard !== 'hold' && entry.pass !== undefined
+    const wasSafe = entry.heldUntil === undefined && entry.pass !== undefined
     if (wasSafe) return { refused: 'used' }
     if (entry.stage !== 'void') parts.onCameTwice()
     entry.stage = 'void'
@@ -62,7 +66,8 @@ export function createSignIns(parts: SignInParts): SignIns {
       for (const [code, { expiresAt }] of codes) if (expiresAt < now() || codes.size >= MAX_CODES) codes.delete(code)
       const code = newSecret()
       const pin = guard === 'pin' ? String(randomInt(10 ** PIN_DIGITS)).padStart(PIN_DIGITS, '0') : undefined
-      codes.set(code, { guard, pin, expiresAt: now() + CODE_LIFETIME_MS, wrongPins: 0, stage: 'new' })
+      const heldUntil = { hold: now(), longHold: now() + LONG_HOLD_MS, pin: undefined, none: undefined }[guard]
+      codes.set(code, { pin, heldUntil, expiresAt: now() + CODE_LIFETIME_MS, wrongPins: 0, stage: 'new' })
       return { code, pin }
     },
 
@@ -74,11 +79,11 @@ export function createSignIns(parts: SignInParts): SignIns {
       entry.stage = 'claimed'
       if (own) {
         // It gains nothing by the code, so a second arrival must not cost it its own token.
-        entry.guard = 'none'
+        entry.heldUntil = undefined
         return (entry.pass = own)
       }
-      if (entry.guard === 'pin') return { ticket: (entry.ticket = newSecret()) }
-      if (entry.guard === 'hold') await hold()
+      if (entry.pin) return { ticket: (entry.ticket = newSecret()) }
+      if (entry.heldUntil !== undefined) await hold(Math.max(HOLD_MS, entry.heldUntil - now()))
       return entry.stage === 'claimed' ? grant(entry) : { refused: 'twice' }
     },
 
@@ -90,6 +95,12 @@ export function createSignIns(parts: SignInParts): SignIns {
       if (++entry.wrongPins < MAX_PIN_TRIES) return { refused: 'wrongPin' }
       entry.ticket = undefined
       return { refused: 'tooManyPins' }
+    },
+
+    stageOf(code) {
+      const entry = codes.get(code)
+      if (!entry || entry.expiresAt < now() || entry.stage === 'void') return 'over'
+      return entry.pass || entry.wrongPins >= MAX_PIN_TRIES ? 'over' : entry.stage
     },
   }
 }

@@ -7,6 +7,7 @@ import { PIN_DIGITS } from '#shared/wire/dashboard'
 import { useConnectionState } from '../store/hub'
 import { useMessages } from '../store/language'
 import { signInState } from '../store/sign-in'
+import { IN_DESKTOP_WINDOW } from '../store/surface'
 import { CodeBlock, Loading } from '../ui/feedback'
 import { Field, TextInput } from '../ui/form'
 import { Logo } from './logo'
@@ -55,7 +56,15 @@ export function Gate() {
   const m = useMessages(signInMessages)
   const shell = useMessages(shellMessages)
   const { status } = useConnectionState()
-  const { sendPin, refused } = useStore(signInState)
+  const { sendPin, refused, isHeld } = useStore(signInState)
+  if (isHeld && !IN_DESKTOP_WINDOW) {
+    return (
+      <main className="gate">
+        <Logo size={40} />
+        <output>{m.held}</output>
+      </main>
+    )
+  }
   if (status === 'connecting' || status === 'live') return <Loading />
   if (status === 'lost') return <Screen title={shell.lost} help={shell.neverHeard} />
   if (sendPin) {

@@ -8,6 +8,8 @@ interface SignInState {
   /** Set while the hub waits for the PIN. */
   sendPin?(pin: string): Promise<void>
   refused?: SignInRefusal
+  /** The hub has the code, and may hold its answer back for some seconds. */
+  isHeld?: boolean
 }
 
 export const signInState = createStore<SignInState>(() => ({}))
@@ -64,8 +66,10 @@ export function startSigningIn(connection: Connection): void {
   async function signIn(code: string | null) {
     const kept = await keeper.kept
     if (kept && !pass && !isSignedOut()) enter(kept)
-    if (code) receive(await ask({ code, token: pass?.token }))
-    else if (!pass) connection.open(undefined)
+    if (code) {
+      signInState.setState({ isHeld: true })
+      receive(await ask({ code, token: pass?.token }))
+    } else if (!pass) connection.open(undefined)
   }
 
   connection.state.subscribe(() => {

@@ -45,10 +45,13 @@ export interface AppInfo {
 
 /**
  * What stands between a sign-in code and the token. `pin`: the person types a number that was on no command line.
- * `hold`: a moment's wait, and the code is void if it comes twice. `none`: for a code that never leaves memory.
+ * `hold`: a moment's wait, and the code is void if it comes twice. `longHold`: the same, for as long as a browser
+ * takes to start. `none`: for a code that never leaves memory.
  */
-const SIGN_IN_GUARDS = ['pin', 'hold', 'none'] as const
+const SIGN_IN_GUARDS = ['pin', 'hold', 'longHold', 'none'] as const
 export type SignInGuard = (typeof SIGN_IN_GUARDS)[number]
+
+export type SignInStage = 'new' | 'claimed' | 'over'
 
 export interface SignInLink {
   url: string
@@ -110,6 +113,8 @@ export const appApi = {
     'user',
     z.object({ guard: z._default(z.enum(SIGN_IN_GUARDS), 'hold'), ownPort: z.optional(z.boolean()) }),
   ),
+  /** How far the sign-in with this code has come. `claimed`: a page has brought it, and is not signed in yet. */
+  'app.signInStage': method<SignInStage>()('link', z.object({ code: z.string().check(z.maxLength(200)) })),
   /** Answers before it ends, with the process to wait for. Version 0.1.0 names none. */
   'app.quit': method<{ pid: number; birth?: string } | null>()('user', nothing),
 }

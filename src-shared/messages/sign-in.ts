@@ -2,6 +2,7 @@ import { defineMessages } from './define'
 
 export const signInMessages = defineMessages(
   {
+    held: 'Signing you in. This takes a few seconds…',
     pinTitle: 'Type the PIN from your terminal',
     pinHelp: 'It was printed with this page’s address. Other programs can see the address, but not the PIN.',
     pin: 'PIN',
@@ -22,6 +23,7 @@ export const signInMessages = defineMessages(
     },
   },
   {
+    held: '正在登录，需要几秒钟…',
     pinTitle: '请输入终端里显示的 PIN 码',
     pinHelp: '它和本页地址一起显示在终端里。其他程序能看到地址，但看不到 PIN 码。',
     pin: 'PIN 码',
