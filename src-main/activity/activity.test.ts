@@ -171,8 +171,11 @@ test('a DSH that dies while the app is closed loses its turn and its calls, once
   expect([activity.openInstances().length, activity.instanceOf('busy')]).toEqual([1, 'dsh'])
   const lost: string[] = []
   activity.onSessionLost(({ session }) => lost.push(session.id))
-  for (const id of ['dsh', 'dsh', 'unknown']) await second.end(id, Date.now())
+  const answers: object[] = []
+  activity.onEvents((events) => answers.push(...events.filter(({ type }) => type === 'answer')))
+  for (const id of ['dsh', 'dsh', 'unknown']) await second.end(id, wait.at + 5)
   expect(lost).toEqual(['busy'])
+  expect(answers).toMatchObject([{ session: 'busy', summary: 'rm', outcome: 'cancelled', waitedMs: 5 }])
   await second.close()
 
   for (const state of [activity, (await openRig(first.home)).activity]) {
@@ -180,6 +183,21 @@ test('a DSH that dies while the app is closed loses its turn and its calls, once
     expect([state.session('busy')!.status, state.session('idle')!.status]).toEqual(['lost', 'ended'])
     expect([state.openInstances(), state.instanceOf('busy')]).toEqual([[], undefined])
   }
+})
+
+test('a request that its plugin cancelled on the way out does not end twice', async () => {
+  const { send, end, activity } = await openRig()
+  const asked = { at: Date.now(), session: 's', kind: 'approval', tool: 'bash', summary: 'rm' } as const
+  await send([
+    session('s'),
+    turnStart('s'),
+    { type: 'wait-start', wait: 'w', ...asked },
+    { type: 'answer', request: '0000000a', outcome: 'cancelled', waitedMs: 0, ...asked },
+  ])
+  const types: string[] = []
+  activity.onEvents((events) => types.push(...events.map(({ type }) => type)))
+  await end('dsh', Date.now())
+  expect(types).toEqual(['session-lost'])
 })
 
 test("an old process's late events do not end a session that has been resumed", async () => {

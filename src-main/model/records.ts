@@ -64,6 +64,8 @@ export interface SessionRecord
   closed: 'ended' | 'lost' | null
   paused: boolean
   waits: (NonNullable<SessionView['waiting']> & { id: string })[]
+  /** When its plugin last cancelled a request. One that unloads does so with all, and leaves their waits open. */
+  cancelledAt?: number
 }
 
 export const newInstance = (info: InstanceInfo): InstanceRecord => ({
@@ -140,6 +142,9 @@ function applyFromOwner(session: SessionRecord, event: ActivityEvent) {
     case 'wait-end':
       session.waits = session.waits.filter(({ id }) => id !== event.wait)
       break
+    case 'answer':
+      if (event.outcome === 'cancelled') session.cancelledAt = event.at
+      break
     case 'hold':
       session.paused = event.paused
       break
@@ -169,7 +174,7 @@ export function applyToSession(session: SessionRecord, instance: string, event: 
   if (session.instance === instance) applyFromOwner(session, event)
 }
 
-/** What the end of a DSH process means for the calls and sessions that it left open. */
+/** What the end of a DSH process means for the calls, requests and sessions that it left open. */
 export function closingEvents(
   instance: InstanceRecord,
   sessions: Iterable<SessionRecord>,
@@ -179,9 +184,15 @@ export function closingEvents(
     const end = { outcome: 'cancelled', code: 'dsh-gone', bytesIn: 0, bytesOut: 0 } as const
     return { type: 'call', at, session: session ?? undefined, call, tool, summary, ...end }
   })
-  for (const { id, instance: owner, closed, turnStartedAt } of sessions)
-    if (owner === instance.info.id && !closed)
-      events.push({ type: turnStartedAt === null ? 'session-end' : 'session-lost', at, session: id })
+  for (const { id: session, instance: owner, closed, turnStartedAt, waits, cancelledAt = 0 } of sessions) {
+    if (owner !== instance.info.id || closed) continue
+    for (const { id, since, ...subject } of waits.filter((wait) => wait.since > cancelledAt)) {
+      const end = { outcome: 'cancelled', waitedMs: Math.max(0, at - since) } as const
+      // The request's own id never came as an event, so its wait stands for it.
+      events.push({ type: 'answer', at, session, request: `${owner} ${id}`, ...subject, ...end })
+    }
+    events.push({ type: turnStartedAt === null ? 'session-end' : 'session-lost', at, session })
+  }
   return events
 }
 

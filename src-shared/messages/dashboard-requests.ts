@@ -4,7 +4,7 @@ import { defineMessages } from './define'
 export const needsYouMessages = defineMessages(
   {
     title: 'Needs you',
-    answeredTitle: 'Just answered',
+    answeredTitle: 'No longer waiting',
     allow: 'Allow',
     reject: 'Reject',
     review: 'Review…',
@@ -26,7 +26,7 @@ export const needsYouMessages = defineMessages(
   },
   {
     title: '等你处理',
-    answeredTitle: '刚刚处理',
+    answeredTitle: '已不再等待',
     allow: '允许',
     reject: '拒绝',
     review: '查看…',
