@@ -24,6 +24,10 @@ function findings({ config, app, ...rest }: any = {}) {
 const night = { from: '22:00', to: '07:00' }
 const low = { ...robot, state: 'failing', reasons: ['battery 12% is below 20%'] }
 
+const hearing = (more: object) => ({
+  app: { channels: [{ id: 'ops', health: 'ok', listening: { state: 'listening', meddling: [], ...more } }] },
+})
+
 test.each<[object, ...RegExp[]]>([
   [{}],
   [{ checks: [low] }, /^fault .*robot: battery 12% is below 20%/, /^fault .*arm is shut/],
@@ -39,7 +43,10 @@ test.each<[object, ...RegExp[]]>([
   [{ config: { channels: [{ ...hook, minSeverity: 'critical' }] } }, /^note .*only critical/],
   [{ app: { channels: [{ id: 'ops', health: 'dead' }] } }, /^fault .*ops is not delivering/],
   [{ app: { channels: [{ id: 'ops', health: 'unused' }] } }, /^note .*not delivered anything/],
-  [{ app: { channels: [{ id: 'ops', health: 'ok', listening: { state: 'failing' } }] } }, /^fault .*not listening/],
+  [hearing({})],
+  [hearing({ state: 'failing', error: 'HTTP 502' }), /^fault .*not listening/],
+  [hearing({ caution: 'The server refuses buttons.' }), /^fault A press .*would not reach/],
+  [hearing({ meddling: ['another poller'] }), /^fault Something else/],
   [
     {
       app: {

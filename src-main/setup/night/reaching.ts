@@ -1,3 +1,4 @@
+import type { ListeningView } from '#shared/api/alerts'
 import type { Finding } from '#shared/api/setup'
 import { alertMessages } from '#shared/messages/alerts'
 import { alertsPageMessages } from '#shared/messages/alerts-page'
@@ -10,6 +11,17 @@ import type { Evening } from './evening'
 const MAX_LISTED = 10
 const LEVELS = { ok: 'ok', unused: 'note', unknown: 'note', retrying: 'fault', dead: 'fault' } as const
 const page = 'alerts'
+
+/** Whether a press on the phone would arrive. */
+function* aboutListening(id: string, listening: ListeningView, language: Language): Generator<Finding> {
+  const t = nightMessages[language]
+  const { state, error, caution, meddling } = listening
+  if (state !== 'listening') {
+    const fix = error ? t.notListeningWhy(reword(error, language)) : t.notListeningFix
+    yield { level: state === 'failing' ? 'fault' : 'note', cause: t.notListening(id), fix, page }
+  } else if (caution) yield { level: 'fault', cause: t.pressesRefused(id), fix: reword(caution, language), page }
+  if (meddling.length > 0) yield { level: 'fault', cause: t.meddled(id), fix: t.meddledFix, page }
+}
 
 export function* aboutChannels({ settings, app }: Evening, language: Language): Generator<Finding> {
   const [t, doctor] = [nightMessages[language], doctorMessages[language]]
@@ -26,9 +38,7 @@ export function* aboutChannels({ settings, app }: Evening, language: Language): 
     const seen = app?.channels.find((channel) => channel.id === id)
     const health = !seen || seen.health === 'disabled' ? 'unknown' : seen.health
     yield { level: LEVELS[health], cause: t.channels[health](id), ...(health !== 'ok' && { fix: t.channelFix, page }) }
-    const { state = 'listening' } = seen?.listening ?? {}
-    if (state !== 'listening')
-      yield { level: state === 'failing' ? 'fault' : 'note', cause: t.notListening(id), fix: t.notListeningFix, page }
+    if (seen?.listening) yield* aboutListening(id, seen.listening, language)
   }
   if (channels.every(({ minSeverity }) => minSeverity === 'critical'))
     yield { level: 'note', cause: t.onlyCritical, fix: t.onlyCriticalFix, page }
