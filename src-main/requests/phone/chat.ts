@@ -23,6 +23,8 @@ interface Parts extends Omit<DeckParts, 'exposure'> {
   switchboard: Switchboard
 }
 
+type About = NonNullable<ChannelMessage['about']>
+
 export type Chat = ReturnType<typeof openChat>
 
 /** One two-way channel at work. */
@@ -81,11 +83,19 @@ export function openChat({ saved, board, switchboard, ...parts }: Parts) {
     },
   })
 
-  /** Whether the messages for an alert's requests already say how they ended. */
-  async function showsEndOf(alert: string): Promise<boolean> {
-    await sync()
-    const card = deck.find(({ saved: { subject } }) => subject.kind === 'request' && subject.alert === alert)
-    return card?.saved.isFinal === true
+  /** Leaves out each wait whose request's message already says how it ended. */
+  async function newsIn(about: About): Promise<About> {
+    const isEndedWait = ({ kind, isOpen }: About[number]) => kind === 'waiting' && !isOpen
+    if (about.some(isEndedWait)) await sync()
+    const cardOf = (alert: string) =>
+      deck.find(({ saved: { subject } }) => subject.kind === 'request' && subject.alert === alert)
+    return about.filter((alert) => !(isEndedWait(alert) && cardOf(alert.id)?.saved.isFinal))
+  }
+
+  /** Its message may be on its way. */
+  function isShown(request: string) {
+    const card = deck.ofRequest(request)
+    return card?.inTurn(async () => card.isCurrent)
   }
 
   return {
@@ -94,10 +104,13 @@ export function openChat({ saved, board, switchboard, ...parts }: Parts) {
     /** Tells of alerts, with buttons. False if this message should go without. Rejects if it is not delivered. */
     async tell({ about = [], event, severity, title, lines }: ChannelMessage): Promise<boolean> {
       const words = { event, severity, title, lines }
-      const only = about.length === 1 ? about[0] : undefined
-      if (event === 'resolved') return only?.kind === 'waiting' && showsEndOf(only.id)
+      // An agent often asks again as soon as it has its answer. That is one new request, and needs no digest.
+      const news = await newsIn(about)
+      if (about.length > 0 && news.length === 0) return true
+      if (event === 'resolved') return false
+      const only = news.length === 1 ? news[0] : undefined
       await probe()
-      const open = about.filter(({ isOpen }) => isOpen)
+      const open = news.filter(({ isOpen }) => isOpen)
       const waits = open.flatMap(({ kind, session }) => (kind === 'waiting' && session) || [])
       const situation = only && (await readSituation(call))
       const requests = situation ? openRequestsOf(situation, waits) : []
@@ -106,9 +119,9 @@ export function openChat({ saved, board, switchboard, ...parts }: Parts) {
         const [session = null, other] = new Set(open.flatMap(({ session }) => session ?? []))
         const alerts = open.map(({ id }) => id)
         await deck.add({ kind: 'alert', words, alerts, session: other ? null : session }, waits)
-      } else if (event === 'reminder' || !deck.ofRequest(request.id)?.isCurrent) {
+      } else if (event === 'reminder' || !(await isShown(request.id))) {
         const subject = { ...requestSubject(request, situation, settings.language), alert: only?.id }
-        await deck.add(event === 'reminder' ? { ...subject, title } : subject, waits)
+        await deck.add(event === 'reminder' && about.length === 1 ? { ...subject, title } : subject, waits)
       }
       if (waits.length > 0) void deck.sync()
       return true

@@ -1,9 +1,12 @@
 import type { SessionView } from '#shared/api/activity'
+import type { RequestView } from '#shared/api/requests'
 import { alertMessages } from '#shared/messages/alerts'
 import { cliMessages } from '#shared/messages/cli'
 import { phoneMessages } from '#shared/messages/phone'
 import { describeState } from '#shared/messages/session-state'
+import { printable } from '#shared/printable'
 import { isActive } from '#shared/session-state'
+import { clip } from '../../channels/adapters/text'
 import type { Subject } from './choices'
 import {
   alertButtons,
@@ -23,6 +26,7 @@ import { requestSubject } from './layout-request'
 import { topSession } from './situation'
 
 const MAX_LISTED = 8
+const MAX_GIST_LENGTH = 80
 
 const liveSessions = ({ sessions }: Scene) =>
   sessions
@@ -38,6 +42,12 @@ function lineOf(session: SessionView, scene: Scene): string {
   const state = describeState(session, language) ?? cliMessages[language].sessionStates[status]
   const { labelled, comma } = alertMessages[language]
   return labelled(nameOf(session, scene), present(state, progress).join(comma))
+}
+
+/** Enough to tell it from the others. Its own message has the whole. */
+function gistOf({ folder, text }: RequestView, scene: Scene): string {
+  const gist = clip(printable(text.replace(/\s+/g, ' ')), MAX_GIST_LENGTH)
+  return alertMessages[scene.language].labelled(projectOf(folder, scene), gist)
 }
 
 /** A message about one session takes follow-ups, and says so. */
@@ -92,7 +102,8 @@ export function layOutStatus(scene: Scene): Layout {
   const lines = present(
     scene.note,
     common.computer(scene.computer),
-    ...few(alerts.map(({ title }) => `! ${title}`)),
+    ...few(requests.map((request, index) => `${index + 1}. ${gistOf(request, scene)}`)),
+    ...few(alerts.flatMap(({ title, request }) => (requests.some(({ id }) => id === request) ? [] : `! ${title}`))),
     ...few(summary.problems.map((problem) => `! ${problem}`)),
     ...few(sessions.map((session) => `· ${lineOf(session, scene)}`)),
     ...few(devices.map(({ id, state }) => `· ${common.labelled(id, t.devices[state])}`)),
@@ -106,8 +117,8 @@ export function layOutStatus(scene: Scene): Layout {
     rows: [
       ...requests
         .slice(0, MAX_LISTED)
-        .map((request) =>
-          show(t.buttons.answer(projectOf(request.folder, scene)), requestSubject(request, scene, language)),
+        .map((request, index) =>
+          show(t.buttons.answer(index + 1, projectOf(request.folder, scene)), requestSubject(request, scene, language)),
         ),
       ...(only
         ? [buttons]

@@ -30,6 +30,7 @@ export const requestSubject = (
   kind: 'request',
   id,
   title: alertMessages[language].titles[kind](projectOf(folder, situation)),
+  alert: situation.alerts.find(({ request }) => request === id)?.id,
 })
 
 /** Before the text, so that none of it is lost when that is cut. */

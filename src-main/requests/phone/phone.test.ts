@@ -183,6 +183,36 @@ it('resumes all that a budget has paused, and tells projects of one name apart',
   expect((await write('/status')).text).toMatch(/lab\/rover[^]*yard\/rover/)
 })
 
+it('sends no digest for an answered request and the next, and no word of an end that is shown', async () => {
+  const { service, ask, end, raise, tell, hub } = await openRig('telegram')
+  await ask({ text: 'first' })
+  end('r1', 'Rejected in DSH')
+  raise({ text: 'second', since: Date.now() + 60_000 })
+  const next = await tell([
+    { ...WAITING, id: 'a2' },
+    { ...WAITING, isOpen: false },
+  ])
+  expect([next.text.endsWith('second'), labelsOf(next)[0], service.messages().length]).toEqual([true, 'Allow', 2])
+
+  raise({ text: 'third' })
+  await tell([{ id: 'a0' }, { ...WAITING, id: 'a3', request: 'r3' }], { title: '2 open alerts' })
+  await until(() => expect(service.messages()).toHaveLength(4))
+  for (const { id } of hub.requests.slice(1)) end(id, 'Rejected in DSH')
+  await tell(
+    ['a2', 'a3'].map((id) => ({ ...WAITING, id, isOpen: false })),
+    { event: 'resolved' },
+  )
+  expect(service.messages()).toHaveLength(4)
+})
+
+it('tells the requests of one project apart in /status', async () => {
+  const { ask, write } = await openRig('telegram')
+  for (const text of ['git push', 'make\nflash']) await ask({ text })
+  const status = await write('/status')
+  expect(status.text).toMatch(/\n1\. rover: git push\n2\. rover: make flash\n/)
+  expect(labelsOf(status).slice(0, 2)).toEqual(['Answer 1: rover', 'Answer 2: rover'])
+})
+
 it('answers Feishu in time for a slow stop, and tells the outcome in a message', async () => {
   const { service, tell, hub, results } = await openRig('feishu')
   let finish
