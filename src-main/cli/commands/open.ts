@@ -14,9 +14,9 @@ const PATIENCE_MS = { new: 15 * SECOND, claimed: 2 * MINUTE, over: 0 }
 const LOOK_EVERY_MS = 250
 
 /** Without a terminal nobody would see a PIN. An agent that could be reading along then has to outwait the browser. */
-async function chooseGuard(hub: HubClient): Promise<SignInGuard> {
-  if (process.stderr.isTTY) return 'pin'
-  return hasDisplay() && (await hub.read('agents.connections', {})).length > 0 ? 'longHold' : 'hold'
+export async function chooseGuard(hub: HubClient, isTerminal: boolean, opensBrowser: boolean): Promise<SignInGuard> {
+  if (isTerminal) return 'pin'
+  return opensBrowser && (await hub.read('agents.connections', {})).length > 0 ? 'longHold' : 'hold'
 }
 
 /** The console of a shortcut closes with its command, and a script may clear the screen. Either takes the PIN along. */
@@ -32,7 +32,8 @@ export async function open(context: CliContext, { print }: { print?: boolean }):
   if (print) return printLines([(await hub.call('app.signInUrl', {})).url])
   // With no display, or over SSH, the browser is elsewhere, and a tunnel leads only to the usual port.
   const isBrowserHere = hasDisplay() && !process.env.SSH_CONNECTION
-  const { url, pin } = await hub.call('app.signInUrl', { guard: await chooseGuard(hub), ownPort: isBrowserHere })
+  const guard = await chooseGuard(hub, process.stderr.isTTY, hasDisplay())
+  const { url, pin } = await hub.call('app.signInUrl', { guard, ownPort: isBrowserHere })
   openInBrowser(url)
   printError(cliMessages[context.language].openInBrowser)
   printLines([url])
