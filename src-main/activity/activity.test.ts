@@ -197,7 +197,7 @@ test('a request that its plugin cancelled on the way out does not end twice', as
   const types: string[] = []
   activity.onEvents((events) => types.push(...events.map(({ type }) => type)))
   await end('dsh', Date.now())
-  expect(types).toEqual(['session-lost'])
+  expect([activity.session('s')!.status, types]).toEqual(['lost', []])
 })
 
 test("an old process's late events do not end a session that has been resumed", async () => {
