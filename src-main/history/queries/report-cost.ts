@@ -9,6 +9,8 @@ import { cover, sumOf } from '../store/tallies'
 import { ceilTo, floorTo, SECONDS_KEPT_MS } from '../time'
 import type { Source } from './source'
 
+/** SQLite writes whole numbers much faster than real ones. */
+const WHOLE_TOKENS = ['input', 'cache_read', 'cache_write', 'output'].map((name) => `CAST(${name} AS INTEGER)`).join()
 const TOKENS = ['input', 'cacheRead', 'cacheWrite', 'output'] as const
 
 /** What the sessions did in a span: to the second where those summaries reach, and to the minute before that. */
@@ -22,7 +24,7 @@ function usageIn({ db }: Source, scopes: number[] | undefined, from: number, to:
   // The totals since the last reset are summed up already.
   const which = scopes ?? ((db.meta<number>('resetAt') ?? -1) < from ? [ALL] : undefined)
   const rows = db.value<string>(
-    `SELECT json_group_array(json_array(t, model, input, cache_read, cache_write, output)) FROM usage
+    `SELECT json_group_array(json_array(t, model, ${WHOLE_TOKENS})) FROM usage
      WHERE scope IN ${which ? LIST : '(SELECT n FROM sessions WHERE t >= ?)'} AND t >= ? AND t <= ?`,
     which ? JSON.stringify(which) : from,
     from,

@@ -2,109 +2,110 @@ import { REPORT_LIMITS } from '#shared/api/report'
 import type { ReportSession, Span } from '#shared/api/report'
 import type { Prices } from '#shared/config/prices'
 import { OUTCOMES } from '#shared/outcome'
-import { entryOf } from '../../model/bounded-names'
 import { priceList } from '../../model/pricing'
-import { rootOf } from '../../model/tree'
+import type { Database } from '../store/database'
 import { loadSession } from '../store/records'
+import { SESSION_GRADE } from '../store/schema'
 import { costWithin, sumsWithin } from './report-cost'
 import { standingAt, workOf } from './report-standing'
 import type { Family } from './report-standing'
 import { timeLost, waitsOf } from './report-waits'
 import type { Source } from './source'
 
-type Row = [n: number, id: string, parent: string | null, started: number, last: number, isOpen: 0 | 1, done: 0 | 1]
+const MAX_FAMILY = 5000
 
-/** A search of the text is much quicker than parsing thousands of records. A quote in a user's text is escaped there. */
-const HAS_FINISHED = `owner IS NULL AND instr(record, '"ending":"finished"') AND instr(record, '"todosLeft":0')`
-const COLUMNS = `n, id, owner, started, t, open_in IS NOT NULL, CASE WHEN ${HAS_FINISHED} THEN 1 ELSE 0 END`
+/** Those that a person started and that are over. A file of version 1, read with no app, lacks their index. */
+function overOf(db: Database): string {
+  const index = db.value(`SELECT 1 FROM sqlite_schema WHERE name = 'sessions_over'`) ? 'INDEXED BY sessions_over' : ''
+  return `FROM sessions ${index} WHERE owner IS NULL AND open_in IS NULL`
+}
 
-const toMember = ([n, id, parent, started, last, isOpen, done]: Row) => ({
-  n,
-  id,
-  parent,
-  subagent: parent !== null,
-  started,
-  last,
-  isOpen: isOpen === 1,
-  hasFinished: done === 1,
-})
-type Member = ReturnType<typeof toMember>
+/** Of those, the ones that began and ended within the span. The index counts and ranks them unread. */
+const insideOf = (db: Database) => `${overOf(db)} AND t >= ?1 AND t <= ?2 AND started >= ?1`
 
-/** `unattended`: it ended with something for the person to do, and they have not seen that or taken it up since. */
+/** `unattended`: it has left something for the person to do, who has not seen that or taken it up since. */
 export type SessionFacts = Omit<ReportSession, 'project'> & { unattended: boolean; since: number }
 
-/** The sessions that may have done something in the span, by the session that a person started. */
-function familiesIn({ db }: Source, { from, to }: Span) {
-  // Thousands of rows cross the binding much faster as JSON.
-  const rows = db.value<string>(
-    `SELECT json_group_array(json_array(${COLUMNS})) FROM (
-       SELECT * FROM sessions WHERE t >= ?1 UNION ALL SELECT * FROM sessions WHERE open_in IS NOT NULL AND t < ?1
-     ) WHERE started <= ?2`,
-    from,
-    to,
-  )!
-  const members = (JSON.parse(rows) as Row[]).map(toMember)
-  const known = new Map<string, Member | undefined>(members.map((member) => [member.id, member]))
-  const find = (id: string) =>
-    entryOf(known, id, () => db.all<Row>(`SELECT ${COLUMNS} FROM sessions WHERE id = ?`, id).map(toMember)[0])
-  const families = new Map<Member, Member[]>()
-  for (const member of members) {
-    const root = member.subagent ? rootOf(member, find) : member
-    const family = entryOf(families, root, () => [root])
-    if (member !== root) family.push(member)
-  }
-  const rootIdOf = (id: string) => (find(id) ? rootOf(find(id)!, find).id : id)
-  return { families, rootIdOf }
+/** The others that may have done something in the span: those that cross its ends, are open, or have lost their owner. */
+const reachingIn = (db: Database, { from, to }: Span) =>
+  db
+    .all<[string]>(
+      `SELECT id FROM sessions WHERE started <= ?2 AND n IN (
+         SELECT n ${overOf(db)} AND t >= ?1 AND (t > ?2 OR started < ?1)
+         UNION ALL SELECT n FROM sessions INDEXED BY sessions_open WHERE open_in IS NOT NULL AND owner IS NULL
+         UNION ALL SELECT n FROM sessions s INDEXED BY sessions_by_owner WHERE owner IS NOT NULL
+           AND NOT EXISTS (SELECT 1 FROM sessions o WHERE o.id = s.owner)
+       ) AND (t >= ?1 OR open_in IS NOT NULL)`,
+      from,
+      to,
+    )
+    .flat()
+
+function readSession(db: Database, id: string, span: Span) {
+  const { n, record } = loadSession(db, id)!
+  const subagents = db.all<[n: number, id: string, isOpen: number]>(
+    `WITH RECURSIVE family (n, id, started, t, open_in) AS (
+       SELECT n, id, started, t, open_in FROM sessions WHERE owner = ?1
+       UNION SELECT s.n, s.id, s.started, s.t, s.open_in FROM sessions s JOIN family ON s.owner = family.id LIMIT ${MAX_FAMILY}
+     ) SELECT n, id, open_in IS NOT NULL FROM family WHERE started <= ?3 AND (t >= ?2 OR open_in IS NOT NULL)`,
+    id,
+    span.from,
+    span.to,
+  )
+  const scopes = [n, ...subagents.map(([scope]) => scope)]
+  const open = subagents.flatMap(([, other, isOpen]) => (isOpen ? loadSession(db, other)!.record : []))
+  if (!record.closed) open.push(record)
+  const family: Family = { scopes, record, open, waits: waitsOf(db, scopes, open, span) }
+  const standing = standingAt(db, family, span.to)
+  return { family, standing, isGoing: standing.state !== 'over' && standing.state !== 'lost' }
 }
 
 export function reportSessions(source: Source, query: Span & { prices: Prices; knownUntil: number }) {
   const { db } = source
   const { from, to } = query
   const prices = priceList(query.prices)
-  const { families, rootIdOf } = familiesIn(source, query)
-
-  function read(members: Member[]) {
-    const scopes = members.map(({ n }) => n)
-    const recordOf = ({ id }: Member) => loadSession(db, id)!.record
-    const record = recordOf(members[0]!)
-    const open = members.flatMap((member, index) => (!member.isOpen ? [] : index ? recordOf(member) : record))
-    const family: Family = { scopes, record, open, waits: waitsOf(db, scopes, open, query) }
-    return { family, standing: standingAt(db, family, to) }
-  }
 
   /** One that was only open, or only closed, in the range has nothing to tell. */
-  function tookPart({ family, standing }: ReturnType<typeof read>): boolean {
-    if (standing.state !== 'over' && standing.state !== 'lost') return true
-    if (family.waits.length > 0 || (standing.endedAt ?? -1) >= from) return true
+  function tookPart({ family, standing, isGoing }: ReturnType<typeof readSession>): boolean {
+    if (isGoing || family.waits.length > 0 || (standing.endedAt ?? -1) >= from) return true
     const sums = sumsWithin(source, family.scopes, query)
     return sums.input + sums.output > 0 || OUTCOMES.some((outcome) => sums[outcome] > 0)
   }
 
-  const isInside = ({ started, last, isOpen }: Member) => started >= from && last <= to && !isOpen
-  const counts = { all: 0, finished: 0, going: 0, judged: 0 }
-  const ranked = [...families].flatMap(([root, members]) => {
-    // Most sessions of a long range lie wholly inside it and have finished, and need not be read to be counted.
-    const found = root.hasFinished && members.every(isInside) ? undefined : read(members)
-    if (found && !tookPart(found)) return []
-    const { state = 'over', ending = 'finished', endingFacts, unattended } = found?.standing ?? {}
-    const isGoing = state !== 'over' && state !== 'lost'
-    counts.all++
-    counts.finished += Number(!isGoing && ending === 'finished' && !endingFacts?.todosLeft)
-    counts.going += Number(isGoing)
-    counts.judged += Number(!isGoing && ending !== null)
-    return { members, found, last: root.last, rank: unattended ? 2 : Number(isGoing) }
-  })
+  const isInside = (grade: string) => `${insideOf(db)} AND ${SESSION_GRADE} ${grade}`
+  const countOf = (grade: string) => db.value<number>(`SELECT count(*) ${isInside(grade)}`, from, to)!
+  const latest = (grade: string, most: number) =>
+    db.all<[string]>(`SELECT id ${isInside(grade)} ORDER BY t DESC LIMIT ?3`, from, to, most).flat()
+  const unseen = latest(`= 'unseen'`, REPORT_LIMITS.sessions)
+  const inside = [...unseen, ...latest(`!= 'unseen'`, REPORT_LIMITS.sessions - unseen.length)].map((id) =>
+    readSession(db, id, query),
+  )
+  const worked = inside.filter(tookPart)
+  const others = reachingIn(db, query)
+    .map((id) => readSession(db, id, query))
+    .filter(tookPart)
+  const over = others.filter(({ isGoing }) => !isGoing).map(({ standing }) => standing)
+  const counts = {
+    all: countOf('NOT NULL') - (inside.length - worked.length) + others.length,
+    finished:
+      countOf(`= 'finished'`) +
+      over.filter(({ ending, endingFacts }) => ending === 'finished' && !endingFacts?.todosLeft).length,
+    going: others.length - over.length,
+    judged: countOf(`!= 'unknown'`) + over.filter(({ ending }) => ending !== null).length,
+  }
 
-  const listed = ranked.sort((a, b) => b.rank - a.rank || b.last - a.last).slice(0, REPORT_LIMITS.sessions)
-  const sessions = listed.map(({ members, found = read(members) }): SessionFacts => {
-    const { family, standing } = found
+  const rank = ({ standing, isGoing }: (typeof others)[number]) => (standing.unattended ? 2 : Number(isGoing))
+  const listed = [...worked, ...others]
+    .sort((a, b) => rank(b) - rank(a) || b.family.record.lastActiveAt - a.family.record.lastActiveAt)
+    .slice(0, REPORT_LIMITS.sessions)
+  const sessions = listed.map(({ family, standing }): SessionFacts => {
     const { id, title, cwd, startedAt } = family.record
     const { state, ending, endingFacts, lastMessage, unattended, since } = standing
     return {
       id,
       title,
       cwd,
-      subagents: members.length - 1,
+      subagents: family.scopes.length - 1,
       startedAt,
       state,
       ending,
@@ -117,5 +118,5 @@ export function reportSessions(source: Source, query: Span & { prices: Prices; k
       since,
     }
   })
-  return { sessions, counts, cost: costWithin(source, undefined, query, prices), rootOf: rootIdOf }
+  return { sessions, counts, cost: costWithin(source, undefined, query, prices) }
 }

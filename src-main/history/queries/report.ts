@@ -4,13 +4,15 @@ import { REPORT_LIMITS } from '#shared/api/report'
 import type { Span } from '#shared/api/report'
 import type { Prices } from '#shared/config/prices'
 import { MINUTE } from '#shared/time'
+import { entryOf } from '../../model/bounded-names'
+import { rootOf } from '../../model/tree'
 import { reportSessions } from './report-sessions'
 import { gapsIn } from './source'
 import type { Source } from './source'
 
 /** How long before an alert is raised something may have been done about its cause. */
 export const NEAR_MS = 5 * MINUTE
-export const MAX_STEPS = 1000
+export const MAX_STEPS = 500
 const MAX_OPEN = 500
 
 /** What is done about an incident, and which moments of each type count. */
@@ -26,6 +28,8 @@ const STEP_TYPES = {
 /** `root` is the session that a person started. */
 export type Step = Extract<Moment, { type: keyof typeof STEP_TYPES }> & { root: string | null }
 
+type Member = Parameters<typeof rootOf>[0]
+
 export interface ReportQuery extends Span {
   prices: Prices
   /** With no app running, nothing is known to have gone on after it stopped. */
@@ -36,7 +40,9 @@ export type ReportFacts = ReturnType<typeof unpackFacts>
 
 /** Those that were open at some time in the range. The end of a turn is told with its session. */
 function alertsIn({ db }: Source, { from, to }: Span) {
-  const which = `FROM alerts WHERE t >= ?1 AND raised <= ?2 AND alert ->> 'kind' IS NOT 'finished'`
+  // Searching the text first spares parsing most of them.
+  const which = `FROM alerts WHERE t >= ?1 AND raised <= ?2 
+    AND (NOT instr(alert, '"finished"') OR alert ->> 'kind' IS NOT 'finished')`
   const read = (open: number, most: number) =>
     db.all<[number, string]>(
       `SELECT raised, alert ${which} AND open = ?3 ORDER BY t DESC LIMIT ?4`,
@@ -54,7 +60,7 @@ function alertsIn({ db }: Source, { from, to }: Span) {
   }
 }
 
-function stepsIn({ db }: Source, { from, to }: Span, rootOf: (id: string) => string) {
+function stepsIn({ db }: Source, { from, to }: Span) {
   const lists = Object.entries(STEP_TYPES).map(([type, counts]) =>
     db.all<[id: number, event: string, session: string | null]>(
       `SELECT id, event, event ->> 'session' FROM moments INDEXED BY moments_by_type WHERE type = ? AND t >= ? AND t <= ? AND ${counts}
@@ -64,24 +70,31 @@ function stepsIn({ db }: Source, { from, to }: Span, rootOf: (id: string) => str
       to,
     ),
   )
+  const known = new Map<string, Member | undefined>()
+  const find = (id: string) =>
+    entryOf(known, id, () => {
+      const parent = db.value<string | null>('SELECT owner FROM sessions WHERE id = ?', id)
+      return parent === undefined ? undefined : { id, parent, subagent: parent !== null }
+    })
+  const rootIdOf = (id: string) => rootOf(find(id) ?? { id, parent: null, subagent: false }, find).id
   return {
     steps: lists
       .flatMap((rows) => rows.slice(0, MAX_STEPS))
-      .map(([id, event, session]) => [id, event, session && rootOf(session)] as const),
+      .map(([id, event, session]) => [id, event, session && rootIdOf(session)] as const),
     crowded: lists.some((rows) => rows.length > MAX_STEPS),
   }
 }
 
 export function report(source: Source, { from, to, prices, closed }: ReportQuery) {
   const lastAwake = closed ? (source.db.value<number | null>('SELECT max(t) FROM awake') ?? from) : to
-  const { rootOf, ...sessions } = reportSessions(source, { from, to, prices, knownUntil: Math.min(to, lastAwake) })
+  const sessions = reportSessions(source, { from, to, prices, knownUntil: Math.min(to, lastAwake) })
   const { alerts, moreAlerts } = alertsIn(source, { from, to })
   const earliest = Math.min(from, (alerts[0]?.[0] ?? Infinity) - NEAR_MS)
   return {
     ...sessions,
     alerts,
     moreAlerts,
-    ...stepsIn(source, { from: earliest, to }, rootOf),
+    ...stepsIn(source, { from: earliest, to }),
     gaps: gapsIn(source, { from, to, stepMs: 0, t: [] }),
   }
 }

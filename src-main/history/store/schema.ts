@@ -1,3 +1,10 @@
+/** How a session's last turn ended, as an index of version 2 has it. Only this exact expression can use the index. */
+export const SESSION_GRADE = `CASE
+    WHEN NOT json_valid(record) OR record ->> '$.progress.ended.ending' IS NULL THEN 'unknown'
+    WHEN record ->> '$.progress.ended.ending' = 'finished' AND NOT record ->> '$.progress.ended.todosLeft' THEN 'finished'
+    WHEN record ->> '$.progress.ended.ending' = 'stopped' OR record ->> '$.progress.seen' = record ->> '$.progress.ended.at' THEN 'seen'
+    ELSE 'unseen' END`
+
 /**
  * Entry n brings a file from version n to n + 1. Times are epoch milliseconds, and `t` is the one that a row ages by.
  * `scope` is a session's `n`, or 0. `step` is the length of time that a summary covers.
@@ -56,6 +63,7 @@ export const MIGRATIONS = [
   `,
   `
   CREATE TABLE session_work (scope INTEGER PRIMARY KEY, work TEXT NOT NULL);
+  CREATE INDEX sessions_over ON sessions (t, started, owner, open_in, (${SESSION_GRADE})) WHERE owner IS NULL AND open_in IS NULL;
   CREATE TRIGGER work_goes_with_session AFTER DELETE ON sessions BEGIN DELETE FROM session_work WHERE scope = old.n; END;
 
   CREATE TABLE outages (
