@@ -22,6 +22,7 @@ export function endingLabel(ending: SessionEnding, facts: EndingFacts | null, la
   const m = progressMessages[language]
   if (facts?.awaits) return m.awaits(listChecks(facts.awaits, language))
   if (ending === 'gaveUp' && facts?.refused) return m.gaveUpRefused
+  if (ending === 'finished' && facts?.stuck) return m.endedStuck
   return ending === 'finished' && facts?.todosLeft ? m.endedWithTodos(facts.todosLeft) : m.endings[ending]
 }
 

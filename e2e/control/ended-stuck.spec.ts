@@ -14,6 +14,7 @@ test(
     await expect(page.getByRole('alert').filter({ hasText: 'Stuck when it ended' })).toContainText('bash echo same')
     await page.evaluate(() => (location.hash = 'page=timeline'))
     await expect(page.getByRole('row', { name: 'Stuck repeating a call' })).toContainText('bash echo same')
+    await expect(page.getByRole('row', { name: 'End of turn' })).toContainText('Ended while stuck')
     await expect(page.getByRole('row', { name: 'Failed: bash echo broken' })).toContainText(/\d\d:\d\d:\d\d/)
   },
 )

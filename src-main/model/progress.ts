@@ -14,7 +14,7 @@ export interface Progress {
   /** The time of the latest ending that the person has seen. */
   seen?: number
   /** What the present turn has shown so far. */
-  turn?: { spoke?: boolean; planned?: boolean; refusal?: Refusal }
+  turn?: { spoke?: boolean; planned?: boolean; stuck?: boolean; refusal?: Refusal }
 }
 
 function end(progress: Progress, { at, reason, error }: Pick<EventOf<'turn-end'>, 'at' | 'reason' | 'error'>) {
@@ -25,6 +25,7 @@ function end(progress: Progress, { at, reason, error }: Pick<EventOf<'turn-end'>
   const cause = ending === 'gaveUp' ? refusal : undefined
   const refused = cause ? cause.summary || cause.tool : null
   progress.ended = { ending, at, refused, check: cause?.check ?? null, error: error?.message ?? null, todosLeft }
+  if (progress.turn?.stuck) progress.ended.stuck = true
   progress.turn = undefined
 }
 
@@ -69,6 +70,9 @@ export function applyToProgress(progress: Progress, event: ActivityEvent): void 
       }
       return
     }
+    case 'verdict':
+      if (event.verdict === 'stuck') progress.turn = { ...progress.turn, stuck: event.active }
+      return
     case 'message':
       progress.lastMessage = event.text
       progress.turn = { ...progress.turn, spoke: true }

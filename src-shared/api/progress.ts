@@ -15,6 +15,8 @@ export interface EndingFacts {
   error: string | null
   /** Of the list that it kept during that turn. */
   todosLeft: number
+  /** It was repeating a call when the turn ended. */
+  stuck?: boolean
   /** The checks whose recovery will wake it. */
   awaits?: string[]
 }

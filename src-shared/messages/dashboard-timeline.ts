@@ -34,7 +34,7 @@ export const timelineMessages = defineMessages(
     checkWasFailing: (id: string) => `${id} was already failing`,
     alertWasOpen: (title: string) => `Alert already open: ${title}`,
     pauseEnded: 'No longer paused',
-    turnEnded: (how: string) => `Turn ended: ${how}`,
+    turnEnded: (how: string) => `End of turn: ${how}`,
     gearWhy: { up: 'many calls were failing', down: 'calls succeed again' },
     time: 'Time',
     about: (time: string) => `about ${time}`,
