@@ -15,7 +15,7 @@ const ENDING_TONES = {
 } as const
 
 export const endingTone = (ending: SessionEnding, facts: EndingFacts | null) =>
-  ending === 'finished' && facts?.todosLeft ? 'idle' : ENDING_TONES[ending]
+  ending === 'finished' && (facts?.todosLeft || facts?.stuck) ? 'idle' : ENDING_TONES[ending]
 
 /** An ending in a few words. Work that was left over is never called finished. */
 export function endingLabel(ending: SessionEnding, facts: EndingFacts | null, language: Language): string {

@@ -68,7 +68,7 @@ test('a web session is woken on recovery, and a person can end each wait', LINUX
     await poll(() => robot.moving).toBe(true)
     await charge(5)
     await session.turnEnd()
-    await shows({ status: 'idle', waitingFor: { checks: ['robot'], until: null } })
+    await shows({ status: 'idle', ending: 'waiting', waitingFor: { checks: ['robot'], until: null } })
     await charge(80)
     expect(await session.turnEnd()).toEqual({ kind: 'completed' })
     expect(lastRequest(web.model)).toMatch(/which refused a call, is open again/)

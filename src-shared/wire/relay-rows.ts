@@ -118,7 +118,7 @@ const session = z.object({
   context: orNull(z.object({ used: amount, window: nullable(amount), compactions: amount })),
   lastMessage: nullable(passage),
   yourTurn: flag,
-  ending: orNull(z.enum(['finished', 'asked', 'gaveUp', 'unfinished', 'failed', 'stopped'])),
+  ending: orNull(z.enum(['finished', 'asked', 'waiting', 'gaveUp', 'unfinished', 'failed', 'stopped'])),
   endingFacts: orNull(
     z.object({
       at: time,
@@ -126,6 +126,8 @@ const session = z.object({
       check: nullable(word),
       error: nullable(passage),
       todosLeft: amount,
+      stuck: maybe(flag),
+      awaits: maybe(few(word, 20)),
     }),
   ),
   changes: orNull(z.object({ files: amount, added: amount, removed: amount, commits: amount })),
@@ -149,6 +151,7 @@ const alert = z.object({
   count: amount,
   session: nullable(id),
   request: maybe(id),
+  paused: maybe(few(id, 200)),
   checks: few(rowKey, 1000),
   edition: amount,
   news: amount,
