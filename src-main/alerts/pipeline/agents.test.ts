@@ -1,4 +1,3 @@
-import { describe as describeAlert } from '../describe'
 import { describe, expect, it } from 'vitest'
 import { HOUR, MINUTE, Script, SECOND } from '../testing/script'
 import { channel } from '../testing/simulation'
@@ -51,7 +50,7 @@ describe('waits', () => {
     sim.request.answered = answered
     sim.events(answer, { type: 'session-end', session: 's1' })
     sim.pass(SECOND)
-    const [alert] = sim.engine.state.alerts.map((one) => describeAlert(one, 'en', 'pc'))
+    const alert = sim.delivered[1]?.notices[0]?.alert
     expect(alert).toMatchObject({ request: 'ab12cd34', ending: recovered ? 'recovered' : 'expired' })
     expect(alert?.lines).toContain(words)
     if (recovered) expect(sim.delivered[1]?.lines).toContain(words)
