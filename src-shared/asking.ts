@@ -1,6 +1,7 @@
 import type { SessionView } from './api/activity'
 import type { AlertView } from './api/alerts'
 import type { RequestView } from './api/requests'
+import { beside } from './placed'
 
 type Lineage = Pick<SessionView, 'id' | 'parent' | 'subagent'>
 
@@ -17,8 +18,11 @@ export function rootIdOf(id: string, sessions: readonly Lineage[]): string {
 }
 
 /** The request that an alert only calls attention to. It may have ended a moment before the alert does. */
-export const requestBehind = (alert: Pick<AlertView, 'request'>, requests: RequestView[]): RequestView | undefined =>
-  requests.find(({ id, ending }) => id === alert.request && ending?.outcome !== 'gone')
+export const requestBehind = (
+  alert: Pick<AlertView, 'request' | 'computer'>,
+  requests: RequestView[],
+): RequestView | undefined =>
+  beside(alert, requests).find(({ id, ending }) => id === alert.request && ending?.outcome !== 'gone')
 
 export const isSilenced = (alert: Pick<AlertView, 'acknowledgedAt' | 'snoozedUntil' | 'muted'>): boolean =>
   alert.acknowledgedAt !== null || alert.snoozedUntil !== null || alert.muted

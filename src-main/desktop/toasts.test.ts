@@ -58,6 +58,24 @@ describe('a toast', () => {
   })
 })
 
+test('a toast from another computer answers there, and outlasts a namesake here', () => {
+  const both = (request = {}, more = {}): any => ({
+    alerts: [waiting, { ...waiting, computer: 'build', ...more }],
+    requests: [
+      { ...push, ...request },
+      { ...push, text: 'make', computer: 'build', ...more },
+    ],
+    devices: [],
+  })
+  const toast = { title: 'T', body: 'B', urgent: false, page: 'alerts' as const, alerts: ['w@build'] }
+  const { body, click, buttons, about } = planToast(toast, both(), WINDOWS, 'en')
+  expect(body).toContain('bash: make')
+  expect(click).toEqual({ method: 'app.showWindow', params: { params: { request: 'r@build' } } })
+  expect(buttons.map(({ call }) => call)).toMatchObject([0, 1].map(() => ({ computer: 'build', params: { id: 'r' } })))
+  expect(about.map((matter) => openMatters(both({ ending: {} })).has(matter))).toEqual([true])
+  expect(planToast(toast, both({}, { lost: true }), WINDOWS, 'en').buttons).toEqual([])
+})
+
 describe('the toasts on the screen', () => {
   function setUp() {
     const seen = { now: 0, here: true, calls: [] as string[], toasts: [] as any[] }
@@ -93,7 +111,7 @@ describe('the toasts on the screen', () => {
       board.keepOnly(() => openMatters({ ...matters(), devices: [{ id: 'arm', state }] }))
       return up()[0]
     }
-    expect(['stopping', 'notStopped', 'idle'].map(upWhile)).toEqual([true, true, false])
+    expect(['stopping', 'notStopped', 'unknown', 'idle'].map(upWhile)).toEqual([true, true, true, false])
   })
 
   test('take a press that may not be meant as a click, which only opens', () => {

@@ -18,7 +18,7 @@ import type { ToastPlan } from './toast-plan'
 
 const SHOW_DEADLINE_MS = 10_000
 const JUST_USED_SECONDS = 3
-const MATTER_TOPICS: Topic[] = ['alerts', 'requests', 'devices']
+const MATTER_TOPICS: Topic[] = ['alerts', 'requests', 'devices', 'computers']
 
 /** An unsigned app may not post notifications on macOS, but AppleScript may. The text goes in as arguments. */
 async function showWithAppleScript({ title, body }: ToastPlan) {

@@ -40,7 +40,12 @@ export function driveTray(tray: Tray, core: Core): void {
   function refresh() {
     refreshing = undefined
     const { overall, headline } = core.summary()
-    const state = { ...mattersOf(core), headline, desktop: settings.current.desktop }
+    const state = {
+      ...mattersOf(core),
+      computers: core.services.computers.list(),
+      headline,
+      desktop: settings.current.desktop,
+    }
     const entries = describeMenu(state, settings.language)
 
     if (overall !== shown?.overall) tray.setImage(trayIconPath(overall))

@@ -42,7 +42,7 @@ export function TodoLine({ session }: { session: SessionView }) {
 
 export function YourTurn({ session }: { session: SessionView }) {
   const m = useMessages(progressMessages)
-  return session.yourTurn ? <Badge tone="waiting">{m.yourTurn}</Badge> : null
+  return session.yourTurn && !session.lost ? <Badge tone="waiting">{m.yourTurn}</Badge> : null
 }
 
 const contextShare = ({ used, window }: ContextUse): number | null => (window ? used / window : null)

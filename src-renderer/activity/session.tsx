@@ -4,6 +4,7 @@ import { kitMessages } from '#shared/messages/dashboard-kit'
 import { describeState } from '#shared/messages/session-state'
 import { closingWords, delegateLabel, endingLabel } from '#shared/progress-text'
 import { isActive } from '#shared/session-state'
+import { useUnknownSince } from '../computers/label'
 import { useLanguage, useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { useFormat } from '../ui/format'
@@ -24,7 +25,9 @@ export function useSessionTitle() {
 /** Its status or, once it is at rest, how its turn ended. */
 export function useSessionState(session: SessionView): { tone: Tone; label: string; past: boolean } {
   const language = useLanguage()
+  const unknown = useUnknownSince()
   const { status, ending, endingFacts } = session
+  if (unknown) return { tone: 'unknown', label: unknown, past: false }
   if (ending && status !== 'lost' && !isActive(session))
     return { tone: endingTone(ending, endingFacts), label: endingLabel(ending, endingFacts, language), past: true }
   return { tone: SESSION_TONES[status], label: kitMessages[language].sessionStatus[status], past: false }
@@ -38,9 +41,10 @@ export function SessionMark({ session }: { session: SessionView }) {
 export function SessionNow({ session }: { session: SessionView }) {
   const m = useMessages(activityMessages)
   const language = useLanguage()
-  const { label, past } = useSessionState(session)
+  const { tone, label, past } = useSessionState(session)
   const { status, waiting, inFlight, delegate, endingFacts } = session
   const requests = useQuery('requests.list', {}, { enabled: waiting !== null }).data
+  if (tone === 'unknown') return label
   const state = describeState(session, language)
   const call = inFlight.find(({ job }) => !job)
   // A request is shown once, under "Needs you".

@@ -4,8 +4,10 @@ import type { AlertView } from '#shared/api/alerts'
 import { isSilenced } from '#shared/asking'
 import { alertsPageMessages } from '#shared/messages/alerts-page'
 import { HOUR, MINUTE } from '#shared/time'
+import { ComputerLabel } from '../computers/label'
 import { SessionCommands } from '../sessions/commands'
 import { useAction } from '../store/action'
+import { useUnreached } from '../store/computer'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
 import { useFormat } from '../ui/format'
@@ -28,6 +30,7 @@ function Actions({ alert }: { alert: AlertView }) {
   const snooze = useAction('alerts.snooze')
   const mute = useAction('alerts.mute')
   const unmute = useAction('alerts.unmute')
+  const unreached = useUnreached()
   const { id } = alert
 
   if (alert.muted || alert.snoozedUntil !== null) {
@@ -49,7 +52,7 @@ function Actions({ alert }: { alert: AlertView }) {
       />
       <Menu
         trigger={
-          <Button small icon={AlarmClock}>
+          <Button small icon={AlarmClock} disabled={!!unreached}>
             {m.snooze}
           </Button>
         }
@@ -75,17 +78,19 @@ interface ItemProps {
 }
 
 export function AlertItem({ alert, session, index, isGone }: ItemProps) {
+  const tone = useUnreached() ? 'unknown' : alertTone(alert)
   return (
     <li
       className="alert-item"
-      data-tone={alertTone(alert)}
+      data-tone={tone}
       data-index={index}
       data-handled={isGone || isSilenced(alert) ? '' : undefined}
     >
-      <StatusMark tone={isGone ? 'off' : alertTone(alert)} label={isGone ? '' : undefined} size={16} />
+      <StatusMark tone={isGone ? 'off' : tone} label={isGone ? '' : undefined} size={16} />
       <div className="alert-text">
         <div className="row-wrap">
           <h3 className="wrap">{alert.title}</h3>
+          <ComputerLabel />
           <span className="muted small">
             <Age at={alert.raisedAt} />
           </span>

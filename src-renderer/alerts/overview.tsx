@@ -1,6 +1,7 @@
 import type { AlertView, Delivery } from '#shared/api/alerts'
 import { alertsPageMessages } from '#shared/messages/alerts-page'
 import { channelsPageMessages } from '#shared/messages/channels-page'
+import { useOfHere } from '../computers/label'
 import { useMessages } from '../store/language'
 import { hrefOf } from '../store/route'
 import { Notice } from '../ui/feedback'
@@ -17,6 +18,7 @@ interface OverviewProps {
 
 export function Overview({ alerts, asking, delivery }: OverviewProps) {
   const m = useMessages(alertsPageMessages)
+  const ofHere = useOfHere()
   const format = useFormat()
   const critical = alerts.filter(({ severity }) => severity === 'critical').length
   const waiting = asking + alerts.filter(({ waitingOnPerson }) => waitingOnPerson).length
@@ -30,7 +32,7 @@ export function Overview({ alerts, asking, delivery }: OverviewProps) {
       <Stat label={m.critical} value={critical} tone={critical ? 'critical' : undefined} />
       <Stat label={m.waiting} value={waiting} tone={waiting ? 'waiting' : undefined} />
       <Stat
-        label={m.channels}
+        label={ofHere(m.channels)}
         value={format.number(channels?.length)}
         tone={down ? 'warning' : undefined}
         detail={channels && (down ? m.channelsDown(down) : channels.length ? m.channelsWell : m.channelsNone)}

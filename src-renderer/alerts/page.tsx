@@ -4,7 +4,7 @@ import { MINUTE } from '#shared/time'
 import { AwayCard } from '../report/away-card'
 import { useAttention } from '../requests/attention'
 import { useMessages } from '../store/language'
-import { useQuery } from '../store/query'
+import { useMerged, useQuery } from '../store/query'
 import { useRouteParam } from '../store/route'
 import { Loaded } from '../ui/feedback'
 import { Segmented } from '../ui/form'
@@ -23,7 +23,7 @@ export default function AlertsPage() {
   const m = useMessages(alertsPageMessages)
   const [named, setTab] = useRouteParam('tab')
   const tab = TABS.find((name) => name === named) ?? 'alerts'
-  const open = useQuery('alerts.open', {}, { throttleMs: 200 })
+  const open = useMerged('alerts.open', { throttleMs: 200 })
   const delivery = useQuery('alerts.delivery', {}, { throttleMs: 200, pollMs: MINUTE })
   const { asking, otherThanRequests } = useAttention()
   const options = TABS.map((value) => ({ value, label: m.tabs[value] }))

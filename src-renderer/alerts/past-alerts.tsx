@@ -2,6 +2,7 @@ import { useState } from 'react'
 import type { AlertView } from '#shared/api/alerts'
 import { alertsPageMessages } from '#shared/messages/alerts-page'
 import { DAY, HOUR } from '#shared/time'
+import { useOfHere } from '../computers/label'
 import { useMessages } from '../store/language'
 import { usePaged } from '../store/query'
 import { Dialog } from '../ui/dialog'
@@ -19,6 +20,7 @@ const RANGES = [HOUR, DAY, 7 * DAY, 30 * DAY]
 
 export function PastAlerts() {
   const m = useMessages(alertsPageMessages)
+  const ofHere = useOfHere()
   const format = useFormat()
   const [spanMs, setSpanMs] = useState(7 * DAY)
   const [shown, show] = useState<AlertView>()
@@ -36,7 +38,7 @@ export function PastAlerts() {
 
   return (
     <Card
-      title={m.past}
+      title={ofHere(m.past)}
       actions={
         <>
           <ShowLatest list={past} />

@@ -1,22 +1,26 @@
 import { CirclePause, CirclePlay, Pencil, RotateCw, ShieldCheck, Trash2 } from 'lucide-react'
 import type { CheckDetail } from '#shared/api/checks'
+import type { Whereabouts } from '#shared/api/whereabouts'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import type { MenuItem } from '../ui/menu'
 
 /** The dialog that the page shows above its list. */
-export type Opened =
-  | { dialog: 'add' }
-  | { dialog: 'edit' | 'delete'; check: CheckDetail }
-  | { dialog: 'trust' | 'remove'; folder: string }
+export type Opened = Whereabouts &
+  (
+    | { dialog: 'add' }
+    | { dialog: 'edit' | 'delete'; check: CheckDetail }
+    | { dialog: 'trust' | 'remove'; folder: string }
+  )
 
 export type Open = (opened: Opened) => void
 
 const awaitsTrust = ({ cause }: CheckDetail): boolean => cause === 'untrusted' || cause === 'trustLapsed'
 
 /** What can be done with a check, the likeliest first, for its row's menu and its panel alike. */
-export function useCheckActions(check: CheckDetail, open: Open): (MenuItem & { pending?: boolean })[] {
+export function useCheckActions(check: CheckDetail, openHere: Open): (MenuItem & { pending?: boolean })[] {
+  const open: Open = (opened) => openHere({ ...opened, computer: check.computer })
   const m = useMessages(checksPageMessages)
   const run = useAction('checks.run')
   const setEnabled = useAction('checks.setEnabled')
@@ -39,5 +43,7 @@ export function useCheckActions(check: CheckDetail, open: Open): (MenuItem & { p
       danger: true,
       onSelect: () => open({ dialog: 'delete', check }),
     },
-  ].filter((action) => action !== false)
+  ]
+    .filter((action) => action !== false)
+    .map((action) => ({ ...action, disabled: check.lost }))
 }

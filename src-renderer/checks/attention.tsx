@@ -1,4 +1,5 @@
 import type { CheckDetail, CheckProblem, WorkspaceView } from '#shared/api/checks'
+import { fullId, labelled } from '#shared/computer-ids'
 import { formatProblem } from '#shared/input/problem'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { useProjectName } from '../activity/project-name'
@@ -50,17 +51,21 @@ export function TrustRequests({ workspaces, open }: { workspaces: WorkspaceView[
 }
 
 /** Ten checks on one new host ask one question. */
-export function Questions({ checks, onSelect }: { checks: CheckDetail[]; onSelect(key: string): void }) {
+export function Questions({ checks, onSelect }: { checks: CheckDetail[]; onSelect(check: CheckDetail): void }) {
   const m = useMessages(checksPageMessages)
   const asked = new Map(
-    checks.flatMap(({ key, question }) => (question ? [[question.token, { key, question }] as const] : [])),
+    checks.flatMap((check) =>
+      check.question && !check.lost
+        ? [[fullId(check.question.token, check.computer), { check, question: check.question }] as const]
+        : [],
+    ),
   )
-  return [...asked.values()].slice(0, MAX_QUESTIONS).map(({ key, question }) => (
+  return [...asked].slice(0, MAX_QUESTIONS).map(([key, { check, question }]) => (
     <Notice
-      key={question.token}
+      key={key}
       tone="waiting"
-      title={question.title}
-      action={<Button onClick={() => onSelect(key)}>{m.review}</Button>}
+      title={labelled(question.title, check)}
+      action={<Button onClick={() => onSelect(check)}>{m.review}</Button>}
     >
       <code>{question.detail}</code>
     </Notice>

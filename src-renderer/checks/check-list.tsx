@@ -6,6 +6,8 @@ import { shortName } from '#shared/checks/units'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { useProjectName } from '../activity/project-name'
+import { ComputerLabel, onOwnComputers, useUnknownSince } from '../computers/label'
+import { useIsMerged } from '../store/computer'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
 import { EmptyState } from '../ui/feedback'
@@ -19,14 +21,15 @@ import { Age } from '../ui/time'
 import { type Open, useCheckActions } from './actions'
 import { byUrgency, STATES } from './order'
 import type { PastDay } from './past-day'
+import { fullKey } from './place'
 import { RecentBar } from './state-bar'
 import { headlinesOf, showRule, showValue } from './values'
 
 const byName = new Intl.Collator(undefined, { numeric: true }).compare
 
 function matches(check: CheckDetail, words: string[]): boolean {
-  const { id, kind, target, description, workspace, host, reasons } = check
-  const text = [id, kind, target, description, workspace, host, ...reasons].join(' ').toLowerCase()
+  const { id, kind, target, description, workspace, host, reasons, computer } = check
+  const text = [id, kind, target, description, workspace, host, computer, ...reasons].join(' ').toLowerCase()
   return words.every((word) => text.includes(word))
 }
 
@@ -41,6 +44,7 @@ function Name({ check }: { check: CheckDetail }) {
           <b className="truncate" title={check.id}>
             {check.id}
           </b>
+          <ComputerLabel />
           {check.source === 'builtIn' && <Badge>{m.builtIn}</Badge>}
           {check.unstable && <Badge tone="warning">{m.unstable}</Badge>}
         </div>
@@ -60,6 +64,8 @@ function Name({ check }: { check: CheckDetail }) {
 
 function Reading({ check }: { check: CheckDetail }) {
   const [m, kit, format] = [useMessages(checksPageMessages), useMessages(kitMessages), useFormat()]
+  const unknown = useUnknownSince()
+  if (unknown) return <span className="muted">{unknown}</span>
   if (check.state === 'disabled') return <span className="muted">{kit.checkState.disabled}</span>
   if (check.reasons.length > 0) {
     return (
@@ -82,9 +88,9 @@ function Reading({ check }: { check: CheckDetail }) {
   )
 }
 
-function Latency({ check: { link } }: { check: CheckDetail }) {
+function Latency({ check: { link, lost } }: { check: CheckDetail }) {
   const [m, format] = [useMessages(checksPageMessages), useFormat()]
-  if (!link) return <span className="muted">{MISSING}</span>
+  if (!link || lost) return <span className="muted">{MISSING}</span>
   return (
     <>
       {format.duration(link.latencyMs)}
@@ -105,12 +111,13 @@ interface CheckListProps {
   checks: CheckDetail[]
   past: PastDay
   selected: string | null
-  onSelect(key: string): void
+  onSelect(check: CheckDetail): void
   open: Open
 }
 
 export function CheckList({ checks, past, selected, onSelect, open }: CheckListProps) {
   const [m, kit, format] = [useMessages(checksPageMessages), useMessages(kitMessages), useFormat()]
+  const isMerged = useIsMerged()
   const [search, setSearch] = useState('')
   const [state, setState] = useState<CheckState | 'all'>('all')
   const words = search.toLowerCase().split(/\s+/)
@@ -119,15 +126,24 @@ export function CheckList({ checks, past, selected, onSelect, open }: CheckListP
     .sort((a, b) => byUrgency(a, b) || byName(a.id, b.id))
 
   const columns: Column<CheckDetail>[] = [
-    { header: m.columns.check, width: '25%', cell: (check) => <Name check={check} /> },
+    { header: m.columns.check, width: isMerged ? '32%' : '25%', cell: (check) => <Name check={check} /> },
     { header: m.columns.reading, cell: (check) => <Reading check={check} /> },
     {
       header: m.columns.recent,
       width: 136,
       optional: true,
-      cell: (check) => <RecentBar live={check.recent} stored={past.get(check.key)?.recent} />,
+      cell: (check) => (
+        <div data-stale={check.lost || undefined}>
+          <RecentBar live={check.recent} stored={past.get(fullKey(check))?.recent} />
+        </div>
+      ),
     },
-    { header: m.columns.uptime, width: 96, align: 'end', cell: ({ key }) => format.percent(past.get(key)?.uptime) },
+    {
+      header: m.columns.uptime,
+      width: 96,
+      align: 'end',
+      cell: (check) => format.percent(past.get(fullKey(check))?.uptime),
+    },
     { header: m.columns.latency, width: 84, align: 'end', optional: true, cell: (check) => <Latency check={check} /> },
     { header: m.columns.age, width: 88, align: 'end', cell: (check) => <Age at={check.observedAt} /> },
     { header: m.columns.actions, width: 46, quiet: true, cell: (check) => <RowMenu check={check} open={open} /> },
@@ -149,12 +165,12 @@ export function CheckList({ checks, past, selected, onSelect, open }: CheckListP
           <SearchInput label={m.search} value={search} onChange={setSearch} />
         </div>
       </div>
-      <Table
+      <Table<CheckDetail>
         label={m.columns.check}
-        columns={columns}
+        columns={onOwnComputers(columns)}
         rows={rows}
-        rowKey={(check) => check.key}
-        onOpen={(check) => onSelect(check.key)}
+        rowKey={fullKey}
+        onOpen={onSelect}
         selected={selected}
         maxHeight="max(320px, 100vh - 232px)"
         empty={

@@ -25,11 +25,12 @@ const POINTS = 120
 
 function Footer({ check, open }: { check: CheckDetail; open: Open }) {
   return useCheckActions(check, open)
-    .map(({ label, icon, pending, onSelect }, index) => (
+    .map(({ label, icon, pending, disabled, onSelect }, index) => (
       <Button
         key={label}
         icon={icon}
         pending={pending}
+        disabled={disabled}
         variant={index === 0 ? 'primary' : 'default'}
         onClick={onSelect}
       >
@@ -79,7 +80,7 @@ export function CheckPanel({ check, open, onClose }: { check: CheckDetail; open:
   return (
     <Dialog size="side" title={title} onClose={onClose} footer={<Footer check={check} open={open} />}>
       {/* The focus starts here, not on a button that approves something. */}
-      <div className="stack check-panel" tabIndex={-1}>
+      <div className="stack check-panel" data-stale={check.lost || undefined} tabIndex={-1}>
         {check.description && <p className="muted wrap">{check.description}</p>}
         {question ? <Question question={question} checkKey={key} /> : <Reasons state={state} reasons={check.reasons} />}
         <StatStrip>

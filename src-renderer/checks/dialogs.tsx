@@ -1,9 +1,10 @@
-import type { CheckDetail, WorkspaceView } from '#shared/api/checks'
+import type { CheckDetail } from '#shared/api/checks'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { useProjectName } from '../activity/project-name'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
-import { ConfirmDialog } from '../ui/dialog'
+import { useQuery } from '../store/query'
+import { ConfirmDialog, Dialog } from '../ui/dialog'
 import { Notice } from '../ui/feedback'
 import type { Opened } from './actions'
 import { AddCheck, EditCheck } from './form/check-form'
@@ -12,7 +13,6 @@ import { TrustDialog } from './trust-dialog'
 
 interface DialogsProps {
   opened: Opened
-  workspaces: WorkspaceView[]
   onClose(): void
 }
 
@@ -41,7 +41,8 @@ function DeleteCheck({ check: { key, id }, onClose }: { check: CheckDetail; onCl
   )
 }
 
-export function OpenedDialog({ opened, workspaces, onClose }: DialogsProps) {
+export function OpenedDialog({ opened, onClose }: DialogsProps) {
+  const workspaces = useQuery('checks.workspaces', {}, { throttleMs: 500, enabled: opened.dialog === 'trust' })
   const projectName = useProjectName()
   const m = useMessages(checksPageMessages)
   const removeWorkspace = useAction('checks.removeWorkspace')
@@ -51,7 +52,13 @@ export function OpenedDialog({ opened, workspaces, onClose }: DialogsProps) {
     case 'edit':
       return <EditCheck check={opened.check} onClose={onClose} />
     case 'trust': {
-      const workspace = workspaces.find(({ folder }) => folder === opened.folder)
+      const workspace = workspaces.data?.find(({ folder }) => folder === opened.folder)
+      if (workspaces.error)
+        return (
+          <Dialog title={m.review} size="small" onClose={onClose}>
+            <Notice tone="critical">{workspaces.error}</Notice>
+          </Dialog>
+        )
       return workspace && <TrustDialog workspace={workspace} onClose={onClose} />
     }
     case 'delete':

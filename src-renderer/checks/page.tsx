@@ -4,11 +4,14 @@ import type { CheckDetail } from '#shared/api/checks'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { shellMessages } from '#shared/messages/dashboard-shell'
+import { beside } from '#shared/placed'
+import { DevicesElsewhere } from '../computers/devices'
 import { Interlocks } from '../interlocks/section'
-import { useAction } from '../store/action'
+import { useActionOnEach } from '../store/action'
+import { OnComputer, useComputer } from '../store/computer'
 import { useMessages } from '../store/language'
-import { useQuery } from '../store/query'
-import { useRouteParam } from '../store/route'
+import { useMerged, useQuery } from '../store/query'
+import { setRouteParams, useRouteParam } from '../store/route'
 import { Button } from '../ui/button'
 import { EmptyState, Loaded } from '../ui/feedback'
 import { useFormat } from '../ui/format'
@@ -23,6 +26,7 @@ import { OpenedDialog } from './dialogs'
 import { ExportChecks } from './export-checks'
 import { STATES } from './order'
 import { type PastDay, usePastDay } from './past-day'
+import { fullKey, placeOfCheck } from './place'
 import { WorkspaceList } from './workspace-list'
 import './checks.css'
 
@@ -32,7 +36,7 @@ const FILES_THROTTLE_MS = 500
 
 function Summary({ checks, past }: { checks: CheckDetail[]; past: PastDay }) {
   const [m, kit, format] = [useMessages(checksPageMessages), useMessages(kitMessages), useFormat()]
-  const known = checks.flatMap(({ key }) => past.get(key)?.uptime ?? [])
+  const known = checks.flatMap((check) => past.get(fullKey(check))?.uptime ?? [])
   return (
     <div className="check-summary">
       <StatStrip>
@@ -59,14 +63,18 @@ function Summary({ checks, past }: { checks: CheckDetail[]; past: PastDay }) {
 
 export default function ChecksPage() {
   const [m, shell] = [useMessages(checksPageMessages), useMessages(shellMessages)]
-  const list = useQuery('checks.list', {}, { throttleMs: LIST_THROTTLE_MS })
+  const list = useMerged('checks.list', { throttleMs: LIST_THROTTLE_MS })
   const files = useQuery('checks.problems', {}, { throttleMs: FILES_THROTTLE_MS }).data
   const workspaces = useQuery('checks.workspaces', {}, { throttleMs: FILES_THROTTLE_MS }).data ?? []
   const past = usePastDay(list.data ?? [])
-  const runAll = useAction('checks.run')
-  const [selected, select] = useRouteParam('check')
+  const runAll = useActionOnEach('checks.run')
+  const computer = useComputer()
+  const [[key], [checkOn]] = [useRouteParam('check'), useRouteParam('checkOn')]
+  const selected = key && fullKey({ key, computer: checkOn ?? computer })
+  const select = (check?: CheckDetail) =>
+    setRouteParams({ check: null, checkOn: null, ...(check && placeOfCheck(check)) })
   const [opened, open] = useState<Opened>()
-  const shown = list.data?.find((check) => check.key === selected)
+  const shown = list.data?.find((check) => fullKey(check) === selected)
 
   const add = (variant?: 'primary') => (
     <Button variant={variant} icon={Plus} onClick={() => open({ dialog: 'add' })}>
@@ -76,7 +84,11 @@ export default function ChecksPage() {
   const actions = (
     <>
       <ExportChecks />
-      <Button icon={RotateCw} pending={runAll.pending} onClick={() => runAll.run({})}>
+      <Button
+        icon={RotateCw}
+        pending={runAll.pending}
+        onClick={() => runAll.run([{ computer }, ...(list.data ?? []).filter(({ lost }) => !lost)], () => ({}))}
+      >
         {m.runAll}
       </Button>
       {add('primary')}
@@ -105,10 +117,19 @@ export default function ChecksPage() {
           </>
         )}
       </Loaded>
-      {list.data && <Interlocks checks={list.data} />}
+      {list.data && <Interlocks checks={beside({ computer }, list.data)} />}
+      <DevicesElsewhere />
       <WorkspaceList workspaces={workspaces} open={open} />
-      {shown && <CheckPanel key={shown.key} check={shown} open={open} onClose={() => select(null)} />}
-      {opened && <OpenedDialog opened={opened} workspaces={workspaces} onClose={() => open(undefined)} />}
+      {shown && (
+        <OnComputer key={selected} id={shown.computer}>
+          <CheckPanel check={shown} open={open} onClose={() => select()} />
+        </OnComputer>
+      )}
+      {opened && (
+        <OnComputer id={opened.computer}>
+          <OpenedDialog opened={opened} onClose={() => open(undefined)} />
+        </OnComputer>
+      )}
     </Page>
   )
 }

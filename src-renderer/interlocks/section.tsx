@@ -3,6 +3,7 @@ import { useState } from 'react'
 import type { CheckDetail } from '#shared/api/checks'
 import type { InterlockView } from '#shared/api/interlocks'
 import { interlockMessages } from '#shared/messages/interlocks'
+import { useOfHere } from '../computers/label'
 import { useAction } from '../store/action'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
@@ -47,6 +48,7 @@ function DeleteInterlock({
 
 export function Interlocks({ checks }: { checks: CheckDetail[] }) {
   const m = useMessages(interlockMessages)
+  const ofHere = useOfHere()
   const list = useQuery('interlocks.list', {}, { topics: ['settings'] })
   const devices = useQuery('devices.list', {}, { topics: ['devices', 'settings'] })
   const [opened, open] = useState<Opened>()
@@ -63,7 +65,7 @@ export function Interlocks({ checks }: { checks: CheckDetail[] }) {
   )
   return (
     <>
-      <Card title={m.title} actions={add} flush>
+      <Card title={ofHere(m.title)} actions={add} flush>
         <ul className="list">
           {interlocks.map((interlock, index) => (
             <InterlockRow

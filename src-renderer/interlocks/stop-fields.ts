@@ -7,7 +7,7 @@ export type StopKind = StopAction['kind']
 type Key<Kind extends StopKind> = keyof Extract<StopAction, { kind: Kind }> & string
 
 /** The fields of that kind of check, some of them in other words. */
-function borrowed<Kind extends StopKind>(
+export function borrowed<Kind extends StopKind>(
   kind: Kind,
   keys: Key<Kind>[],
   changes: Record<string, Partial<FieldSpec>> = {},

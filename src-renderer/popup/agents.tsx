@@ -2,14 +2,17 @@ import type { DaySpend, SessionView } from '#shared/api/activity'
 import { budgetMessages, spendParts } from '#shared/messages/budgets'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { popupMessages } from '#shared/messages/dashboard-popup'
+import { keyOf } from '#shared/placed'
 import { useNeverConnected } from '../activity/never-connected'
 import { ChangesText, ContextText, TodoLine, YourTurn } from '../activity/progress'
 import { useProjectName } from '../activity/project-name'
 import { CostText, isActive, SessionMark, SessionNow, useSessionTitle, Verdict } from '../activity/session'
+import { ComputerLabel, useOfHere } from '../computers/label'
 import { SessionCommands } from '../sessions/commands'
 import { Logo } from '../shell/logo'
+import { OnComputer, useIsMerged } from '../store/computer'
 import { useLanguage, useMessages } from '../store/language'
-import { useQuery } from '../store/query'
+import { useMerged } from '../store/query'
 import { Button } from '../ui/button'
 import { useFormat } from '../ui/format'
 import { useHeldRows } from '../ui/held-rows'
@@ -23,11 +26,15 @@ function SessionRow({ session, index, isAlerted }: { session: SessionView; index
   const open = useOpenPage()
   const title = useSessionTitle()(session)
   const project = useProjectName()(session.cwd)
-  const { id, status, todos, delegate } = session
+  const { id, status, todos, delegate, computer } = session
   const isOnCourse = status === 'running' && !delegate?.stuck && !delegate?.waiting
   return (
     <li className="row popup-session" data-index={index}>
-      <button type="button" className="popup-row" onClick={() => open('sessions', { session: id })}>
+      <button
+        type="button"
+        className="popup-row"
+        onClick={() => open('sessions', { session: id, ...(computer && { computer }) })}
+      >
         <SessionMark session={session} />
         <span className="row">
           <span className="truncate" title={title}>
@@ -40,6 +47,7 @@ function SessionRow({ session, index, isAlerted }: { session: SessionView; index
           {isOnCourse && todos ? <TodoLine session={session} /> : <SessionNow session={session} />}
         </span>
         <span className="popup-row-detail popup-facts truncate">
+          <ComputerLabel />
           <span title={session.cwd}>{project}</span>
           {!isOnCourse && todos && <span>{`${todos.done}/${todos.total}`}</span>}
           {isActive(session) && <ContextText session={session} />}
@@ -59,8 +67,9 @@ function NoSessions() {
   const activity = useMessages(activityMessages)
   const open = useOpenPage()
   const neverConnected = useNeverConnected()
+  const isMerged = useIsMerged()
   if (neverConnected === undefined) return null
-  if (!neverConnected) return <p className="muted">{m.noSession}</p>
+  if (!neverConnected || isMerged) return <p className="muted">{m.noSession}</p>
   return (
     <div className="popup-connect">
       <Logo size={36} />
@@ -75,28 +84,33 @@ function NoSessions() {
 
 interface AgentsProps {
   spend: DaySpend | undefined
-  /** Sessions that are shown above, with their requests. */
+  /** The full ids of the sessions that are shown above, with their requests. */
   asking: Set<string>
-  /** Sessions that an alert above is about. */
-  alerted: Set<string | null>
+  /** The full ids of those that an alert above is about. */
+  alerted: Set<string>
 }
 
 export function Agents({ spend, asking, alerted }: AgentsProps) {
   const m = useMessages(popupMessages)
   const format = useFormat()
-  const all = useQuery('activity.sessions', {}).data?.filter(({ subagent }) => !subagent)
-  const sessions = all?.filter(({ id }) => !asking.has(id)) ?? []
+  const ofHere = useOfHere()
+  const all = useMerged('activity.sessions').data?.filter(({ subagent }) => !subagent)
+  const sessions = all?.filter((session) => !asking.has(keyOf(session))) ?? []
   // Active sessions keep their places, whatever they do.
   const active = sessions.filter(isActive).sort((a, b) => b.startedAt - a.startedAt)
   const resting = sessions
-    .filter((session) => !isActive(session) && !alerted.has(session.id))
+    .filter((session) => !isActive(session) && !session.lost && !alerted.has(keyOf(session)))
     .filter(({ yourTurn }) => yourTurn || active.length + asking.size === 0)
     .sort((a, b) => Number(b.yourTurn) - Number(a.yourTurn) || b.lastActiveAt - a.lastActiveAt)
-  const [rows, ref] = useHeldRows([...active.slice(0, MAX_ACTIVE), ...resting.slice(0, FEW)], ({ id }) => id)
-  const hidden = active.length - MAX_ACTIVE
+  const unknown = sessions.filter(({ status }) => status === 'unknown')
+  const [rows, ref] = useHeldRows(
+    [...active.slice(0, MAX_ACTIVE), ...unknown.slice(0, FEW), ...resting.slice(0, FEW)],
+    keyOf,
+  )
+  const hidden = Math.max(0, active.length - MAX_ACTIVE) + Math.max(0, unknown.length - FEW)
   const language = useLanguage()
   const spent = spend && spendParts(spend, format.compact, language).join(' · ')
-  const notes = [hidden > 0 && m.more(hidden), spent && budgetMessages[language].today(spent)]
+  const notes = [hidden > 0 && m.more(hidden), spent && ofHere(budgetMessages[language].today(spent))]
   return (
     <div ref={ref}>
       {(rows.length > 0 || all?.length === 0) && (
@@ -104,12 +118,13 @@ export function Agents({ spend, asking, alerted }: AgentsProps) {
           {rows.length === 0 && <NoSessions />}
           <ul>
             {rows.map(({ key, row }, index) => (
-              <SessionRow
-                key={key}
-                session={all?.find(({ id }) => id === key) ?? row}
-                index={index}
-                isAlerted={alerted.has(key)}
-              />
+              <OnComputer key={key} id={row.computer}>
+                <SessionRow
+                  session={all?.find((session) => keyOf(session) === key) ?? row}
+                  index={index}
+                  isAlerted={alerted.has(key)}
+                />
+              </OnComputer>
             ))}
           </ul>
         </Section>

@@ -4,6 +4,7 @@ import { lossRate } from '#shared/outcome'
 import { HOUR } from '#shared/time'
 import { lossTone } from '../activity/figures'
 import { OutcomeBar } from '../activity/outcome-bar'
+import { useOfHere } from '../computers/label'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { useFormat } from '../ui/format'
@@ -18,6 +19,7 @@ const SPAN_MS = HOUR
 export function Calls({ shown }: { shown: boolean }) {
   const m = useMessages(popupMessages)
   const activity = useMessages(activityMessages)
+  const ofHere = useOfHere()
   const format = useFormat()
   const board = useQuery(
     'activity.board',
@@ -28,7 +30,7 @@ export function Calls({ shown }: { shown: boolean }) {
   const loss = board ? lossRate(board.outcomes) : null
   const trend = board && { frame: board, watched: board.series.calls, bars: true }
   return (
-    <Section title={activity.calls} page="sandbox" note={m.lastHour}>
+    <Section title={activity.calls} page="sandbox" note={ofHere(m.lastHour)}>
       <div className="popup-charts">
         <div>
           <Stat label={m.latency} value={format.duration(board?.latency?.p95)} />

@@ -1,9 +1,14 @@
 import { OctagonX } from 'lucide-react'
+import type { ReactNode } from 'react'
 import type { DeviceView } from '#shared/api/devices'
+import { labelled } from '#shared/computer-ids'
 import { popupMessages } from '#shared/messages/dashboard-popup'
 import { stopMessages } from '#shared/messages/stops'
 import { trayMessages } from '#shared/messages/tray'
+import { keyOf } from '#shared/placed'
+import { ComputerLabel, useUnknownSince } from '../computers/label'
 import { useAction } from '../store/action'
+import { OnComputer, useIsMerged } from '../store/computer'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
 import { StatusMark } from '../ui/status'
@@ -20,16 +25,25 @@ const TONES: Record<DeviceView['state'], Tone> = {
   unknown: 'unknown',
 }
 
-function DeviceRow({ device: { id, state, hasStop, lastStop } }: { device: DeviceView }) {
+export function DeviceRow({
+  device: { id, state, hasStop, lastStop, computer },
+  children,
+}: {
+  device: DeviceView
+  children?: ReactNode
+}) {
   const m = useMessages(popupMessages)
   const stops = useMessages(stopMessages)
   const tray = useMessages(trayMessages)
+  const isMerged = useIsMerged()
   const toast = useToast()
   const halt = useAction('devices.halt')
+  const unknown = useUnknownSince()
   const isAlarming = TONES[state] === 'critical'
+  const tone = TONES[state]
   const stoppedAt = state === 'idle' ? lastStop?.stoppedAt : undefined
   const detail = [
-    stops.states[state],
+    unknown ?? stops.states[state],
     !hasStop && stops.hasNoStop,
     isAlarming && lastStop?.error && stops.alert.failure(lastStop.error),
   ]
@@ -38,12 +52,13 @@ function DeviceRow({ device: { id, state, hasStop, lastStop } }: { device: Devic
 
   async function stop() {
     const [result] = (await halt.run({ id }))?.result ?? []
-    if (result) toast(result.outcome === 'stopped' ? 'ok' : 'critical', result.text)
+    if (result) toast(result.outcome === 'stopped' ? 'ok' : 'critical', labelled(result.text, { computer }))
   }
 
   return (
-    <li className="row popup-device" data-tone={TONES[state]}>
-      <StatusMark tone={TONES[state]} label="" />
+    <li className="row popup-device" data-tone={tone}>
+      <StatusMark tone={tone} label="" />
+      <ComputerLabel />
       <span className="truncate grow" title={`${id} · ${detail}`}>
         <b>{id}</b>{' '}
         <span className={isAlarming ? 'toned small' : 'muted small'}>
@@ -51,16 +66,19 @@ function DeviceRow({ device: { id, state, hasStop, lastStop } }: { device: Devic
           {stoppedAt && <Age at={stoppedAt} />}
         </span>
       </span>
+      {children}
       {/* Not a steady button: a stop must never wait, and one too many does no harm. */}
       {hasStop && (
         <Button
           small
-          variant={state === 'idle' ? 'default' : 'danger'}
+          variant={state === 'idle' || unknown ? 'default' : 'danger'}
           icon={OctagonX}
+          aria-label={labelled(tray.stopDevice(id), { computer })}
+          disabled={!!unknown}
           pending={halt.pending}
           onClick={stop}
         >
-          <span className="truncate">{tray.stopDevice(id)}</span>
+          <span className="truncate">{isMerged ? tray.stop : tray.stopDevice(id)}</span>
         </Button>
       )}
     </li>
@@ -75,7 +93,9 @@ export function Devices({ devices }: { devices: DeviceView[] }) {
       <Section title={heading} page="checks">
         <ul>
           {devices.map((device) => (
-            <DeviceRow key={device.id} device={device} />
+            <OnComputer key={keyOf(device)} id={device.computer}>
+              <DeviceRow device={device} />
+            </OnComputer>
           ))}
         </ul>
       </Section>

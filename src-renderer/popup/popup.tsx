@@ -1,17 +1,20 @@
 import { ArrowUpRight } from 'lucide-react'
+import { fullId } from '#shared/computer-ids'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { popupMessages } from '#shared/messages/dashboard-popup'
 import { shellMessages } from '#shared/messages/dashboard-shell'
+import { beside } from '#shared/placed'
 import { MINUTE } from '#shared/time'
 import { ComputerStats, hardwareReadings } from '../activity/computer'
+import { useWhoseState } from '../computers/label'
 import { useAttention } from '../requests/attention'
 import { NeedsYou } from '../requests/needs-you'
 import { ConnectionBanner } from '../shell/connection-notice'
 import { useAppInfo } from '../store/app-info'
 import { useLive } from '../store/hub'
 import { useMessages } from '../store/language'
-import { useQuery } from '../store/query'
+import { useMerged, useQuery } from '../store/query'
 import { Button } from '../ui/button'
 import { Notice } from '../ui/feedback'
 import { StatusMark } from '../ui/status'
@@ -19,6 +22,7 @@ import { Agents } from './agents'
 import { Alerts, alertsToShow } from './alerts'
 import { Calls } from './calls'
 import { Checks } from './checks'
+import { Computers } from './computers'
 import { Devices } from './devices'
 import { useOpenPage } from './section'
 import './popup.css'
@@ -29,26 +33,27 @@ export function Popup() {
   const shell = useMessages(shellMessages)
   const { computer } = useMessages(activityMessages)
   const info = useAppInfo()
+  const whose = useWhoseState()
   const open = useOpenPage()
   const live = useLive()
   const summary = useQuery('app.summary', {}).data
   const totals = useQuery('activity.totals', {}, { pollMs: MINUTE }).data
-  const checks = useQuery('checks.list', {}, { throttleMs: 250 }).data
-  const devices = useQuery('devices.list', {}).data?.filter(({ hasStop, state }) => hasStop || state !== 'idle') ?? []
+  const checks = useMerged('checks.list', { throttleMs: 250 }).data
+  const devices = useMerged('devices.list').data?.filter(({ hasStop, state }) => hasStop || state !== 'idle') ?? []
   const { asking, otherThanRequests } = useAttention()
   // A device's own row says what its alert would.
-  const alerts = otherThanRequests(useQuery('alerts.open', {}).data ?? []).filter(({ kind }) => kind !== 'device')
+  const alerts = otherThanRequests(useMerged('alerts.open').data ?? []).filter(({ kind }) => kind !== 'device')
   const listed = alertsToShow(alerts)
 
   const tone = (live && summary?.overall) || 'unknown'
-  const readings = hardwareReadings(checks ?? [])
+  const readings = hardwareReadings(beside({}, checks ?? []))
   return (
     <div className="popup">
       <header className="popup-header" data-tone={tone}>
         <StatusMark tone={tone} label={kit.status[tone]} size={28} />
         <div className="grow">
           <h1 title={summary?.headline}>{live ? summary?.headline : shell.disconnected}</h1>
-          <p className="truncate">{info.demo ? shell.demo : info.computer}</p>
+          <p className="truncate">{info.demo ? shell.demo : whose}</p>
         </div>
         <Button small aria-label={m.openDashboard} onClick={() => open()}>
           {m.open}
@@ -60,7 +65,14 @@ export function Popup() {
         <NeedsYou />
         {!!summary?.problems.length && <Notice tone="warning">{summary.problems[0]}</Notice>}
         <Alerts alerts={alerts} />
-        <Agents spend={totals} asking={asking} alerted={new Set(listed.map(({ session }) => session))} />
+        <Computers />
+        <Agents
+          spend={totals}
+          asking={asking}
+          alerted={
+            new Set(listed.flatMap(({ session, computer }) => (session === null ? [] : fullId(session, computer))))
+          }
+        />
         {devices.length > 0 && <Devices devices={devices} />}
         {!!checks?.length && <Checks checks={checks} />}
         <Calls shown={!!totals?.calls} />

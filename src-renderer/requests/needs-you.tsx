@@ -1,9 +1,12 @@
 import { useEffect, useId, useState } from 'react'
 import type { RequestView } from '#shared/api/requests'
 import { needsYouMessages } from '#shared/messages/dashboard-requests'
+import { beside, keyOf } from '#shared/placed'
 import { MINUTE, SECOND } from '#shared/time'
+import { ComputerLabel } from '../computers/label'
+import { OnComputer } from '../store/computer'
 import { useMessages } from '../store/language'
-import { useQuery } from '../store/query'
+import { useMerged } from '../store/query'
 import { dropRouteParam, useRouteParam } from '../store/route'
 import { useNow } from '../store/visibility'
 import { Button } from '../ui/button'
@@ -28,6 +31,7 @@ function EndedLine({ request: { text, ending }, index }: { request: RequestView;
   return (
     <p className="request-ended" data-index={index}>
       {ending && <Ending {...ending} />}
+      <ComputerLabel />
       <span className="muted truncate" title={text}>
         {text}
       </span>
@@ -36,10 +40,10 @@ function EndedLine({ request: { text, ending }, index }: { request: RequestView;
 }
 
 /** The request that a toast or the tray's menu has led to. It is a new object each time, also for the same request. */
-function useWanted(): { id: string } | undefined {
+function useWanted(): { key: string } | undefined {
   const [named] = useRouteParam('request')
-  const [taken, setTaken] = useState<{ named: string | null; wanted?: { id: string } }>({ named: null })
-  if (named !== taken.named) setTaken({ named, wanted: named === null ? taken.wanted : { id: named } })
+  const [taken, setTaken] = useState<{ named: string | null; wanted?: { key: string } }>({ named: null })
+  if (named !== taken.named) setTaken({ named, wanted: named === null ? taken.wanted : { key: named } })
   useEffect(() => {
     if (named !== null) dropRouteParam('request')
   }, [named])
@@ -51,22 +55,24 @@ export function NeedsYou() {
   const m = useMessages(needsYouMessages)
   const titleId = useId()
   const { requests, sessionOf } = useAttention()
-  const alerts = useQuery('alerts.open', {}).data ?? []
+  const alerts = useMerged('alerts.open').data ?? []
   const wanted = useWanted()
   const [showsAll, setShowsAll] = useState(false)
   const now = useNow(requests.length > 0 ? 5 * SECOND : MINUTE)
 
-  const open = requests.filter(({ ending }) => !ending)
-  const listed = open.filter(({ id }, index) => showsAll || index < SHOWN_AT_FIRST || id === wanted?.id)
+  const isWanted = (request: RequestView) => keyOf(request) === wanted?.key
+  // Those that cannot be answered now must not take the room of those that can.
+  const open = requests.filter(({ ending }) => !ending).sort((a, b) => Number(!!a.lost) - Number(!!b.lost))
+  const listed = open.filter((request, index) => showsAll || index < SHOWN_AT_FIRST || isWanted(request))
   const ended = requests
-    .filter(({ id, ending }) => ending && (id === wanted?.id || now - ending.at < ENDED_STAYS_MS))
+    .filter((request) => request.ending && (isWanted(request) || now - request.ending.at < ENDED_STAYS_MS))
     .sort((a, b) => (b.ending?.at ?? 0) - (a.ending?.at ?? 0))
     .slice(0, SHOWN_ENDED)
   const [rows, ref] = useHeldRows<Entry>(
     [...listed, ...ended].map((request) => ({ request, isBrief: request.ending !== null })),
-    ({ request, isBrief }) => `${request.id} ${isBrief}`,
+    ({ request, isBrief }) => `${keyOf(request)} ${isBrief}`,
   )
-  const hasCard = (id: string) => rows.some(({ row }) => !row.isBrief && row.request.id === id)
+  const hasCard = (key: string) => rows.some(({ row }) => !row.isBrief && keyOf(row.request) === key)
 
   return (
     <div ref={ref}>
@@ -78,18 +84,23 @@ export function NeedsYou() {
           </div>
           <div className="needs-you-list">
             {rows.map(({ key, row, isGone }, index) => {
-              const request = requests.find(({ id }) => id === row.request.id) ?? row.request
-              if (row.isBrief) return !hasCard(request.id) && <EndedLine key={key} request={request} index={index} />
+              const request = requests.find((one) => keyOf(one) === keyOf(row.request)) ?? row.request
+              if (row.isBrief && hasCard(keyOf(request))) return null
               return (
-                <RequestCard
-                  key={key}
-                  request={request}
-                  index={index}
-                  isGone={isGone && !open.includes(request)}
-                  wanted={request.id === wanted?.id ? wanted : undefined}
-                  session={sessionOf(request)}
-                  alert={alerts.find((alert) => alert.request === request.id)}
-                />
+                <OnComputer key={key} id={request.computer}>
+                  {row.isBrief ? (
+                    <EndedLine request={request} index={index} />
+                  ) : (
+                    <RequestCard
+                      request={request}
+                      index={index}
+                      isGone={isGone && !open.includes(request)}
+                      wanted={isWanted(request) ? wanted : undefined}
+                      session={sessionOf(request)}
+                      alert={beside(request, alerts).find((alert) => alert.request === request.id)}
+                    />
+                  )}
+                </OnComputer>
               )
             })}
           </div>

@@ -5,9 +5,12 @@ import type { AlertView } from '#shared/api/alerts'
 import type { Answer, RequestView } from '#shared/api/requests'
 import { isSilenced } from '#shared/asking'
 import { needsYouMessages } from '#shared/messages/dashboard-requests'
+import { keyOf } from '#shared/placed'
 import { useProjectName } from '../activity/project-name'
+import { ComputerLabel, useUnknownSince } from '../computers/label'
 import { SessionCommands } from '../sessions/commands'
 import { useAction } from '../store/action'
+import { useComputer } from '../store/computer'
 import { useLive } from '../store/hub'
 import { useMessages } from '../store/language'
 import { useFormat } from '../ui/format'
@@ -72,12 +75,15 @@ export function RequestCard({ request, index, isGone, wanted, session, alert }: 
   const m = useMessages(needsYouMessages)
   const format = useFormat()
   const live = useLive()
+  const [computer, unknown] = [useComputer(), useUnknownSince()]
   const project = useProjectName()(session?.cwd ?? request.folder)
   const titleId = useId()
   const ref = useRef<HTMLElement>(null)
   const action = useAction('requests.answer')
-  const [draft, changeDraft] = useDraft(request.id)
-  const { id, kind, ending, cannotAllow, expiresAt, link } = request
+  const [draft, changeDraft] = useDraft(keyOf(request))
+  const { id, kind, ending, cannotAllow, expiresAt } = request
+  // DSH's page is on the loopback of its own computer.
+  const link = computer === null && request.link
   const title = session?.title ?? request.sessionTitle
   const isOver = isGone || ending !== null
   const typed = answerFrom(draft, request.questions)
@@ -108,22 +114,21 @@ export function RequestCard({ request, index, isGone, wanted, session, alert }: 
       tabIndex={-1}
       aria-labelledby={titleId}
       data-index={index}
-      data-over={isOver || undefined}
+      data-over={isOver || !!unknown || undefined}
     >
       <div className="request-header">
-        <StatusMark tone={isOver ? 'idle' : 'waiting'} label="" />
+        <StatusMark tone={isOver ? 'idle' : unknown ? 'unknown' : 'waiting'} label="" />
+        <ComputerLabel />
         <h3 id={titleId} className="truncate grow" title={title ?? undefined}>
           <b>{project}</b>
           {title && ` · ${title}`}
         </h3>
-        <span className="muted small">
-          <Age at={request.since} />
-        </span>
+        <span className="muted small">{(!isOver && unknown) || <Age at={request.since} />}</span>
       </div>
       {kind === 'approval' ? (
         <WhatWouldRun request={request} />
       ) : (
-        <Questions request={request} draft={draft} disabled={isOver} onChange={changeDraft} send={send} />
+        <Questions request={request} draft={draft} disabled={isOver || !!unknown} onChange={changeDraft} send={send} />
       )}
       {cannotAllow && <p className="request-note">{cannotAllow}</p>}
       {expiresAt !== null && <p className="muted small">{m.refusedAt(format.clock(expiresAt))}</p>}

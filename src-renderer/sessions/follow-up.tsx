@@ -5,6 +5,7 @@ import { followUpMessages } from '#shared/messages/follow-up'
 import { isBusy } from '#shared/session-state'
 import { MAX_MESSAGE_CHARS } from '#shared/wire/request-limits'
 import { useAction } from '../store/action'
+import { useUnreached } from '../store/computer'
 import { useMessages } from '../store/language'
 import { Button } from '../ui/button'
 import { TextArea } from '../ui/form'
@@ -17,6 +18,7 @@ import './follow-up.css'
 export function FollowUp({ session }: { session: SessionView }) {
   const m = useMessages(followUpMessages)
   const tell = useAction('agents.tell', { inline: true })
+  const unreached = useUnreached()
   const [text, setText] = useState('')
   const [receipt, setReceipt] = useState<string>()
   const isOver = session.status === 'ended' || session.status === 'lost'
@@ -46,7 +48,13 @@ export function FollowUp({ session }: { session: SessionView }) {
           }}
           onKeyDown={sendOnEnter(send)}
         />
-        <Button variant="primary" icon={SendHorizontal} pending={tell.pending} disabled={!text.trim()} onClick={send}>
+        <Button
+          variant="primary"
+          icon={SendHorizontal}
+          pending={tell.pending}
+          disabled={!text.trim() || !!unreached}
+          onClick={send}
+        >
           {m.send}
         </Button>
         <output className="small muted">

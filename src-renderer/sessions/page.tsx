@@ -4,6 +4,7 @@ import { shellMessages } from '#shared/messages/dashboard-shell'
 import { DAY, MINUTE } from '#shared/time'
 import { ConnectDsh } from '../activity/connect-dsh'
 import { useNeverConnected } from '../activity/never-connected'
+import { useIsMerged } from '../store/computer'
 import { useMessages } from '../store/language'
 import { useRouteParam } from '../store/route'
 import { Segmented } from '../ui/form'
@@ -28,10 +29,11 @@ export default function SessionsPage() {
   const callsSpanMs = Number(span) >= MINUTE && Number(span) <= 30 * DAY ? Number(span) : DAY
   const [costSpanMs, setCostSpanMs] = useState(30 * DAY)
   const neverConnected = useNeverConnected()
+  const isMerged = useIsMerged()
   const tab = TABS.find((name) => name === named) ?? 'sessions'
 
   if (session) return <SessionDetail key={session} id={session} />
-  if (neverConnected !== false) return <Page title={title}>{neverConnected && <ConnectDsh />}</Page>
+  if (!isMerged && neverConnected !== false) return <Page title={title}>{neverConnected && <ConnectDsh />}</Page>
   const actions = (
     <>
       {tab === 'calls' && <RangePicker value={callsSpanMs} onChange={(ms) => setSpan(String(ms))} />}

@@ -10,7 +10,7 @@ import { OutcomeBar } from '../activity/outcome-bar'
 import { CostText, useSessionTitle } from '../activity/session'
 import { useMessages } from '../store/language'
 import { usePaged, useQuery } from '../store/query'
-import { hrefOf } from '../store/route'
+import { hrefOf, hrefOn } from '../store/route'
 import { EmptyState, Loaded } from '../ui/feedback'
 import { useFormat } from '../ui/format'
 import { Card, Facts, Grid, Page } from '../ui/layout'
@@ -93,24 +93,27 @@ function Subagents({ parent }: { parent: string }) {
   )
 }
 
-export function SessionDetail({ id }: { id: string }) {
-  const m = useMessages(sessionsMessages)
+export function BackToSessions() {
   const { allSessions } = useMessages(activityMessages)
-  const { pages } = useMessages(shellMessages)
-  const titleOf = useSessionTitle()
-  const query = useQuery('history.session', { id }, { topics: ['activity'], throttleMs: 100 })
-  const back = (
+  return (
     <a
       className="button"
       data-variant="ghost"
       data-icon-only
-      href={hrefOf('sessions')}
+      href={hrefOn(null, 'sessions')}
       aria-label={allSessions}
       title={allSessions}
     >
       <ArrowLeft aria-hidden />
     </a>
   )
+}
+
+export function SessionDetail({ id }: { id: string }) {
+  const m = useMessages(sessionsMessages)
+  const { pages } = useMessages(shellMessages)
+  const titleOf = useSessionTitle()
+  const query = useQuery('history.session', { id }, { topics: ['activity'], throttleMs: 100 })
   const actions = query.data && (
     <>
       {(['sandbox', 'timeline', 'control'] as const).map((page) => (
@@ -122,7 +125,7 @@ export function SessionDetail({ id }: { id: string }) {
     </>
   )
   return (
-    <Page title={query.data ? titleOf(query.data) : pages.sessions} back={back} actions={actions}>
+    <Page title={query.data ? titleOf(query.data) : pages.sessions} back={<BackToSessions />} actions={actions}>
       <Loaded query={query}>
         {(session) =>
           session ? (

@@ -2,12 +2,15 @@ import { CheckCheck, MessagesSquare, SearchX } from 'lucide-react'
 import { MAX_SEEN_AT_ONCE } from '#shared/api/progress'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
 import { progressMessages } from '#shared/messages/progress'
+import { beside, keyOf } from '#shared/placed'
 import { MINUTE } from '#shared/time'
 import { cacheHitRate } from '../activity/figures'
 import { isActive } from '../activity/session'
-import { useAction } from '../store/action'
+import { useOfHere } from '../computers/label'
+import { useActionOnEach } from '../store/action'
+import type { Pace } from '../store/cache'
 import { useMessages } from '../store/language'
-import { usePaged, useQuery } from '../store/query'
+import { useMerged, useOthers, usePaged, useQuery } from '../store/query'
 import { Button } from '../ui/button'
 import { EmptyState, Loaded } from '../ui/feedback'
 import { SearchInput } from '../ui/form'
@@ -20,15 +23,24 @@ import { SessionTable } from './session-table'
 import type { SessionRow } from './session-table'
 import { SpendStats } from './spend-stats'
 
+const ELSEWHERE_PACE: Pace = { topics: ['activity'], throttleMs: 5000 }
+
+const mentions = ({ title, cwd }: SessionRow, search = '') =>
+  `${title ?? ''} ${cwd}`.toLowerCase().includes(search.toLowerCase())
+
 /** The active sessions go first, and keep their places while they take turns at making calls. */
-function activeFirst(listed: SessionRow[], live: SessionRow[], searching: boolean): SessionRow[] {
-  const rows = new Map(listed.map((session) => [session.id, session]))
+function activeFirst(listed: SessionRow[], live: SessionRow[], search: string | undefined): SessionRow[] {
+  const rows = new Map(listed.map((session) => [keyOf(session), session]))
   for (const session of live) {
-    const known = rows.get(session.id)
-    if (known || (!searching && isActive(session))) rows.set(session.id, { ...known, ...session })
+    const known = rows.get(keyOf(session))
+    // Another computer's history may be out of reach, so its live rows are listed without it.
+    const isListed = session.computer ? mentions(session, search) : !search && isActive(session)
+    if (known || isListed) rows.set(keyOf(session), { ...known, ...session })
   }
   const all = [...rows.values()]
-  return [...all.filter(isActive).sort((a, b) => b.startedAt - a.startedAt), ...all.filter((one) => !isActive(one))]
+  const resting = all.filter((one) => !isActive(one))
+  if (resting.some(({ computer }) => computer)) resting.sort((a, b) => b.lastActiveAt - a.lastActiveAt)
+  return [...all.filter(isActive).sort((a, b) => b.startedAt - a.startedAt), ...resting]
 }
 
 export function SessionList() {
@@ -36,13 +48,17 @@ export function SessionList() {
   const format = useFormat()
   const search = useSearch('find')
   const listed = usePaged('history.sessions', { search: search.words }, { topics: ['activity'], throttleMs: 1000 })
-  const live = useQuery('activity.sessions', {}).data?.filter(({ subagent }) => !subagent)
+  const elsewhere = useOthers('history.sessions', () => ({ search: search.words }), ELSEWHERE_PACE).flatMap(
+    ({ computer, data }) => data.items.map((session) => ({ ...session, computer })),
+  )
+  const live = useMerged('activity.sessions').data?.filter(({ subagent }) => !subagent)
+  const ofHere = useOfHere()
   const spend = useQuery('activity.totals', {}, { pollMs: MINUTE }).data
   const waiting = live?.filter(({ status }) => status === 'waiting').length
   const progress = useMessages(progressMessages)
-  const seen = useAction('activity.seen')
-  const rows = activeFirst(listed.data ?? [], live ?? [], !!search.words)
-  const unseen = rows.flatMap(({ id, yourTurn }) => (yourTurn ? id : [])).slice(0, MAX_SEEN_AT_ONCE)
+  const seen = useActionOnEach('activity.seen')
+  const rows = activeFirst([...(listed.data ?? []), ...elsewhere], live ?? [], search.words)
+  const unseen = rows.filter(({ yourTurn, lost }) => yourTurn && !lost).slice(0, MAX_SEEN_AT_ONCE)
 
   const empty = search.words ? (
     <EmptyState icon={SearchX} title={m.noMatch} />
@@ -59,7 +75,7 @@ export function SessionList() {
           variant="ghost"
           icon={CheckCheck}
           pending={seen.pending}
-          onClick={() => seen.run({ sessions: unseen })}
+          onClick={() => seen.run(unseen, (place) => ({ sessions: beside(place, unseen).map(({ id }) => id) }))}
         >
           {progress.markSeen}
         </Button>
@@ -79,7 +95,7 @@ export function SessionList() {
         />
         <SpendStats spend={spend} />
         <Stat
-          label={m.cacheToday}
+          label={ofHere(m.cacheToday)}
           value={format.percent(spend && cacheHitRate(spend.today.tokens))}
           detail={m.ofInput}
         />

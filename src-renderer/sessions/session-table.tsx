@@ -5,10 +5,13 @@ import { kitMessages } from '#shared/messages/dashboard-kit'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
 import { progressMessages } from '#shared/messages/progress'
 import { finishedCalls } from '#shared/outcome'
+import { keyOf } from '#shared/placed'
 import { totalTokens } from '../activity/figures'
 import { ChangesText, ContextMeter, ContextText, hasChanges, TodoLine, YourTurn } from '../activity/progress'
 import { useProjectName } from '../activity/project-name'
 import { CostText, isActive, SessionMark, SessionNow, useSessionTitle, Verdict } from '../activity/session'
+import { ComputerLabel, onOwnComputers } from '../computers/label'
+import { useIsMerged } from '../store/computer'
 import { useMessages } from '../store/language'
 import { setRouteParams } from '../store/route'
 import { MISSING, useFormat } from '../ui/format'
@@ -34,8 +37,9 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
   const progress = useMessages(progressMessages)
   const kit = useMessages(kitMessages)
   const format = useFormat()
+  const isMerged = useIsMerged()
   const titleOf = useSessionTitle()
-  const [rows, ref] = useHeldRows(sessions, ({ id }) => id)
+  const [rows, ref] = useHeldRows(sessions, keyOf)
 
   const name = (session: SessionRow) => (
     <div className="session-name">
@@ -65,8 +69,11 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
   )
   const project = (session: SessionRow) => (
     <>
-      <p className="truncate" title={session.cwd}>
-        {projectName(session.cwd)}
+      <p className="row">
+        <ComputerLabel />
+        <span className="truncate" title={session.cwd}>
+          {projectName(session.cwd)}
+        </span>
       </p>
       <p className="muted small truncate">{hasChanges(session) ? <ChangesText session={session} /> : session.model}</p>
     </>
@@ -87,11 +94,11 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
       <Table
         {...table}
         rows={rows.flatMap(({ row, isGone }) => (isGone ? [] : row))}
-        rowKey={({ id }) => id}
-        onOpen={({ id }) => setRouteParams({ session: id })}
-        columns={[
+        rowKey={keyOf}
+        onOpen={({ id, computer }) => setRouteParams({ session: id, ...(computer && { computer }) })}
+        columns={onOwnComputers<SessionRow>([
           { header: activity.session, cell: name },
-          { header: m.project, width: '20%', cell: project },
+          { header: m.project, width: isMerged ? '25%' : '20%', cell: project },
           { header: progress.context, width: 80, align: 'end', cell: context },
           { ...number, header: activity.calls, cell: ({ outcomes }) => format.number(finishedCalls(outcomes)) },
           { ...number, header: kit.outcome.failed, cell: ({ outcomes }) => format.number(outcomes.failed) },
@@ -108,7 +115,7 @@ export function SessionTable({ sessions, ...table }: SessionTableProps) {
             align: 'end',
             cell: (session) => <SessionCommands session={session} brief />,
           },
-        ]}
+        ])}
       />
     </div>
   )

@@ -4,6 +4,7 @@ import type { BudgetUse } from '#shared/budgets'
 import { budgetMessages } from '#shared/messages/budgets'
 import { sessionsMessages } from '#shared/messages/dashboard-sessions'
 import { CostText } from '../activity/session'
+import { useOfHere } from '../computers/label'
 import { useMessages } from '../store/language'
 import { MISSING, useFormat } from '../ui/format'
 import { Stat } from '../ui/stat'
@@ -17,6 +18,7 @@ function toneOf(use: BudgetUse | undefined) {
 export function SpendStats({ spend }: { spend: DaySpend | undefined }) {
   const m = useMessages(sessionsMessages)
   const t = useMessages(budgetMessages)
+  const ofHere = useOfHere()
   const format = useFormat()
   const { today, perHour } = spend ?? {}
   const cost = spend && amountAgainst('dayCost', spend.budgets, spend.today)
@@ -36,13 +38,13 @@ export function SpendStats({ spend }: { spend: DaySpend | undefined }) {
   return (
     <>
       <Stat
-        label={m.costToday}
+        label={ofHere(m.costToday)}
         value={today ? <CostText cost={today.cost} /> : MISSING}
         detail={detail(cost, perHour?.cost.amount, money, m.estimated)}
         tone={toneOf(cost)}
       />
       <Stat
-        label={m.tokensToday}
+        label={ofHere(m.tokensToday)}
         value={format.compact(today && totalTokens(today.tokens))}
         detail={detail(tokens, tokens && perHour && totalTokens(perHour.tokens), format.compact, output)}
         tone={toneOf(tokens)}

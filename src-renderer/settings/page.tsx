@@ -1,11 +1,14 @@
 import { useEffect } from 'react'
 import type { ReactNode } from 'react'
 import type { SettingsView } from '#shared/api/settings'
+import { computersPageMessages } from '#shared/messages/computers-page'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { settingsMessages } from '#shared/messages/dashboard-settings'
 import { shellMessages } from '#shared/messages/dashboard-shell'
+import { ComputerList } from '../computers/list'
 import { SetupPanel } from '../setup/setup-panel'
 import { useAppInfo } from '../store/app-info'
+import { useComputer } from '../store/computer'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { hrefOf, useRouteParam } from '../store/route'
@@ -25,6 +28,8 @@ const reveal = (section: string | null) => document.getElementById(`settings-${s
 function Sections({ view }: { view: SettingsView }) {
   const m = useMessages(settingsMessages)
   const { connect } = useMessages(activityMessages)
+  const computers = useMessages(computersPageMessages)
+  const isHere = useComputer() === null
   const format = useFormat()
   const { desktop, version } = useAppInfo()
   const history = useQuery('history.info', {}).data
@@ -36,7 +41,7 @@ function Sections({ view }: { view: SettingsView }) {
   }, [linked, complete])
 
   const { quietHours } = view.settings.alerts
-  const titles = { connect, ...m.sections }
+  const titles = { connect, computers: computers.title, ...m.sections }
   const actions: Partial<Record<SectionName, ReactNode>> = {
     alerts: (
       <a className="button" data-small href={hrefOf('alerts', { tab: 'channels' })}>
@@ -51,6 +56,7 @@ function Sections({ view }: { view: SettingsView }) {
         <Card id="settings-connect" title={connect}>
           <SetupPanel />
         </Card>
+        {isHere && <ComputerList />}
         {SECTION_NAMES.map((name) => (
           <Card key={name} id={`settings-${name}`} title={m.sections[name]} actions={actions[name]} flush>
             <div className="list">
@@ -67,7 +73,7 @@ function Sections({ view }: { view: SettingsView }) {
         <p className="muted small">Belfry {version}</p>
       </div>
       <nav className="settings-jump" aria-label={m.jump}>
-        {(['connect', ...SECTION_NAMES] as const).map((name) => (
+        {(['connect', ...(isHere ? (['computers'] as const) : []), ...SECTION_NAMES] as const).map((name) => (
           <a key={name} className="nav-link" href={hrefOf('settings', { section: name })} onClick={() => reveal(name)}>
             {titles[name]}
           </a>

@@ -2,6 +2,7 @@ import { useLayoutEffect } from 'react'
 import type { ReactNode } from 'react'
 import { languageOfLocale } from '#shared/messages/define'
 import { AppInfoContext } from '../store/app-info'
+import { ComputersContext } from '../store/computer'
 import { useConnectionState } from '../store/hub'
 import { LanguageContext } from '../store/language'
 import { useQuery } from '../store/query'
@@ -13,6 +14,7 @@ import { useReportWatching } from './watching'
 export function App({ children }: { children: ReactNode }) {
   const { status } = useConnectionState()
   const info = useQuery('app.info', {}, { topics: ['settings'] }).data
+  const computers = useQuery('computers.list', {}).data
   const language = info?.language ?? languageOfLocale(navigator.language)
   useReportWatching()
 
@@ -23,10 +25,18 @@ export function App({ children }: { children: ReactNode }) {
     root.toggleAttribute('data-stale', status !== 'live')
   }, [language, info?.theme, status])
 
-  const usable = info && status !== 'signedOut' && status !== 'otherVersion'
+  const usable = info && computers && status !== 'signedOut' && status !== 'otherVersion'
   return (
     <LanguageContext value={language}>
-      <ToastProvider>{usable ? <AppInfoContext value={info}>{children}</AppInfoContext> : <Gate />}</ToastProvider>
+      <ToastProvider>
+        {usable ? (
+          <AppInfoContext value={info}>
+            <ComputersContext value={computers}>{children}</ComputersContext>
+          </AppInfoContext>
+        ) : (
+          <Gate />
+        )}
+      </ToastProvider>
     </LanguageContext>
   )
 }

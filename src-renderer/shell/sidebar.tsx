@@ -1,11 +1,13 @@
 import type { Page, Summary } from '#shared/api/app'
 import { shellMessages } from '#shared/messages/dashboard-shell'
+import { keyOf } from '#shared/placed'
+import { useWhoseState } from '../computers/label'
 import { useAttention } from '../requests/attention'
 import { useAppInfo } from '../store/app-info'
 import { useLive } from '../store/hub'
 import { useMessages } from '../store/language'
-import { useQuery } from '../store/query'
-import { hrefOf } from '../store/route'
+import { useMerged } from '../store/query'
+import { hrefOn, useRouteParam } from '../store/route'
 import { Badge, StatusMark } from '../ui/status'
 import type { Tone } from '../ui/status'
 import { Logo } from './logo'
@@ -17,12 +19,12 @@ function useCounts(): Counts {
   const m = useMessages(shellMessages)
   const pace = { throttleMs: 2000 }
   const { otherThanRequests, asking } = useAttention()
-  const alerts = otherThanRequests(useQuery('alerts.open', {}).data ?? [])
-  const checks = useQuery('checks.list', {}, pace).data ?? []
-  const sessions = useQuery('activity.sessions', {}, pace).data ?? []
+  const alerts = otherThanRequests(useMerged('alerts.open').data ?? [])
+  const checks = useMerged('checks.list', pace).data ?? []
+  const sessions = useMerged('activity.sessions', pace).data ?? []
   const worst = (['critical', 'warning'] as const).find((level) => alerts.some(({ severity }) => severity === level))
   const failing = checks.filter(({ state }) => state === 'failing')
-  const waiting = sessions.filter(({ id, status, subagent }) => !subagent && (status === 'waiting' || asking.has(id)))
+  const waiting = sessions.filter((one) => !one.subagent && (one.status === 'waiting' || asking.has(keyOf(one))))
   return {
     alerts: { count: alerts.length, tone: worst ?? 'info', describe: m.openAlerts },
     checks: { count: failing.length, tone: 'critical', describe: m.failingChecks },
@@ -34,6 +36,8 @@ export function Sidebar({ current, summary }: { current: Page; summary: Summary 
   const m = useMessages(shellMessages)
   const info = useAppInfo()
   const counts = useCounts()
+  const whose = useWhoseState()
+  const [computer] = useRouteParam('computer')
   const live = useLive()
   const known = live ? summary : undefined
   return (
@@ -49,7 +53,7 @@ export function Sidebar({ current, summary }: { current: Page; summary: Summary 
           <a
             key={page}
             className="nav-link"
-            href={hrefOf(page)}
+            href={hrefOn(PAGE_TABLE[page].canMerge ? null : computer, page)}
             title={m.pages[page]}
             aria-current={page === current ? 'page' : undefined}
           >
@@ -70,7 +74,7 @@ export function Sidebar({ current, summary }: { current: Page; summary: Summary 
           <StatusMark tone={known?.overall ?? 'unknown'} size={16} />
           <div className="sidebar-text grow">
             <p className="sidebar-headline">{live ? summary?.headline : m.disconnected}</p>
-            <p className="muted truncate">{info.computer}</p>
+            <p className="muted truncate">{whose}</p>
           </div>
         </div>
       </div>

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import type { MethodName, Params, Result } from '#shared/api/methods'
 import { messageOf } from '#shared/errors'
 import { kitMessages } from '#shared/messages/dashboard-kit'
+import type { Whereabouts } from '#shared/api/whereabouts'
 import { useToast } from '../ui/toast'
 import { NotConnected } from './connection'
 import { useCall } from './hub'
@@ -55,4 +56,13 @@ export function useAction<Name extends MethodName>(
 ): Action<[Params<Name>], Result<Name>> {
   const call = useCall()
   return useTask((params: Params<Name>) => call(method, params), options)
+}
+
+/** One method on the computers of these rows. Each is called once, and none waits for another. */
+export function useActionOnEach<Name extends MethodName>(method: Name) {
+  const call = useCall()
+  return useTask((rows: Whereabouts[], paramsOn: (place: Whereabouts) => Params<Name>) => {
+    const computers = [...new Set(rows.map(({ computer }) => computer ?? null))]
+    return Promise.all(computers.map((computer) => call(method, paramsOn({ computer }), undefined, computer)))
+  })
 }

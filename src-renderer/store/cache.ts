@@ -34,6 +34,10 @@ const lastRequests = new WeakMap<Cached, { startedAt: number; changedSince: Set<
 // The default is a timer, which a hidden window holds back for up to a second.
 notifyManager.setScheduler(queueMicrotask)
 
+/** A query's key, which ends with the computer that is asked, unless that is this one. */
+export const keyFor = (computer: string | null, ...key: [MethodName, object, ...number[]]): unknown[] =>
+  computer === null ? key : [...key, computer]
+
 /** The page's one cache of the hub's answers. A query's key starts with its method and parameters. */
 export function createCache({ call, onChanged }: Pick<Connection, 'call' | 'onChanged'>): QueryClient {
   // The hub is on loopback, so it is there whatever the browser thinks of the network.
@@ -47,11 +51,13 @@ export function createCache({ call, onChanged }: Pick<Connection, 'call' | 'onCh
         refetchOnWindowFocus: false,
         async queryFn({ queryKey, pageParam, signal }) {
           const [method, params] = queryKey as [MethodName, object]
+          const computer = queryKey.slice(2).find((part) => typeof part === 'string')
           try {
             return await call(
               method,
               (pageParam ? { ...params, cursor: pageParam } : params) as Params<MethodName>,
               signal,
+              computer,
             )
           } catch (error) {
             // The banner tells of this. The query keeps what it had, and asks again once the hub is back.

@@ -20,6 +20,7 @@ export type Call = <Name extends MethodName>(
   method: Name,
   params: Params<Name>,
   signal?: AbortSignal,
+  computer?: string | null,
 ) => Promise<Result<Name>>
 
 export interface Connection {
@@ -88,11 +89,11 @@ export function createConnection(openSocket: () => WebSocket, locale?: string): 
     }
   }
 
-  const call: Call = (method, params, signal) =>
+  const call: Call = (method, params, signal, computer) =>
     pending.start(
       (id) => {
         if (state.getState().status !== 'live') throw new NotConnected()
-        send({ type: 'call', id, method, params })
+        send({ type: 'call', id, method, params, ...(computer && { computer }) })
       },
       { signal, onAbort: (id) => send({ type: 'cancel', id }) },
     ) as Promise<never>

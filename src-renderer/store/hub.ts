@@ -1,5 +1,6 @@
-import { createContext, use } from 'react'
+import { createContext, use, useCallback } from 'react'
 import { useStore } from 'zustand'
+import { useComputer, useUnreached } from './computer'
 import type { Call, Connection, ConnectionState } from './connection'
 
 export const HubContext = createContext<Connection | null>(null)
@@ -10,9 +11,19 @@ function useConnection(): Connection {
   return connection
 }
 
-export const useCall = (): Call => useConnection().call
+/** Calls the hub of the computer in question. */
+export function useCall(): Call {
+  const [{ call }, around] = [useConnection(), useComputer()]
+  return useCallback(
+    (method, params, signal, computer = around) => call(method, params, signal, computer),
+    [call, around],
+  )
+}
 
 export const useConnectionState = (): ConnectionState => useStore(useConnection().state)
 
 /** False while whatever is on the screen may be out of date. */
-export const useLive = (): boolean => useStore(useConnection().state, ({ status }) => status === 'live')
+export function useLive(): boolean {
+  const unreached = useUnreached()
+  return useStore(useConnection().state, ({ status }) => status === 'live') && !unreached
+}

@@ -1,11 +1,12 @@
-import { keepPreviousData, useInfiniteQuery, useQuery as useCachedQuery } from '@tanstack/react-query'
+import { keepPreviousData, useInfiniteQuery, useQueries, useQuery as useCachedQuery } from '@tanstack/react-query'
 import type { UseQueryResult } from '@tanstack/react-query'
 import { useEffect, useMemo, useState } from 'react'
 import type { Paged } from '#shared/api/history'
 import type { MethodName, Params, Result } from '#shared/api/methods'
-import { keptCurrent } from './cache'
+import { keptCurrent, keyFor } from './cache'
 import type { Pace } from './cache'
-import { useLive } from './hub'
+import { isReached, useComputer, useComputers, useIsMerged } from './computer'
+import { useConnectionState, useLive } from './hub'
 import { useVisible } from './visibility'
 
 interface QueryOptions extends Pace {
@@ -29,6 +30,7 @@ export interface PagedQuery<Row> extends Query<Row[]> {
   listKey: string
 }
 
+type MergedList = 'activity.sessions' | 'alerts.open' | 'checks.list' | 'devices.list' | 'requests.list'
 type PagedMethod = { [Name in MethodName]: Result<Name> extends Paged<unknown> ? Name : never }[MethodName]
 type Item<Name extends PagedMethod> = Result<Name>['items'][number]
 
@@ -36,10 +38,10 @@ type Item<Name extends PagedMethod> = Result<Name>['items'][number]
 const FEW_ROWS = 30
 
 /** A window that is made hidden still gets its first answers, so that it is never shown empty. */
-function useDemand({ enabled = true, paused = false, ...pace }: QueryOptions = {}) {
+function useDemand({ enabled = true, paused = false, ...pace }: QueryOptions = {}, isLive?: boolean) {
   const live = useLive()
   const visible = useVisible()
-  return { ...pace, enabled: enabled && live, resting: paused || !visible }
+  return { ...pace, enabled: enabled && (isLive ?? live), resting: paused || !visible }
 }
 
 /** The library forgets a refusal while it asks again, which would make the message blink. */
@@ -50,16 +52,44 @@ function useAnswer<Data>(result: Pick<UseQueryResult<Data>, 'data' | 'error' | '
   return { data: asking && error !== undefined ? undefined : result.data, error }
 }
 
+function useAsked(queryKey: unknown[], method: MethodName, options?: QueryOptions, isLive?: boolean): Query<unknown> {
+  const current = keptCurrent(method, useDemand(options, isLive))
+  return useAnswer(useCachedQuery<unknown>({ ...current, queryKey, placeholderData: keepPreviousData }))
+}
+
 /** The hub's answer, kept current while the page can be seen. */
 export function useQuery<Name extends MethodName>(
   method: Name,
   params: Params<Name>,
   options?: QueryOptions,
 ): Query<Result<Name>> {
-  const current = keptCurrent(method, useDemand(options))
-  return useAnswer(
-    useCachedQuery<unknown>({ ...current, queryKey: [method, params], placeholderData: keepPreviousData }),
-  ) as Query<Result<Name>>
+  return useAsked(keyFor(useComputer(), method, params), method, options) as Query<Result<Name>>
+}
+
+/** A list of every computer's rows or, on a page that is for one computer, of that one's. */
+export function useMerged<Name extends MergedList>(method: Name, options?: QueryOptions): Query<Result<Name>> {
+  const [computer, isMerged] = [useComputer(), useIsMerged()]
+  const queryKey = isMerged ? keyFor(null, method, { all: true }) : keyFor(computer, method, {})
+  // Our own hub has these lists, also of a computer that is lost.
+  return useAsked(queryKey, method, options, useConnectionState().status === 'live') as Query<Result<Name>>
+}
+
+/** On a page that takes in every computer, the answers of those others that can give one. None waits for another. */
+export function useOthers<Name extends MethodName>(
+  method: Name,
+  paramsFor: (computer: string) => Params<Name>,
+  pace?: Pace,
+): { computer: string; data: Result<Name> }[] {
+  const [computers, isMerged] = [useComputers(), useIsMerged()]
+  const asked = computers.filter((computer) => isMerged && isReached(computer) && computer.update === null)
+  const current = keptCurrent(method, useDemand(pace))
+  const answers = useQueries({
+    queries: asked.map(({ id }) => ({ ...current, queryKey: keyFor(id, method, paramsFor(id)) })),
+  })
+  return asked.flatMap(({ id }, index) => {
+    const data = answers[index]?.data as Result<Name> | undefined
+    return data === undefined ? [] : { computer: id, data }
+  })
 }
 
 /** A list that is newest first and comes in pages. */
@@ -69,7 +99,7 @@ export function usePaged<Name extends PagedMethod>(
   pace?: Pace,
 ): PagedQuery<Item<Name>> {
   const [restarts, setRestarts] = useState(0)
-  const queryKey = [method, params, restarts]
+  const queryKey = keyFor(useComputer(), method, params, restarts)
   const demand = useDemand(pace)
   const { enabled, refetchInterval } = keptCurrent(method, demand)
   const holdsStill = (list?: { pages: unknown[] }) => !!list && list.pages.length > 1

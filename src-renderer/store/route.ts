@@ -8,9 +8,13 @@ export function onHashChange(listener: () => void): () => void {
   return () => removeEventListener('hashchange', listener)
 }
 
-/** The address of a page, for a plain link: `hrefOf('sessions', { session: id })`. */
-export const hrefOf = (page: Page, params: Record<string, string> = {}) =>
-  `#${new URLSearchParams({ page, ...params })}`
+/** The address of a page on a computer. With none, the page takes in all of them, or else is for this one. */
+export const hrefOn = (computer: string | null | undefined, page: Page, params: Record<string, string> = {}) =>
+  `#${new URLSearchParams({ page, ...params, ...(computer && { computer }) })}`
+
+/** The address of a page on the computer that is shown, for a plain link: `hrefOf('sessions', { session: id })`. */
+export const hrefOf = (page: Page, params?: Record<string, string>) =>
+  hrefOn(readFragment().get('computer'), page, params)
 
 /** Changes values in the fragment, and removes those that are null. */
 export function setRouteParams(params: Record<string, string | null>): void {

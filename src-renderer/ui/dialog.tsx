@@ -1,8 +1,9 @@
-import { X } from 'lucide-react'
+import { Server, X } from 'lucide-react'
 import { useId, useLayoutEffect, useRef, useState } from 'react'
 import type { KeyboardEvent, ReactNode } from 'react'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { editMessages } from '#shared/messages/edit'
+import { useComputer } from '../store/computer'
 import { useMessages } from '../store/language'
 import { Button, IconButton } from './button'
 
@@ -24,6 +25,7 @@ interface DialogProps {
 /** Open for as long as it is rendered. */
 export function Dialog({ title, size = 'medium', onClose, onSubmit, isChanged, footer, above, children }: DialogProps) {
   const m = useMessages(kitMessages)
+  const computer = useComputer()
   const titleId = useId()
   const ref = useRef<HTMLDialogElement>(null)
   useLayoutEffect(() => {
@@ -67,6 +69,12 @@ export function Dialog({ title, size = 'medium', onClose, onSubmit, isChanged, f
       >
         <h2 id={titleId} className="dialog-title">
           {title}
+          {computer !== null && (
+            <span className="computer-label">
+              <Server aria-hidden />
+              <span className="truncate">{computer}</span>
+            </span>
+          )}
         </h2>
         <div className="dialog-body">{children}</div>
         {footer && <div className="dialog-footer">{footer}</div>}

@@ -2,8 +2,10 @@ import { Check, Copy } from 'lucide-react'
 import type { LucideIcon } from 'lucide-react'
 import { useState } from 'react'
 import type { ReactNode } from 'react'
+import { computersPageMessages } from '#shared/messages/computers-page'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { useTask } from '../store/action'
+import { useUnreached } from '../store/computer'
 import { useMessages } from '../store/language'
 import type { Query } from '../store/query'
 import { IconButton } from './button'
@@ -55,7 +57,9 @@ export function Notice({ tone, title, action, children }: NoticeProps) {
 }
 
 export function Loading() {
-  return <output className="loading">{useMessages(kitMessages).loading}</output>
+  const [{ loading }, { notLoaded }] = [useMessages(kitMessages), useMessages(computersPageMessages)]
+  const unreached = useUnreached()
+  return <output className="loading">{unreached ? notLoaded(unreached.id) : loading}</output>
 }
 
 /** Shows a query's error, or that it is still loading, and gives its data to `children`. */

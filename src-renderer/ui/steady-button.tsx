@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from 'react'
+import { useUnreached } from '../store/computer'
 import { Button, IconButton } from './button'
 import type { ButtonProps } from './button'
 import { onRowsShifted } from './held-rows'
@@ -22,6 +23,7 @@ export function SteadyButton({ label, iconOnly, icon, onClick, children, ...rest
   const [moves, setMoves] = useState(0)
   const [settled, setSettled] = useState<string>()
   const standing = `${moves} ${label}`
+  const unreached = useUnreached()
   const isReady = settled === standing
 
   useEffect(() => {
@@ -44,6 +46,7 @@ export function SteadyButton({ label, iconOnly, icon, onClick, children, ...rest
   const props: ButtonProps = {
     ...rest,
     ref,
+    disabled: rest.disabled || unreached !== undefined,
     'aria-disabled': !isReady || undefined,
     onClick: (event) => (isReady ? onClick?.(event) : event.preventDefault()),
     onPointerEnter: ({ nativeEvent }) => isStill(nativeEvent) && setMoves(moves + 1),

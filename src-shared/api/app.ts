@@ -104,7 +104,12 @@ export const appApi = {
     'user',
     z.object({
       page: z.optional(z.enum(PAGES)),
-      params: z.optional(z.partialRecord(z.enum(['session', 'request']), z.string().check(z.maxLength(200)))),
+      params: z.optional(
+        z.partialRecord(
+          z.enum(['session', 'request', 'check', 'checkOn', 'section', 'computer']),
+          z.string().check(z.maxLength(200)),
+        ),
+      ),
     }),
   ),
   'app.rememberPlace': method()('user', z.object({ place: z.string().check(z.maxLength(MAX_PLACE_CHARS)) })),
