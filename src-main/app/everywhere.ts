@@ -5,7 +5,6 @@ import type { HaltResult } from '#shared/api/devices'
 import type { Caller, Handlers } from '#shared/api/method'
 import type { Api, MethodName, Result } from '#shared/api/methods'
 import type { CheckStatus } from '#shared/checks/status'
-import { labelled } from '#shared/computer-ids'
 import { messageOf } from '#shared/errors'
 import { computerMessages } from '#shared/messages/computers'
 import type { Language } from '#shared/messages/define'
@@ -96,8 +95,7 @@ function haltOthers(computers: Computers, caller: Caller): Promise<HaltResult[]>
     const devices = computers.rows('devices', caller.language, computer)
     if (isConnected && devices.length === 0) return []
     try {
-      const results = (await computers.call(computer, 'devices.halt', {}, caller)) as HaltResult[]
-      return results.map((result) => ({ ...result, text: labelled(result.text, result) }))
+      return (await computers.call(computer, 'devices.halt', {}, caller)) as HaltResult[]
     } catch (error) {
       return [{ id: computer, computer, outcome: 'notStopped', text: messageOf(error) }]
     }

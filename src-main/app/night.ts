@@ -34,6 +34,7 @@ export async function reviewNight(
       channels,
       heartbeat,
       alerts: alerts.open(language),
+      computers: services.computers.list(language),
       power,
       brokenStops,
     },

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander'
 import { cliMessages } from '#shared/messages/cli'
 import { helpMessages } from '#shared/messages/cli-help'
+import { serviceMessages } from '#shared/messages/service'
 import { stopMessages } from '#shared/messages/stops'
 import { reportMessages } from '#shared/messages/report'
 import { requestCliMessages } from '#shared/messages/requests-cli'
@@ -101,6 +102,18 @@ export function createProgram(context: CliContext): Command {
     .argument('[interlock]', help.interlock)
     .option('--by-hand', help.byHand)
     .action(async (id, options) => (await import('./commands/halt')).halt(context, id, options))
+
+  const serving = serviceMessages[context.language].help
+  command('relay', serving.relay).action(async () => (await import('./commands/relay')).relay(context))
+  const service = command('service', serving.service)
+  service
+    .command('install')
+    .description(serving.install)
+    .action(async () => (await import('./commands/service')).installService(context))
+  service
+    .command('remove')
+    .description(serving.remove)
+    .action(async () => (await import('./commands/service')).removeService(context))
 
   const plugin = command('plugin', t.plugin)
   plugin

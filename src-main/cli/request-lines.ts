@@ -2,6 +2,7 @@ import type { QuestionView, RequestView } from '#shared/api/requests'
 import { formatAgo, formatElapsed } from '#shared/format'
 import type { Language } from '#shared/messages/define'
 import { requestCliMessages } from '#shared/messages/requests-cli'
+import { shownId } from './computer-lines'
 
 /** The bar keeps the agent's text from passing for one of Belfry's lines. */
 const quoted = (text: string) => text.split('\n').map((line) => `| ${line.replaceAll('\t', '    ')}`.trimEnd())
@@ -14,7 +15,10 @@ function questionLines({ text, options, multiple }: QuestionView, language: Lang
   ]
 }
 
-export function commandFor({ id, kind, options, questions }: RequestView): string {
+export function commandFor(request: RequestView): string {
+  const { kind, options, questions, lost } = request
+  const id = shownId(request)
+  if (lost) return ''
   if (kind === 'question') return `belfry answer ${id}${' "…"'.repeat(questions.length)}`
   return options.map((action) => `belfry ${action} ${id}`).join('   ')
 }
@@ -22,7 +26,7 @@ export function commandFor({ id, kind, options, questions }: RequestView): strin
 /** A request in full, as it must be seen before it is allowed. An open one ends with the way to answer it. */
 export function requestLines(request: RequestView, language: Language): string[] {
   const t = requestCliMessages[language]
-  const { id, kind, tool, reason, grants, expiresAt, cannotAllow } = request
+  const { kind, tool, reason, grants, expiresAt, cannotAllow } = request
   const whileOpen = [
     expiresAt !== null && t.expires(formatElapsed(Math.max(0, expiresAt - Date.now()), language)),
     cannotAllow,
@@ -35,7 +39,7 @@ export function requestLines(request: RequestView, language: Language): string[]
     grants && t.grants(grants),
     ...(request.ending ? [] : whileOpen),
   ]
-  const heading = [id, t.kinds[kind], tool, formatAgo(Date.now() - request.since, language)]
+  const heading = [shownId(request), t.kinds[kind], tool, formatAgo(Date.now() - request.since, language)]
   return [
     [...heading, request.sessionTitle ?? request.session].join('  '),
     ...details.flatMap((line) => (line ? `  ${line}` : [])),

@@ -6,6 +6,7 @@ import { progressMessages } from '#shared/messages/progress'
 import { describeState } from '#shared/messages/session-state'
 import { callLabel, delegateLabel, endingCause, endingLabel, gistOf, todoLine } from '#shared/progress-text'
 import { isActive } from '#shared/session-state'
+import { shownId } from './computer-lines'
 import { alignColumns } from './terminal'
 
 const MESSAGE_CHARS = 240
@@ -45,7 +46,7 @@ function detailsOf(session: SessionView, language: Language, now: number): strin
 
 /** A row for each session, with how its work is going beneath it. */
 export function sessionLines(sessions: SessionView[], language: Language, now = Date.now()): string[] {
-  const rows = alignColumns(sessions.map((one) => [one.id, stateOf(one, language), one.cwd, one.title ?? '']))
+  const rows = alignColumns(sessions.map((one) => [shownId(one), stateOf(one, language), one.cwd, one.title ?? '']))
   return sessions.flatMap((session, index) => [
     rows[index]!,
     ...detailsOf(session, language, now).map((line) => `  ${line}`),

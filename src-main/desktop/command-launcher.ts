@@ -14,6 +14,15 @@ export function commandWords(argv = process.argv): string[] | undefined {
 }
 
 /** A command shows no page, so on Linux it needs neither a display nor the sandbox, which some systems refuse it. */
+export const LINUX_COMMAND_SWITCHES = [
+  '--no-sandbox',
+  '--no-zygote',
+  '--ozone-platform=headless',
+  '--log-level=3',
+  FLAG,
+  '--',
+]
+
 export function launcherOf(program: string, platform: NodeJS.Platform): string {
   if (platform === 'win32') {
     // cmd reads a batch file in the console's code page, so a folder with a user's name in it is named by its variable.
@@ -27,8 +36,8 @@ export function launcherOf(program: string, platform: NodeJS.Platform): string {
       '\r\n',
     )
   }
-  const switches = platform === 'linux' ? '--no-sandbox --no-zygote --ozone-platform=headless --log-level=3 ' : ''
-  return `#!/bin/sh\n# ${MARK}\nexec ${shellWord(program)} ${switches}${FLAG} -- "$@"\n`
+  const switches = platform === 'linux' ? LINUX_COMMAND_SWITCHES : [FLAG, '--']
+  return `#!/bin/sh\n# ${MARK}\nexec ${shellWord(program)} ${switches.join(' ')} "$@"\n`
 }
 
 /** Windows has this folder on every user's PATH, and most Linux systems the other. */

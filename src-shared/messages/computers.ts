@@ -4,6 +4,8 @@ export const computerMessages = defineMessages(
   {
     connecting: (id: string) => `Connecting to ${id}`,
     lost: (id: string) => `Contact with ${id} is lost`,
+    lostBecause: (id: string, why: string) => `Contact with ${id} is lost. ${why}`,
+    choose: (ids: string) => `Several computers have one of that name. Name one of these: ${ids}`,
     off: (id: string) => `${id} is switched off in the settings`,
     connected: (id: string) => `${id} is connected`,
     lostAdvice: 'If its Belfry is running, it goes on alone. This one keeps trying to connect.',
@@ -66,6 +68,8 @@ export const computerMessages = defineMessages(
   {
     connecting: (id) => `正在连接 ${id}`,
     lost: (id) => `与 ${id} 失去联系`,
+    lostBecause: (id, why) => `与 ${id} 失去联系。${why}`,
+    choose: (ids) => `有多台电脑上存在同名项，请指定其中之一：${ids}`,
     off: (id) => `${id} 已在设置中停用`,
     connected: (id) => `${id} 已连接`,
     lostAdvice: '只要那里的 Belfry 还在运行，它就会独自继续工作。本机会不断尝试重新连接。',

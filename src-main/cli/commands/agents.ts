@@ -1,13 +1,15 @@
 import type { SessionView } from '#shared/api/activity'
 import type { AgentAction } from '#shared/api/agents'
-import { sessionsMatching } from '#shared/find-session'
+import { labelled } from '#shared/computer-ids'
 import { cliMessages } from '#shared/messages/cli'
+import { computerMessages } from '#shared/messages/computers'
 import { stopMessages } from '#shared/messages/stops'
 import { printable } from '#shared/printable'
 import { isActive, isBusy, isPaused } from '#shared/session-state'
 import { connectToHub } from '../../hub/client'
 import { CliError } from '../cli-context'
 import type { CliContext } from '../cli-context'
+import { sessionsNamed, shownId } from '../computer-lines'
 import { printHaltResults } from '../halt-results'
 import { alignColumns, printError, printLines } from '../terminal'
 
@@ -31,14 +33,19 @@ export async function commandAgents(
   const hub = await connectToHub(context)
   const status = await hub.read('app.status', {})
   const live = status.sessions.filter((s) => s.status !== 'ended' && s.status !== 'lost')
-  const targets = part ? sessionsMatching(live, part) : likelyTargets(live, action, all)
+  const targets = part ? sessionsNamed(live, part) : likelyTargets(live, action, all)
+  // Any of a lost computer's agents may be running.
+  const unreached =
+    all && !part ? (status.computers?.filter(({ state }) => state === 'lost' || state === 'connecting') ?? []) : []
+  for (const { id } of unreached) printError(computerMessages[context.language].notSent(id))
+  if (unreached.length > 0) process.exitCode = 1
   if (targets.length === 0 && action === 'stop') {
     const used = status.devices?.filter(({ state, hasStop }) => hasStop && state !== 'idle') ?? []
-    for (const { id } of used) printError(stopMessages[context.language].useHalt(id))
+    for (const device of used) printError(stopMessages[context.language].useHalt(shownId(device)))
   }
   if (targets.length === 0) throw new CliError(part ? t.noSuchSession(part) : t.noAgent)
   if (targets.length > 1 && !all) {
-    const choices = alignColumns(targets.map((s) => [`  ${s.id}`, t.sessionStates[s.status], s.title ?? s.cwd]))
+    const choices = alignColumns(targets.map((s) => [`  ${shownId(s)}`, t.sessionStates[s.status], s.title ?? s.cwd]))
     throw new CliError([t.chooseSession, ...choices.map(printable)].join('\n'))
   }
 
@@ -47,12 +54,13 @@ export async function commandAgents(
     targets.map(async (session) => {
       const since = Date.now()
       try {
-        await hub.call('agents.command', { action, session: session.id })
-        printLines([`${t.commanded[action]}: ${session.title ?? session.id}`])
+        await hub.call('agents.command', { action, session: session.id }, session.computer)
+        printLines([`${t.commanded[action]}: ${labelled(session.title ?? session.id, session)}`])
       } finally {
         // A device is stopped even when DSH does not answer.
+        const ask: typeof hub.call = session.computer ? hub.call : hub.read
         if (action === 'stop' && status.devices)
-          printHaltResults(await hub.read('devices.afterStop', { session: session.id, since }))
+          printHaltResults(await ask('devices.afterStop', { session: session.id, since }, session.computer))
       }
     }),
   )

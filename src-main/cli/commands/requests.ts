@@ -1,5 +1,4 @@
 import type { Answer, QuestionView, RequestView } from '#shared/api/requests'
-import { sessionsMatching } from '#shared/find-session'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
 import { requestMessages } from '#shared/messages/requests'
@@ -7,6 +6,7 @@ import { requestCliMessages } from '#shared/messages/requests-cli'
 import { connectToHub } from '../../hub/client'
 import { CliError } from '../cli-context'
 import type { CliContext } from '../cli-context'
+import { sessionsNamed, shownId } from '../computer-lines'
 import { commandFor, requestLines } from '../request-lines'
 import { alignColumns, printLines } from '../terminal'
 
@@ -14,8 +14,8 @@ import { alignColumns, printLines } from '../terminal'
 export function pickRequest(all: RequestView[], idStart: string | undefined, language: Language): RequestView {
   const t = requestCliMessages[language]
   // An empty id is a script's unset variable, and names nothing.
-  const [request, ...others] = all.filter(({ id, ending }) =>
-    idStart === undefined ? !ending : idStart !== '' && id.startsWith(idStart),
+  const [request, ...others] = all.filter((one) =>
+    idStart === undefined ? !one.ending : idStart !== '' && shownId(one).startsWith(idStart),
   )
   if (!request) throw new CliError(idStart === undefined ? t.noRequest : t.noSuchRequest(idStart))
   if (others.length === 0) return request
@@ -40,8 +40,12 @@ export function readChoice({ id, options, multiple }: QuestionView, typed: strin
 
 async function send(context: CliContext, idStart: string | undefined, answerTo: (request: RequestView) => Answer) {
   const hub = await connectToHub(context)
-  const request = pickRequest(await hub.read('requests.list', {}), idStart, context.language)
-  const ended = await hub.call('requests.answer', { id: request.id, answer: answerTo(request), via: 'terminal' })
+  const request = pickRequest(await hub.read('requests.list', { all: true }), idStart, context.language)
+  const ended = await hub.call(
+    'requests.answer',
+    { id: request.id, answer: answerTo(request), via: 'terminal' },
+    request.computer,
+  )
   printLines([ended.ending?.text ?? '', ...requestLines(ended, context.language)])
 }
 
@@ -55,7 +59,7 @@ export function answer(context: CliContext, words: string[]): Promise<void> {
   return send(context, idStart, (request) => {
     const { id, kind, questions } = request
     if (kind === 'approval') throw new CliError(requestMessages[language].isApproval)
-    if (texts.length !== questions.length || texts[0] === id) {
+    if (texts.length !== questions.length || [id, shownId(request)].includes(texts[0]!)) {
       throw new CliError(requestCliMessages[language].answersNeeded(questions.length, commandFor(request)))
     }
     return { kind: 'answer', answers: questions.map((question, index) => readChoice(question, texts[index]!)) }
@@ -68,16 +72,16 @@ export async function tell(context: CliContext, words: string[]): Promise<void> 
   if (rest.length > 0) throw new CliError(t.quoteMessage)
   const hub = await connectToHub(context)
   const { sessions } = await hub.read('app.status', {})
-  if (sessions.some(({ id }) => id === text)) throw new CliError(t.quoteMessage)
+  if (sessions.some((one) => [one.id, shownId(one)].includes(text))) throw new CliError(t.quoteMessage)
   const live = sessions.filter(({ status, subagent }) => status !== 'ended' && status !== 'lost' && !subagent)
-  const named = (among: typeof sessions) => sessionsMatching(among, part ?? '')
+  const named = (among: typeof sessions) => sessionsNamed(among, part ?? '')
   // The hub says why one that has ended, or a subagent, cannot be told.
   const fitting = part === undefined ? live : named(named(live).length > 0 ? live : sessions)
   const [session] = fitting
   if (!session) throw new CliError(part === undefined ? t.noSession : cli.noSuchSession(part))
   if (fitting.length > 1) {
-    const rows = fitting.map(({ id, status, title, cwd }) => [`  ${id}`, cli.sessionStates[status], title ?? cwd])
+    const rows = fitting.map((one) => [`  ${shownId(one)}`, cli.sessionStates[one.status], one.title ?? one.cwd])
     throw new CliError([t.chooseSession, ...alignColumns(rows)].join('\n'))
   }
-  printLines([(await hub.call('agents.tell', { session: session.id, text, via: 'terminal' })).text])
+  printLines([(await hub.call('agents.tell', { session: session.id, text, via: 'terminal' }, session.computer)).text])
 }

@@ -10,6 +10,7 @@ import { OUTCOMES } from '#shared/outcome'
 import { isBusy } from '#shared/session-state'
 import { connectToHub } from '../../hub/client'
 import type { CliContext } from '../cli-context'
+import { computerLines, shownId } from '../computer-lines'
 import { requestLines } from '../request-lines'
 import { sessionLines } from '../session-lines'
 import { alignColumns, printJson, printLines, section } from '../terminal'
@@ -21,7 +22,7 @@ const isoTime = (time: number | null) => (time === null ? null : new Date(time).
 function toJson(report: StatusReport) {
   return {
     ...report,
-    requests: report.requests.map((request) => ({ ...request, computer: null })),
+    requests: report.requests.map((request) => ({ computer: null, ...request })),
     checks: report.checks.map((check) => ({ ...check, observedAt: isoTime(check.observedAt) })),
     // With the control loop off, or before a session's first call, there is no gear to name.
     sessions: report.sessions.map((s) => ({ ...s, control: s.control ?? { gear: null, pHat: null, stuck: false } })),
@@ -33,11 +34,12 @@ const age = (time: number | null, language: Language) => (time === null ? '' : f
 
 function deviceLines({ devices = [] }: StatusReport, language: Language): string[] {
   const t = stopMessages[language]
-  const rows = devices.map(({ id, state, hasStop, lastStop }) => {
+  const rows = devices.map((device) => {
+    const { state, hasStop, lastStop } = device
     // It may have moved since, if it is in use again.
     const stoppedAt = state === 'idle' && lastStop?.stoppedAt
     const stopped = stoppedAt ? t.lastStopped(age(stoppedAt, language)) : (lastStop?.error ?? '')
-    return [id, t.states[state], hasStop ? stopped : t.hasNoStop]
+    return [shownId(device), t.states[state], hasStop ? stopped : t.hasNoStop]
   })
   return section(t.heading, alignColumns(rows))
 }
@@ -71,13 +73,21 @@ export function statusLines(report: StatusReport, language: Language): string[] 
     ),
     ...section(
       t.headings.alerts,
-      alignColumns(report.alerts.map((a) => [a.id, t.severities[a.severity], age(a.raisedAt, language), a.title])),
+      alignColumns(
+        report.alerts.map((a) => [shownId(a), t.severities[a.severity], age(a.raisedAt, language), a.title]),
+      ),
     ),
+    ...computerLines(report.computers ?? [], language),
     ...section(t.headings.problems, [...report.problems, ...report.cautions]),
     ...section(
       t.headings.checks,
       alignColumns(
-        report.checks.map((c) => [c.id, t.checkStates[c.state], age(c.observedAt, language), c.reasons.join('; ')]),
+        report.checks.map((c) => [
+          shownId(c),
+          t.checkStates[c.state],
+          age(c.observedAt, language),
+          c.reasons.join('; '),
+        ]),
       ),
     ),
     ...deviceLines(report, language),

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini'
+import type { HaltResult } from '#shared/api/devices'
 import type { Caller } from '#shared/api/method'
 import type { MethodName } from '#shared/api/methods'
+import { labelled } from '#shared/computer-ids'
 import { valueAt } from '#shared/input/json-path'
 import { computerMessages } from '#shared/messages/computers'
 import { isRecord } from '#shared/records'
@@ -44,5 +46,11 @@ export async function forward(link: Link, method: MethodName, params: unknown, {
   if (!parsed.success) throw new Error(t.notConfirmed(row.id))
   const located = (item: unknown) => (isRecord(item) && 'id' in item ? { ...item, computer: row.id } : item)
   const result = mirror.clock.toHere(parsed.data)
+  if (method === 'devices.halt' || method === 'devices.afterStop')
+    return (result as HaltResult[]).map((one) => ({
+      ...one,
+      computer: row.id,
+      text: labelled(one.text, { computer: row.id }),
+    }))
   return Array.isArray(result) ? result.map(located) : located(result)
 }

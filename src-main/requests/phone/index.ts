@@ -1,16 +1,17 @@
 import type { Handlers } from '#shared/api/method'
-import type { MethodName, Topic } from '#shared/api/methods'
+import type { Topic } from '#shared/api/methods'
 import type { phoneApi } from '#shared/api/phone'
 import { isTwoWay } from '#shared/config/channels'
 import { callGuarded } from '#shared/signal'
 import type { Subscribe } from '#shared/signal'
 import type { Attempt, Channels } from '../../channels'
 import type { CoreContext } from '../../kernel/context'
+import { asOneComputer } from './as-one'
+import type { CallAnywhere } from './as-one'
 import type { Exchange } from './exchange'
-import type { Call } from './situation'
 
 export interface Hub {
-  callAsUser(method: MethodName, params: unknown): Promise<unknown>
+  callAsUser: CallAnywhere
   onChanges: Subscribe<Topic[]>
 }
 
@@ -25,7 +26,7 @@ export function startPhone(context: CoreContext, channels: Channels) {
 
   async function open(): Promise<Exchange> {
     const [{ openExchange }, { callAsUser, onChanges }] = await Promise.all([import('./exchange'), hub])
-    const exchange = openExchange(context, channels, callAsUser as Call)
+    const exchange = openExchange(context, channels, asOneComputer(callAsUser))
     onChanges((topics) => topics.includes('requests') && exchange.sync())
     return exchange
   }

@@ -1,5 +1,6 @@
 import type { SessionView } from '#shared/api/activity'
 import type { RequestView } from '#shared/api/requests'
+import { labelled as located, splitId } from '#shared/computer-ids'
 import { alertMessages } from '#shared/messages/alerts'
 import { cliMessages } from '#shared/messages/cli'
 import { phoneMessages } from '#shared/messages/phone'
@@ -33,7 +34,8 @@ const liveSessions = ({ sessions }: Scene) =>
     .filter((session) => !session.subagent && isLive(session))
     .sort((a, b) => Number(isActive(b)) - Number(isActive(a)) || b.lastActiveAt - a.lastActiveAt)
 
-const nameOf = ({ cwd, title }: SessionView, scene: Scene) => present(projectOf(cwd, scene), title).join(' · ')
+const nameOf = (session: SessionView, scene: Scene) =>
+  located(present(projectOf(session.cwd, scene), session.title).join(' · '), session)
 
 function lineOf(session: SessionView, scene: Scene): string {
   const { language } = scene
@@ -61,7 +63,10 @@ export function layOutAlert({ words, alerts, session }: Extract<Subject, { kind:
   const lines = present(scene.note, ...words.lines)
   if (words.event === 'test') return { words: { ...words, lines }, rows: [[offer(labels.ping, { do: 'ping' })]] }
   // When a check fails and one agent is at work, that is the one to stop.
-  const working = liveSessions(scene).filter(isActive)
+  const places = alerts.map((id) => splitId(id).computer ?? null)
+  const working = liveSessions(scene).filter(
+    (one) => isActive(one) && (places.length === 0 || places.includes(one.computer ?? null)),
+  )
   const named = about(topSession(scene, session), scene)
   const buttons = session === null && working.length === 1 ? sessionButtons(working[0], scene) : named.buttons
   const resuming = resumeButtons(alerts, scene)
@@ -85,7 +90,7 @@ export function layOutSession(id: string, scene: Scene): Layout {
   const session = topSession(scene, id)
   const { reply, hint, buttons } = about(session, scene)
   const title = session ? lineOf(session, scene) : t.labelled(id, cliMessages[scene.language].sessionStates.ended)
-  const place = [t.computer(scene.computer), session && t.project(session.cwd)]
+  const place = [t.computer(session?.computer ?? scene.computer), session && t.project(session.cwd)]
   const lines = present(scene.note, ...place, hint, ...lastMessageOf(session, scene))
   return { words: { event: 'raised', severity: 'info', title, lines }, rows: [buttons], reply }
 }

@@ -61,7 +61,7 @@ export function sessionButtons(session: SessionView | undefined, { language }: S
   ]
 }
 
-export const mayBeMoving = ({ state }: DeviceView): boolean => state !== 'idle'
+export const mayBeMoving = ({ state }: DeviceView): boolean => state !== 'idle' && state !== 'unknown'
 
 export function deviceButtons(devices: DeviceView[], { language, exposure }: Scene): Offer[][] {
   const { buttons } = phoneMessages[language]

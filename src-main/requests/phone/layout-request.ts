@@ -1,4 +1,5 @@
 import type { RequestView } from '#shared/api/requests'
+import { labelled } from '#shared/computer-ids'
 import { alertMessages } from '#shared/messages/alerts'
 import type { Language } from '#shared/messages/define'
 import { phoneMessages } from '#shared/messages/phone'
@@ -23,13 +24,13 @@ import type { Situation } from './situation'
 type RequestSubject = Extract<Subject, { kind: 'request' }>
 
 export const requestSubject = (
-  { id, kind, folder }: RequestView,
+  { id, kind, folder, computer }: RequestView,
   situation: Situation,
   language: Language,
 ): RequestSubject => ({
   kind: 'request',
   id,
-  title: alertMessages[language].titles[kind](projectOf(folder, situation)),
+  title: labelled(alertMessages[language].titles[kind](projectOf(folder, situation)), { computer }),
   alert: situation.alerts.find(({ request }) => request === id)?.id,
 })
 
@@ -38,7 +39,7 @@ function factsOf(request: RequestView, { language, computer }: Scene): string[] 
   const [t, alerts] = [phoneMessages[language], alertMessages[language]]
   const { sessionTitle, folder, reason, grants, expiresAt, ending } = request
   return present(
-    alerts.computer(computer),
+    alerts.computer(request.computer ?? computer),
     sessionTitle && alerts.session(sessionTitle),
     t.folder(folder),
     grants && !ending && t.grants(grants),
@@ -112,7 +113,7 @@ export function layOutRequest(
   // A late answer to a question must not pass for a new task.
   const followUp = request.kind === 'approval' && isLive(session) ? { session: session.id } : undefined
   if (request.ending) {
-    const title = t.requestOver(projectOf(request.folder, scene), request.ending.text)
+    const title = labelled(t.requestOver(projectOf(request.folder, scene), request.ending.text), request)
     const lines = [...factsOf(request, scene), ...quoted(request.text)]
     const recovered = ['allowed', 'answered'].includes(request.ending.outcome)
     return { words: { ...over, recovered, title, lines }, rows: [], reply: followUp }

@@ -1,4 +1,5 @@
 import type { AlertView, ChannelView, Delivery } from '#shared/api/alerts'
+import type { ComputerView } from '#shared/api/computers'
 import type { CheckStatus } from '#shared/checks/status'
 import type { Settings } from '#shared/config/settings'
 
@@ -17,6 +18,7 @@ export interface Evening {
     alerts: Pick<AlertView, 'title' | 'muted' | 'snoozedUntil'>[]
     /** Why a device's stop action would fail. */
     brokenStops: Map<string, string>
+    computers?: ComputerView[]
     /** Absent with no desktop. */
     power?: Power
   }

@@ -1,5 +1,6 @@
 import type { Finding } from '#shared/api/setup'
 import type { Language } from '#shared/messages/define'
+import { aboutComputers } from './computers'
 import type { Evening } from './evening'
 import { aboutChannels, aboutHeartbeat, aboutSilences, aboutSleep } from './reaching'
 import { aboutChecks, aboutInterlocks } from './watching'
@@ -8,6 +9,7 @@ import { aboutChecks, aboutInterlocks } from './watching'
 export const nightFindings = (evening: Evening, language: Language): Finding[] => [
   ...aboutChecks(evening, language),
   ...aboutInterlocks(evening, language),
+  ...aboutComputers(evening, language),
   ...aboutChannels(evening, language),
   ...aboutSilences(evening, language),
   aboutSleep(evening, language),
