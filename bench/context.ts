@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process'
-import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { runProcess } from '#shared/node/subprocess'
@@ -8,35 +7,13 @@ import type { Scratch } from '../e2e/support/scratch'
 import { createProbes } from '../src-plugin/context/probe'
 import { startOnFakeHost } from '../src-plugin/context/testing/services'
 import { reading } from '../src-plugin/context/testing/situations'
+import { createRepository } from './support/repository'
 import { summarize, timeEach } from './support/stats'
 import { printResults } from './support/table'
 import type { Result } from './support/table'
 
 const STEPS_IN_AN_HOUR = 360
 const PROBE_ROUNDS = 60
-
-async function git(scratch: Scratch, cwd: string, ...args: string[]) {
-  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0']
-  const { exitCode, stderr } = await runProcess(['git', ...identity, ...args], { cwd, env: scratch.env })
-  if (exitCode !== 0) throw new Error(`git ${args[0]} failed: ${stderr}`)
-}
-
-async function createRepository(scratch: Scratch, name: string, files: number): Promise<string> {
-  const top = join(scratch.dir, name)
-  for (let index = 1; index < files; index++) {
-    const folder = join(top, 'src', `part-${index % 200}`)
-    mkdirSync(folder, { recursive: true })
-    writeFileSync(join(folder, `file-${index}.ts`), `export const value = ${index}\n`)
-  }
-  writeFileSync(join(top, 'package.json'), '{}')
-  for (const args of [
-    ['init', '-q'],
-    ['add', '-A'],
-    ['commit', '-qm', 'first'],
-  ])
-    await git(scratch, top, ...args)
-  return top
-}
 
 /** A session that has had its first report, and whatever of the probe came too late for it. */
 async function openSession(scratch: Scratch, folder: string, readings: object[], settings = {}) {
@@ -84,7 +61,7 @@ async function warmStep(scratch: Scratch, folder: string, checks: number): Promi
 
 /** Git waits for ever on an index that is a FIFO. */
 async function stepWithHungProbe(scratch: Scratch): Promise<Result> {
-  const folder = await createRepository(scratch, 'hung', 2)
+  const folder = await createRepository(scratch, join(scratch.dir, 'hung'), 2)
   const session = await openSession(scratch, folder, [])
   await runProcess(['sh', '-c', 'rm .git/index && mkfifo .git/index'], { cwd: folder })
   const { max } = await timeEach(() => session.finishCall('bash').then(session.step), 10, 0)
@@ -115,8 +92,8 @@ async function repeatProbe(scratch: Scratch, folder: string): Promise<Result> {
 }
 
 await withScratch(async (scratch) => {
-  const large = await createRepository(scratch, 'large', 10_000)
-  const small = await createRepository(scratch, 'small', 50)
+  const large = await createRepository(scratch, join(scratch.dir, 'large'), 10_000)
+  const small = await createRepository(scratch, join(scratch.dir, 'small'), 50)
   printResults([
     await healthyHour(scratch, small, 'en'),
     await healthyHour(scratch, small, 'zh-CN'),

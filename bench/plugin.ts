@@ -1,4 +1,4 @@
-// What the plugin costs DSH. `npm run bench -- plugin [cost|rules|start|exit|heap] [CALLS]` runs one part.
+// What the plugin costs DSH. `npm run bench -- plugin [steps|cost|rules|start|exit|heap] [COUNT]` runs one part.
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -9,6 +9,7 @@ import { withScratch } from '../e2e/support/scratch'
 import { waitFor } from '../e2e/support/wait'
 import { pluginDir, root } from '../scripts/support/paths'
 import { measureExit } from './plugin/exit'
+import { measureSteps } from './plugin/steps'
 import { summarize } from './support/stats'
 import { printResults, type Result } from './support/table'
 
@@ -41,6 +42,7 @@ await withScratch(async (scratch) => {
   }
 
   const parts: Record<string, () => Promise<Result[]>> = {
+    steps: () => measureSteps(size ? Number(size) : undefined),
     async cost() {
       const cost = await measure('cost', 2500)
       const baseline = { name: 'bare small call', value: cost.small.bare }
@@ -96,6 +98,7 @@ await withScratch(async (scratch) => {
 
   const stored = async () => (await belfry.status()).activity.calls
   await waitFor(`the app to store ${observed} calls`, async () => (await stored()) >= observed)
-  results.push({ name: 'Calls stored', value: await stored(), baseline: { name: 'made', value: observed } })
+  if (observed > 0)
+    results.push({ name: 'Calls stored', value: await stored(), baseline: { name: 'made', value: observed } })
   printResults(results)
 })

@@ -25,10 +25,10 @@ function readProc(path: string): string {
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0)
 
 /** Its own time and that of the children it has waited for. */
-function cpuMs(pid: number): number {
+export function cpuOf(pid: number): { ownMs: number; childrenMs: number } {
   const stat = readProc(`${pid}/stat`)
-  const fields = stat.slice(stat.lastIndexOf(')')).split(' ')
-  return sum(fields.slice(12, 16).map(Number)) * MS_PER_TICK
+  const ticks = stat.slice(stat.lastIndexOf(')')).split(' ').map(Number)
+  return { ownMs: sum(ticks.slice(12, 14)) * MS_PER_TICK, childrenMs: sum(ticks.slice(14, 16)) * MS_PER_TICK }
 }
 
 /** What a process and all its descendants use. Linux only. CPU time moves in steps of 10 ms for each process. */
@@ -38,7 +38,7 @@ export function usageOf(pid: number): Usage {
   const maps = pids.map((id) => readProc(`${id}/smaps_rollup`))
   const megabytes = (field: RegExp) => sum(maps.map((text) => Number(field.exec(text)?.[1] ?? 0))) / 1024
   return {
-    cpuMs: sum(pids.map(cpuMs)),
+    cpuMs: sum(pids.flatMap((id) => Object.values(cpuOf(id)))),
     pssMb: megabytes(/^Pss:\s+(\d+)/m),
     rssMb: megabytes(/^Rss:\s+(\d+)/m),
     processes: pids.length,
