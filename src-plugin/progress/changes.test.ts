@@ -47,6 +47,19 @@ const wrote = (path: string, before: string | null, after: string) => ({
 })
 
 describe.skipIf(process.platform === 'win32')('in a repository', () => {
+  test('a change shows during the turn, after many calls that changed nothing', async () => {
+    const { changes, begin, sh, shown } = await session(REPO)
+    await begin()
+    for (let call = 0; call < 15; call++) {
+      changes.noteCall()
+      await changes.look()
+    }
+    sh('echo x >> a')
+    changes.noteCall()
+    await changes.lookSoon()
+    await expect.poll(() => shown().files, { timeout: 15_000 }).toEqual(['modified a +1 -0'])
+  })
+
   test('only what the agent did counts, committed or not, and the repository is left as it was', async () => {
     const { turn, sh } = await session(
       `${REPO} && seq 3 >> a && echo mine > notes && echo mine > draft && git add draft`,

@@ -81,7 +81,7 @@ export function trackChanges({ home, link, sessions, calls }: Needs) {
   return {
     /** A turn's first step waits briefly for the look at how the files were, within the time that the probe has too. */
     beforeStep(session: TrackedSession): Promise<void> | undefined {
-      followed.get(rootOf(session))?.lookSoon()
+      void followed.get(rootOf(session))?.lookSoon()
       const start = starting.get(session)
       starting.delete(session)
       return start && atMost(Math.max(0, start.until - performance.now()), WHERE, start.done)

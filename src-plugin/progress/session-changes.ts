@@ -5,6 +5,8 @@ import { realPathOf } from '../context/probe/programs'
 import type { Programs } from '../context/probe/programs'
 import { findRepository } from '../context/probe/repository'
 import type { Repository } from '../context/probe/repository'
+import { markTree } from '../context/probe/tree-watch'
+import type { TreeMark, TreeNeeds } from '../context/probe/tree-watch'
 import { reportOf } from './change-report'
 import type { Report } from './change-report'
 import type { Measured, RepositoryWatch } from './git'
@@ -30,12 +32,15 @@ export class SessionChanges {
   /** Holds copies of its uncommitted files, once it has been in a repository. */
   readonly folder: string
   readonly #needs: ChangeNeeds
+  readonly #gitNeeds: TreeNeeds
   #place = { cwd: '', realCwd: '' }
   #git?: { repository: Repository; watch: RepositoryWatch }
   #since = 0
   #writes = new ToolWrites()
   #waitingWrites: Write[] = []
   #measured?: Measured
+  /** From just before the latest look. */
+  #mark?: TreeMark
   #reported = ''
   /** Counts of the calls that may have changed a file: all, as of the latest look asked for, and of the latest answer. */
   #calls = { made: 0, asked: 0, answered: 0 }
@@ -45,6 +50,7 @@ export class SessionChanges {
 
   constructor(needs: ChangeNeeds) {
     this.#needs = needs
+    this.#gitNeeds = { programs: needs.programs, shadows: join(needs.home, 'git') }
     this.folder = join(needs.home, 'git', 'work', `${process.pid}-${randomUUID()}`)
   }
 
@@ -53,6 +59,7 @@ export class SessionChanges {
     const [at, calls] = [Date.now(), this.#calls.made]
     // So that there is something to report, should DSH exit before Git has answered at all.
     this.#since ||= at - 1
+    this.#mark = undefined
     return this.#inTurn(async () => {
       const [repository, realCwd] = await Promise.all([findRepository(cwd), realPathOf(cwd)])
       const offset = repository ? await reflogEnd(repository) : 0
@@ -72,16 +79,20 @@ export class SessionChanges {
   /** On the call path. */
   noteCall(write?: Write): void {
     this.#calls.made++
-    if (write && this.#waitingWrites.push(write) > MAX_WAITING_WRITES) this.#readWrites()
+    if (!write) return
+    // The file may be one that Git does not look at.
+    this.#mark = undefined
+    if (this.#waitingWrites.push(write) > MAX_WAITING_WRITES) this.#readWrites()
   }
 
   wroteSince(path: string, time: number): boolean {
     return this.#readWrites().wroteSince(path, time)
   }
 
-  /** Looks once it has rested, while the model is thinking. */
-  lookSoon(): void {
-    if (this.#calls.asked === this.#calls.made) return
+  /** Looks once it has rested, while the model is thinking, unless it is sure that nothing has changed. */
+  async lookSoon(): Promise<void> {
+    if (this.#calls.asked === this.#calls.made || this.#timer) return
+    if (this.#mark && (await this.#mark.holds())) return
     const look = contained(WHERE, () => void this.look())
     this.#timer ??= setTimeout(look, Math.max(0, this.#restsUntil - performance.now())).unref()
   }
@@ -97,7 +108,9 @@ export class SessionChanges {
       if (asked < calls.asked) return
       // The agent may have made the repository itself.
       if (!this.#git) await this.#watch(await findRepository(this.#place.cwd))
+      this.#mark = this.#git && markTree(this.#git.repository, this.#gitNeeds)
       const measured = await this.#git?.watch.measure(this.#since)
+      if (!measured) this.#mark = undefined
       if (measured || !this.#git) [this.#measured, calls.answered] = [measured, asked]
       this.#report(calls.answered < asked)
     })
@@ -112,9 +125,8 @@ export class SessionChanges {
     this.#git = undefined
     if (!repository) return
     const { watchRepository } = await import('./git')
-    const { home, programs } = this.#needs
-    const places = { cwd: this.#place.realCwd, shadows: join(home, 'git'), folder: this.folder }
-    this.#git = { repository, watch: watchRepository({ repository, programs, ...places }) }
+    const places = { cwd: this.#place.realCwd, folder: this.folder }
+    this.#git = { repository, watch: watchRepository({ repository, ...places, ...this.#gitNeeds }) }
   }
 
   #inTurn(work: () => Promise<void>): Promise<unknown> {

@@ -13,6 +13,8 @@ import { findRepository, operationIn } from './repository'
 import type { Operation, Repository } from './repository'
 import { createVersionReader, SHELL } from './tool-versions'
 import type { ToolName, ToolVersion } from './tool-versions'
+import { markTree } from './tree-watch'
+import type { TreeMark } from './tree-watch'
 
 /** How long a step waits for a probe. With the timer's lateness it stays within 150 ms. */
 export const STEP_WAIT_MS = 135
@@ -57,6 +59,7 @@ export function createProbes({ home, settings, env, now }: ProbeOptions) {
   const workspaces = new Set<string>()
   const stopping = new AbortController()
   setMaxListeners(0, stopping.signal)
+  const shadows = join(home, 'git')
   const readVersion = createVersionReader(env)
   let opened: { programs: Promise<Programs>; at: number } | undefined
 
@@ -75,7 +78,7 @@ export function createProbes({ home, settings, env, now }: ProbeOptions) {
   }
 
   function createProbe(folder: string): FolderProbe {
-    const readStatus = createStatusReader(join(home, 'git'))
+    const readStatus = createStatusReader(shadows)
     const versions = new Map<ToolName, ToolVersion>()
     let stale = true
     let probedAt = 0
@@ -83,6 +86,8 @@ export function createProbes({ home, settings, env, now }: ProbeOptions) {
     let statusAskedAt = 0
     let asked = { tools: [] as ToolName[], at: 0 }
     let inFlight: Promise<unknown> = Promise.resolve()
+    let worthWaiting = inFlight
+    let mark: TreeMark | undefined
 
     const repository = createLane(() => findRepository(folder), now)
     const head = createLane(async () => {
@@ -116,6 +121,8 @@ export function createProbes({ home, settings, env, now }: ProbeOptions) {
       probedAt = now()
       isStatusOwed = !withStatus
       if (withStatus) statusAskedAt = probedAt
+      const known = repository.latest?.value
+      mark = withStatus && known ? markTree(known, { programs, shadows }) : undefined
       const located = repository.refresh()
       const counted = withStatus && located.then(status.refresh)
       // Git starts first, and the files are read while it runs.
@@ -123,10 +130,21 @@ export function createProbes({ home, settings, env, now }: ProbeOptions) {
       const versioned = quick.then(() => refreshTools(withTools))
       inFlight = Promise.all([counted, versioned])
       // A step gains nothing by waiting for a status that is always too slow, or for the tools a second time.
-      return Promise.all([quick, !isStatusSlow() && counted, !tools.latest && versioned])
+      return (worthWaiting = Promise.all([quick, !isStatusSlow() && counted, !tools.latest && versioned]))
     }
 
-    const isDue = () => stale || isOlder(probedAt, settings.current.probeSeconds * 1000)
+    const isExpired = () => isOlder(probedAt, settings.current.probeSeconds * 1000)
+    const isDue = () => stale || isExpired()
+
+    /** Most calls that may write do not, and then the last reading stands. */
+    async function startIfChanged({ holds, covers }: TreeMark): Promise<unknown> {
+      const isCounted = 'counts' in (status.latest?.value ?? {})
+      // A folder that is ignored, or reached through a link, is not among those watched.
+      if (!isCounted || !covers(join(folder, '.git')) || !(await holds())) return start(!isStatusResting(), false)
+      const files = settings.current.watchFiles ? undefined : project.latest?.value.files
+      const isCovered = files?.every(({ name }) => covers(join(folder, name)))
+      return isCovered ? worthWaiting : project.refresh()
+    }
 
     return {
       environment() {
@@ -141,6 +159,7 @@ export function createProbes({ home, settings, env, now }: ProbeOptions) {
       },
       markStale: () => void (stale = true),
       prepare() {
+        if (stale && mark && !isExpired()) return startIfChanged(mark)
         const isResting = isStatusResting()
         return isDue() || (isStatusOwed && !isResting) ? start(!isResting, false) : undefined
       },
