@@ -5,18 +5,11 @@ import { withScratch } from '../../e2e/support/scratch'
 import { waitFor } from '../../e2e/support/wait'
 import { checksFor, describeLoad, startAgentsFor } from '../support/load'
 import type { Load } from '../support/load'
-import { startProbedApp } from '../support/probed-app'
+import { startProbedApp, whenRequestShown } from '../support/probed-app'
 import { summarize } from '../support/stats'
 import type { Result } from '../support/table'
 
 const SAMPLES = 40
-
-/** Resolves, in the page, with the time at which the first frame that has this text in a request has been drawn. */
-const whenShown = (text: string) => `new Promise((resolve) => {
-  const isShown = () => [...document.querySelectorAll('.request')].some((card) => card.textContent.includes('${text}'))
-  const look = () => (isShown() ? setTimeout(() => resolve(Date.now())) : requestAnimationFrame(look))
-  requestAnimationFrame(look)
-})`
 
 /** Asks for the open request through /status, since alerts are paced. Gives the time at which Allow was pressed. */
 async function allowFrom(phone: Phone): Promise<number> {
@@ -53,7 +46,7 @@ export const measure = (load: Load): Promise<Result[]> =>
     const [asking, answering]: [number[], number[]] = [[], []]
     for (let sample = 0; sample < SAMPLES; sample++) {
       const command = `echo sample-${sample}-end`
-      const shown = probe('evaluate', whenShown(command))
+      const shown = probe('evaluate', whenRequestShown(command))
       // Uneven gaps, so that requests fall on every phase of the throttles on the way.
       web.model.add([{ ...escalated(command), delayMs: 50 + ((sample * 137) % 400) }, { text: 'done' }])
       await session.send()

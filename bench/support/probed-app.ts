@@ -8,6 +8,13 @@ import { postJson } from '../../e2e/support/http'
 import { startProcess } from '../../e2e/support/process'
 import type { Scratch } from '../../e2e/support/scratch'
 
+/** Resolves, in the page, with the time at which the first frame that has this text in a request has been drawn. */
+export const whenRequestShown = (text: string) => `new Promise((resolve) => {
+  const isShown = () => [...document.querySelectorAll('.request')].some((card) => card.textContent.includes('${text}'))
+  const look = () => (isShown() ? setTimeout(() => resolve(Date.now())) : requestAnimationFrame(look))
+  requestAnimationFrame(look)
+})`
+
 /** The real tray app on a virtual desktop, with a way to work its tray and windows. */
 export async function startProbedApp(scratch: Scratch) {
   await startDesktop(scratch)

@@ -16,7 +16,7 @@ import { controlState } from './control-events'
 import { STOP_CAUSES } from './device-events'
 import { sandboxMode } from './events'
 import { amount, MAX_NAME_CHARS, MAX_PATH_CHARS, MAX_TEXT_CHARS } from './fields'
-import { rowKey } from './relay'
+import { rowKey, time } from './relay'
 import { MAX_OPTIONS, MAX_QUESTIONS, MAX_REQUEST_CHARS } from './request-limits'
 import { viaSchema } from './requests'
 
@@ -61,8 +61,6 @@ const passage = mapped(z.string(), (text) => paragraphs(text.slice(0, 2 * MAX_TE
 const id = z.string().check(z.maxLength(MAX_NAME_CHARS))
 /** What a person decides on is never cut. */
 const whole = mapped(z.string().check(z.maxLength(MAX_QUESTIONS * MAX_REQUEST_CHARS)), paragraphs)
-/** Far below the largest that `Date` takes. */
-const time = z.number().check(z.gte(0), z.lte(1e14))
 const severity = orElse(SEVERITIES, 'critical')
 
 const call = z.object({

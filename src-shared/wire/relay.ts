@@ -23,6 +23,9 @@ export const MAX_FRAME_BYTES = 16 * 2 ** 20
 /** A row's id. That of a workspace's check has its folder in it. */
 export const rowKey = z.string().check(z.maxLength(5000))
 
+/** Far below the largest that `Date` takes. */
+export const time = z.number().check(z.gte(0), z.lte(1e14))
+
 const list = z.enum(LISTS)
 const listChange = z.object({
   /** Of all the rows, in their order. */
@@ -40,8 +43,8 @@ export const farFrameSchemas = {
     home: z.string(),
   }),
   /** `hub` is new at each start. */
-  hello: z.object({ oldest: amount, newest: amount, version: name, hostname: name, hub: name, now: amount }),
-  beat: z.object({ now: amount }),
+  hello: z.object({ oldest: amount, newest: amount, version: name, hostname: name, hub: name, now: time }),
+  beat: z.object({ now: time }),
   /** The first has every list and the summary. */
   view: z.object({ lists: z.record(name, listChange), summary: z.optional(z.unknown()) }),
   /** Sent once for each topic after a call, so that it costs nothing while no page shows that computer. */

@@ -38,7 +38,7 @@ export function openLine(pipe: Pipe, parts: LineParts): Line {
   let noiseBytes = 0
   let ration = { bytes: RATION.burstBytes, at: performance.now() }
   let resuming: NodeJS.Timeout | undefined
-  let frames = 0
+  let heard = 0
   let deadline = setTimeout(() => end(faults.noHello(said())), HELLO_WITHIN_MS).unref()
 
   // wsl.exe prints its own errors in UTF-16.
@@ -64,8 +64,13 @@ export function openLine(pipe: Pipe, parts: LineParts): Line {
 
   /** After a stall of this process, what has come meanwhile is read first. */
   function endIfSilent() {
-    const before = frames
-    setImmediate(() => frames === before && end(faults.silent()))
+    const before = heard
+    setImmediate(() => heard === before && end(faults.silent()))
+  }
+
+  function hear() {
+    heard++
+    deadline.refresh()
   }
 
   function greet(text: string) {
@@ -87,8 +92,7 @@ export function openLine(pipe: Pipe, parts: LineParts): Line {
     if (state === 'waiting') return greet(text)
     const frame = decodeFrame(text, farFrameSchemas)
     if (!frame) return
-    frames++
-    deadline.refresh()
+    hear()
     parts.onFrame(frame)
   }
 
@@ -110,8 +114,10 @@ export function openLine(pipe: Pipe, parts: LineParts): Line {
       lines++
       take(line.toString().trim())
     }
+    // A long frame on a slow link is no silence.
+    if (state === 'greeted' && lines === 0) hear()
     if (state === 'waiting' && (noiseBytes += chunk.length) > MAX_NOISE_BYTES) throw new Garbled('Too much noise')
-    spend(chunk.length + lines * RATION.lineBytes)
+    spend(chunk.length + Math.max(lines, 1) * RATION.lineBytes)
   }
 
   pipe.output.on('data', (chunk: Buffer) => {

@@ -123,7 +123,10 @@ export function layOutStatus(scene: Scene): Layout {
       ...requests
         .slice(0, MAX_LISTED)
         .map((request, index) =>
-          show(t.buttons.answer(index + 1, projectOf(request.folder, scene)), requestSubject(request, scene, language)),
+          show(
+            t.buttons.answer(index + 1, located(projectOf(request.folder, scene), request)),
+            requestSubject(request, scene, language),
+          ),
         ),
       ...(only
         ? [buttons]
