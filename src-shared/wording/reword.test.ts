@@ -49,6 +49,13 @@ test.each([
   ['exit code 3', '退出码 3'],
   ['exit code 1: connection refused', '退出码 1：connection refused'],
   ['exit code 1: arm.cfg is missing', '退出码 1：arm.cfg is missing'],
+  ['exit code 2: no arm; has not run yet', '退出码 2：no arm; has not run yet'],
+  ['exit code 1: 电机 缺失', '退出码 1：电机 缺失'],
+  ['HTTP 503: busy；尚未运行', 'HTTP 503：busy；尚未运行'],
+  ['file not found: /data/what is missing', '找不到文件：/data/what is missing'],
+  ['file not found: /数据/标定 缺失', '找不到文件：/数据/标定 缺失'],
+  ['nodes contains "arm lacks oil"', 'nodes 中出现了 "arm lacks oil"'],
+  ['left joint 2 -5 °C is below 0 °C', 'left joint 2 为 -5 °C，低于 0 °C'],
   ['robot:22: connection refused', 'robot:22: 连接被拒绝'],
   ['cancelled is missing', 'cancelled 缺失'],
   [
@@ -63,4 +70,5 @@ test.each([
   ['电机过热', '电机过热'],
 ])('%s', (en, chinese) => {
   expect([reword(en, 'zh-CN'), reword(chinese, 'en')]).toEqual([chinese, en])
+  expect([reword(en, 'en'), reword(chinese, 'zh-CN')]).toEqual([en, chinese])
 })

@@ -43,8 +43,22 @@ const CATALOGS: Catalog<unknown>[] = [
   computerMistakes,
 ]
 
-/** Their values are what a device or a program said, which stays as it was said. */
-const QUOTING = new Set(['exited', 'killed', 'httpStatus', 'gpuFailed', 'asksMore', 'lacks', 'notEqual', 'notNumber'])
+/** They end in a path, or in what a device or a program said, which stays as it is to the end of the line. */
+const QUOTING = new Set([
+  'exited',
+  'killed',
+  'httpStatus',
+  'gpuFailed',
+  'unparsed',
+  'noFile',
+  'fileExists',
+  'noFolder',
+  'noProgram',
+  'noShell',
+  'cannotStart',
+])
+/** A value as JSON prints it, which may have been cut short. */
+const DATA = /^["[{].*["\]}…]$/
 const MAX_CHARS = 2000
 const MAX_DEPTH = 6
 const MAX_REMEMBERED = 4000
@@ -73,14 +87,30 @@ function asDuration(text: string, to: Language): string | undefined {
   return parts.every(Boolean) ? parts.join(' ') : undefined
 }
 
-function asOneMessage(text: string, to: Language, depth: number, isAllowed: (template: Template) => unknown) {
-  for (const template of templatesIn(otherThan(to))) {
+const endsInQuote = ({ name, words }: Template) => QUOTING.has(name) && /(: |：)$/.test(words.at(-2) ?? '')
+
+/** The words that follow it are then part of someone's text. */
+const endsInsideQuotes = (value: string) => /^[^"]*"[^"]*[^"…]$/.test(value)
+
+/** A single English word is more likely a name than a message. */
+const mayBeMessage = (value: string) => (value.includes(' ') || HAN.test(value)) && !DATA.test(value)
+
+function asOneMessage(
+  text: string,
+  to: Language,
+  depth: number,
+  isAllowed: (template: Template) => unknown,
+  from = otherThan(to),
+) {
+  for (const template of templatesIn(from)) {
     const values = isAllowed(template) ? valuesIn(template, text) : undefined
-    if (!values || template.fill(values, otherThan(to)) !== text) continue
-    // A single English word is more likely a name than a message.
-    const isPhrase = (value: string) => !QUOTING.has(template.name) && (value.includes(' ') || HAN.test(value))
+    if (!values || values.slice(0, -1).some(endsInsideQuotes) || template.fill(values, from) !== text) continue
+    const isQuoted = (index: number) =>
+      template.words[index]!.endsWith('"') || (endsInQuote(template) && index === values.length - 1)
     return template.fill(
-      values.map((value) => (isPhrase(value) ? (recognise(value, to, depth + 1) ?? value) : value)),
+      values.map(
+        (value, index) => (!isQuoted(index) && mayBeMessage(value) && recognise(value, to, depth + 1)) || value,
+      ),
       to,
     )
   }
@@ -113,6 +143,8 @@ function asList(text: string, to: Language, depth: number): string | undefined {
 function recognise(text: string, to: Language, depth = 0): string | undefined {
   if (depth > MAX_DEPTH) return undefined
   return (
+    asOneMessage(text, to, depth, endsInQuote) ??
+    asOneMessage(text, to, depth, endsInQuote, to) ??
     asDuration(text, to) ??
     asList(text, to, depth) ??
     asTwoMessages(text, to, depth) ??

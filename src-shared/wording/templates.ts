@@ -64,6 +64,14 @@ export function templatesOf(catalog: Catalog<unknown>, from: Language, name = ''
   return Object.keys(messages).flatMap((key) => templatesOf({ en: en[key], 'zh-CN': chinese[key] }, from, key))
 }
 
+/** Where only a space parts a name from an amount, the name may have spaces and digits of its own. */
+function partAtAmounts(values: string[], words: string[]): string[] {
+  const at = words.indexOf(' ', 1)
+  const [, ...parted] =
+    (at > 0 && at < values.length && /^(.+) (-?\d.*)$/.exec(`${values[at - 1]} ${values[at]}`)) || []
+  return parted.length ? values.toSpliced(at - 1, 2, ...parted) : values
+}
+
 /** The values with which `text` is this template, if it is. Each but the last is as short as it can be. */
 export function valuesIn({ words }: Template, text: string): string[] | undefined {
   const [first = '', last = ''] = [words[0], words.at(-1)]
@@ -77,5 +85,5 @@ export function valuesIn({ words }: Template, text: string): string[] | undefine
     values.push(rest.slice(0, at))
     rest = rest.slice(at + word.length)
   }
-  return rest ? [...values, rest] : undefined
+  return rest ? partAtAmounts([...values, rest], words) : undefined
 }
