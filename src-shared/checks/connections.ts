@@ -54,11 +54,13 @@ export const sshFields = () => ({
 export const sshCommand = () => z.union([text(), words()])
 
 const isHttpUrl = (url: string) => /^https?:\/\//i.test(url) && URL.canParse(url)
+/** Devices have methods of their own, so any word passes. */
+const isMethod = (method: string) => /^[a-z]+([-_][a-z]+)*$/i.test(method)
 const isProxy = (proxy: string) => parseProxyUrl(proxy) !== undefined
 
 export const httpFields = () => ({
   url: described('Starts with http:// or https://.', formatted(isHttpUrl, 'needsHttpUrl')),
-  method: z._default(trimmed(), 'GET'),
+  method: z._default(formatted(isMethod, 'needsHttpMethod'), 'GET'),
   headers: z.optional(z.record(z.string(), z.string())),
   body: z.optional(z.string()),
   followRedirects: flag(true),

@@ -27,6 +27,7 @@ it.each([
   [{ kind: 'ssh', host: 'robot' }, 'stop.command: is required'],
   [{ ...stop, hots: 'x' }, 'did you mean "host"'],
   [{ kind: 'http', url: 'robot/stop' }, 'starts with http://'],
+  [{ kind: 'http', url: 'http://robot/stop', method: 'POST.' }, 'must be an HTTP method'],
   [{ kind: 'mqtt', url: 'mqtt://robot', topic: 'arm/#', payload: 'stop' }, 'without the wildcards'],
 ])('keeps the interlock, and its last good stop, when the stop is %j', (wrong, said) => {
   for (const action of [undefined, 'ask', 'advise']) {

@@ -45,11 +45,13 @@ export const ruleMessages = defineMessages(
 export const connectionMessages = defineMessages(
   {
     needsHttpUrl: 'must be a URL that starts with http:// or https://',
+    needsHttpMethod: 'must be an HTTP method, such as GET or POST',
     needsHttpProxy: 'must be a proxy, such as http://127.0.0.1:7890 or socks5://127.0.0.1:1080',
     needsOneTopic: 'must be one topic to publish to, without the wildcards + and #',
   },
   {
     needsHttpUrl: '必须是以 http:// 或 https:// 开头的 URL',
+    needsHttpMethod: '必须是 HTTP 方法，例如 GET 或 POST',
     needsHttpProxy: '必须是代理地址，例如 http://127.0.0.1:7890 或 socks5://127.0.0.1:1080',
     needsOneTopic: '必须是一个用于发布的主题，不能含通配符 + 和 #',
   },
