@@ -11,7 +11,7 @@ test(
   async ({ belfry, desktop, launchApp, httpServer }) => {
     const [robot, hook] = await Promise.all([startRobot(httpServer), startWebhook(httpServer)])
     const toasts = () => desktop.notifications().map(({ title }) => title)
-    const [failing, resolved] = ['robot: battery 12 is below 20', 'Resolved: robot: battery 12 is below 20']
+    const [failing, resolved] = ['robot: battery 12% is below 20%', 'Resolved: robot: battery 12% is below 20%']
     await belfry.writeChecks({ checks: [{ ...robot.check, alert: { raiseAfter: 1, clearAfter: 1 } }] })
     await belfry.writeConfig({ channels: [hook.channel], alerts: { awayAfterMinutes: 0 } })
     robot.state.battery = 12

@@ -21,7 +21,7 @@ test('a failing check reaches a webhook once, through an outage and restarts', a
   await hook.start()
   await expect.poll(channel).toMatchObject({ health: 'ok' })
   const [{ alert }] = hook.bodies()
-  expect(alert).toMatchObject({ severity: 'critical', title: 'robot: battery 12 is below 20', checks: ['robot'] })
+  expect(alert).toMatchObject({ severity: 'critical', title: 'robot: battery 12% is below 20%', checks: ['robot'] })
 
   await belfry.restart('SIGKILL')
   expect((await belfry.status()).alerts).toMatchObject([{ id: alert.id }])

@@ -21,7 +21,7 @@ test('belfry check reports with no app, by exit code, JSON and safe text', async
     problems: [],
     checks: [
       { id: 'up', kind: 'http', state: 'ok', observedAt: expect.stringMatching(/^\d{4}-.*Z$/), data: { battery: 12 } },
-      { id: 'battery', state: 'failing', reasons: ['battery 12 is below 20'] },
+      { id: 'battery', state: 'failing', reasons: ['battery 12% is below 20%'] },
       { id: 'off', state: 'disabled', observedAt: null },
     ],
   })

@@ -61,11 +61,11 @@ test('from a first check to leaving for the night', async ({ belfry, httpServer,
   })
 
   await test.step('doctor and the page give the same findings', async () => {
-    await expect.poll(hook.bodies).toMatchObject([{ alert: { title: 'robot: battery 12 is below 20' } }])
+    await expect.poll(hook.bodies).toMatchObject([{ alert: { title: 'robot: battery 12% is below 20%' } }])
     await show('page=night')
     await expect(page.getByRole('region', { name: 'Put right first' })).toContainText('The interlock arm is shut')
     const said = await doctor()
-    expect(said).toMatch(/FAULT +A check fails: robot: battery 12 is below 20\n +Fix: /)
+    expect(said).toMatch(/FAULT +A check fails: robot: battery 12% is below 20%\n +Fix: /)
     for (const cause of await page.locator('.finding p:first-child').allInnerTexts()) expect(said).toContain(cause)
     await expectAccessible(page, 'the findings')
   })
@@ -73,7 +73,7 @@ test('from a first check to leaving for the night', async ({ belfry, httpServer,
   await test.step('a Chinese phone gets Chinese from an English server, and can read it', async () => {
     const phone = await openDashboard({ locale: 'zh-CN', viewport: { width: 390, height: 800 } })
     await show('page=checks', phone)
-    const reason = phone.getByRole('table').getByText('battery 为 12，低于 20')
+    const reason = phone.getByRole('table').getByText('battery 为 12%，低于 20%')
     await expect.poll(async () => (await reason.boundingBox())?.width).toBeGreaterThan(200)
     await expectNoSidewaysScroll(phone, 'the checks')
 
@@ -87,8 +87,8 @@ test('from a first check to leaving for the night', async ({ belfry, httpServer,
     robot.state.battery = 80
     await expect.poll(hook.heard).toContain('resolved check')
     await Promise.all([show('page=alerts', phone), show('page=alerts')])
-    await expect(phone.getByRole('table')).toContainText('robot：battery 为 12，低于 20')
-    await expect(page.getByRole('table')).toContainText('robot: battery 12 is below 20')
+    await expect(phone.getByRole('table')).toContainText('robot：battery 为 12%，低于 20%')
+    await expect(page.getByRole('table')).toContainText('robot: battery 12% is below 20%')
   })
   expect(faults).toEqual([])
 })

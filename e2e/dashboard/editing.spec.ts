@@ -89,7 +89,7 @@ test('an edit changes only what the person changed', async ({ belfry, httpServer
     const asked = robot.requests.length
     await expect.poll(() => robot.requests.length).toBeGreaterThan(asked + 2)
     expect(await belfry.api('alerts.open')).toMatchObject([
-      { id: alert.id, title: expect.stringMatching(/^rover: battery \d+ is below 30$/) },
+      { id: alert.id, title: expect.stringMatching(/^rover: battery \d+% is below 30%$/) },
     ])
     expect(hook.requests).toHaveLength(1)
     expect(await results()).toContain(first.replaceAll('robot', 'rover'))

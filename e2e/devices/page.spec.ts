@@ -65,7 +65,7 @@ test(
 
     await test.step('see it fail, by keyboard', async () => {
       robot.battery = 12
-      await expect(row('rover')).toContainText('battery 12 is below 20')
+      await expect(row('rover')).toContainText('battery 12% is below 20%')
       await expect(row('rover').getByRole('img', { name: /[1-9]\d* OK, [1-9]\d* failing/ })).toBeVisible()
       await row('rover').press('Enter')
       await expect(dialog.getByRole('list', { name: 'Values and thresholds' })).toContainText('battery12≥ 20')
@@ -86,7 +86,7 @@ test(
       )
       await press('Export')
       await page.getByRole('menuitem', { name: 'CSV' }).click()
-      await expect.poll(() => readFile(saved, 'utf8').catch(() => '')).toContain('battery 12 is below 20')
+      await expect.poll(() => readFile(saved, 'utf8').catch(() => '')).toContain('battery 12% is below 20%')
 
       await press('Edit')
       await fill('Value', '10')

@@ -25,6 +25,6 @@ test(
 
     robot.battery = 12
     await page.getByRole('link', { name: 'Alerts' }).click()
-    await expect(page.getByRole('main')).toContainText('battery 12 is below 20')
+    await expect(page.getByRole('main')).toContainText('battery 12% is below 20%')
   },
 )

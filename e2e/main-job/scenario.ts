@@ -75,11 +75,11 @@ export async function doMainJob(app: ElectronApplication, { belfry, dsh, desktop
   expect(desktop.notifications()).toEqual([])
   robot.battery = 12
   await expect.poll(() => desktop.notifications().length).toBe(1)
-  expect(JSON.stringify(desktop.notifications())).toContain('battery 12 is below 20')
+  expect(JSON.stringify(desktop.notifications())).toContain('battery 12% is below 20%')
   expect(await settledTrayPixels(desktop)).not.toBe(calm)
 
   const opened = app.waitForEvent('window')
   await desktop.clickNotification()
-  await expect((await opened).getByRole('main')).toContainText('battery 12 is below 20')
+  await expect((await opened).getByRole('main')).toContainText('battery 12% is below 20%')
   expect(desktop.notifications()).toHaveLength(1)
 }

@@ -15,7 +15,7 @@ test('serves, alerts, survives being killed, and quits', async ({ belfry, httpSe
   expect((await belfry.cli(['serve'])).stderr).toContain('already running')
 
   battery = 12
-  await expect.poll(() => hook.requests.map(({ body }) => body).join()).toContain('battery 12 is below 20')
+  await expect.poll(() => hook.requests.map(({ body }) => body).join()).toContain('battery 12% is below 20%')
   expect(await belfry.cli(['status'])).toMatchObject({ code: 0, stdout: expect.stringContaining('机器人') })
   expect((await belfry.cli(['ack'])).code).toBe(0)
   const { alerts } = await belfry.status()

@@ -83,7 +83,7 @@ it('shows the page no secret, and loses none in a trial or an edit', async () =>
     { id: 'a', kind: 'http', url, headers: { Authorization: 'Bearer hunter22' }, expect: { battery: { min: 20 } } },
   ])
   const [status] = await app.call('checks.run', {}, 'link')
-  expect(status).toMatchObject({ reasons: ['battery 12 is below 20'], link: { loss: 0 } })
+  expect(status).toMatchObject({ reasons: ['battery 12% is below 20%'], link: { loss: 0 } })
   expect(status).not.toHaveProperty('alert')
   const [list, definition] = [await app.call('checks.list'), await app.call('checks.definition', { key: 'a' })]
   expect(list).toMatchObject([

@@ -82,10 +82,13 @@ function judgeValue(rule: Rule, name: string, value: unknown, show: Show, t: Mes
 
   if (min !== undefined || max !== undefined) {
     const number = asNumber(value) ?? asNumber(whole?.bare)
-    const amount = (figure: number) => show(figure) + unitOf(name)
+    const beyond = (side: 'below' | 'above', seen: number, limit: number) => {
+      const unit = unitOf(name, seen, limit)
+      return t[side](shortName(name), show(seen) + unit, show(limit) + unit)
+    }
     if (number === undefined) wrongs.set('number', t.notNumber(name, show(value)))
-    else if (min !== undefined && number < min) wrongs.set('min', t.below(shortName(name), amount(number), amount(min)))
-    else if (max !== undefined && number > max) wrongs.set('max', t.above(shortName(name), amount(number), amount(max)))
+    else if (min !== undefined && number < min) wrongs.set('min', beyond('below', number, min))
+    else if (max !== undefined && number > max) wrongs.set('max', beyond('above', number, max))
   }
   if (equals !== undefined && !forms.some((form) => equal(form, equals))) {
     wrongs.set('equals', t.notEqual(name, show(value), show(equals)))

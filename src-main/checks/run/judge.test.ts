@@ -39,6 +39,19 @@ describe('expect', () => {
     expect([verdict.state, verdict.reasons.join()]).toEqual([reason ? 'failing' : 'ok', reason])
   })
 
+  it.each([
+    ['battery', 12, 20, 'battery 12% is below 20%'],
+    ['battery_level', 0, 15, 'battery_level 0% is below 15%'],
+    ['电量', 9, 30, '电量 9% is below 30%'],
+    ['battery', 19.6, 20, 'battery 19.6 is below 20'],
+    ['battery', 21, 22, 'battery 21 is below 22'],
+    ['battery', 0, 0.2, 'battery 0 is below 0.2'],
+    ['battery', 90, 3300, 'battery 90 is below 3300'],
+    ['battery_volts', 19, 20, 'battery_volts 19 is below 20'],
+  ])('gives a charge its unit, and not what may be volts: %s %d', (name, value, min, reason) => {
+    expect(judge({ [name]: { min } }, { [name]: value }).reasons).toEqual([reason])
+  })
+
   it('follows paths as the earlier plugin did, and never into a prototype', () => {
     const data = { a: [{ b: 'four' }], nil: null }
     const rules = { 'a[0].b': { equals: 'four' }, 'a.0..b.length': { equals: 4 }, 'a.length': { max: 1 }, '': {} }
