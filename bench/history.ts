@@ -62,7 +62,7 @@ const measure = (load: Load) =>
       ['Memory after start-up', restingMb, 'MB'],
       ['File', statSync(file).size / 2 ** 20, 'MB'],
     ]
-    return { pages, others, stallMs: await longestStall() }
+    return { pages, others, stallMs: (await longestStall()).ms }
   })
 
 const recording = await withScratch((scratch) => costOfRecording(join(scratch.dir, 'history.db')))

@@ -8,7 +8,8 @@ export async function serveProbed(belfry: Belfry) {
   let count = 0
   async function longestStall() {
     server.child.kill('SIGUSR2')
-    return Number((await server.waitForOutput(new RegExp(`stall ${++count}: (\\S+) ms`)))[1])
+    const [, ms, cpuMs] = await server.waitForOutput(new RegExp(`stall ${++count}: (\\S+) ms, (\\S+) ms`))
+    return { ms: Number(ms), cpuMs: Number(cpuMs) }
   }
   return { server, longestStall }
 }

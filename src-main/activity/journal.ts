@@ -3,6 +3,7 @@ import { createSignal } from '#shared/signal'
 import type { EventBatch, InstanceInfo, PluginEvent } from '#shared/wire/events'
 import type { Storage } from '../history/storage'
 import type { CoreContext } from '../kernel/context'
+import { Pacer } from '../kernel/pacer'
 import type { LiveState } from '../model/live-state'
 import { mendTimes } from '../model/mend-times'
 import { sessionIdOf } from '../model/records'
@@ -36,6 +37,7 @@ export class Journal {
   /** The instances whose latest batch could not be taken, with its number. */
   private readonly refused = new Map<string, number>()
   private readonly ration: Ration
+  private readonly pacer = new Pacer('the journal')
   private queue: Promise<unknown> = Promise.resolve()
 
   constructor(
@@ -136,6 +138,7 @@ export class Journal {
     const { state, storage, context } = this
     const last = batch.first + batch.events.length - 1
     if (last <= instance.through) return
+    await this.pacer.turn()
     if (storage.waitingChars > mostWaiting) await storage.save()
     const missing = batch.first - 1 - instance.through
     const unseen = batch.events.slice(Math.max(0, -missing))

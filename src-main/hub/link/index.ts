@@ -12,6 +12,7 @@ import type { DeviceNews } from '#shared/wire/device-events'
 import type { InstanceInfo } from '#shared/wire/events'
 import { MAX_FRAME_BYTES } from '#shared/wire/link-limits'
 import type { CoreContext } from '../../kernel/context'
+import { Pacer } from '../../kernel/pacer'
 import type { RequestNews } from './asker'
 import { greet } from './greeting'
 import { CONFIRM_SECONDS, servePeer } from './peer'
@@ -32,6 +33,7 @@ export type LinkServer = ReturnType<typeof startLinkServer>
 export function startLinkServer(context: CoreContext, activity: EventSink, checks: CheckSource) {
   const server = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES })
   const roster = startRoster(context, activity)
+  const inbox = new Pacer('a plugin’s frame')
   const peers = new Map<string, Peer>()
   const mismatches = new Map<'updatePlugin' | 'updateApp', { version: string; expiry: NodeJS.Timeout }>()
   const requestNews = createSignal<RequestNews>()
@@ -55,19 +57,20 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
 
   function admit(socket: WebSocket, instance: InstanceInfo, answers: boolean) {
     peers.get(instance.id)?.socket.terminate()
-    const peer = servePeer(socket, instance, { take: roster.join(instance), checks, answers, onRequestNews })
+    const peer = servePeer(socket, instance, { inbox, take: roster.join(instance), checks, answers, onRequestNews })
     peers.set(instance.id, peer)
     peer.shareDevices(devices)
     log(`The plugin in process ${instance.pid} has connected, with version ${instance.pluginVersion}`)
     const tell = () => (peer.isOld ? (['agents', 'app'] as const) : (['agents'] as const)).forEach(context.changed)
     tell()
-    socket.on('close', () => {
+    function leave() {
       if (peers.get(instance.id) !== peer) return
       peers.delete(instance.id)
       log(`The plugin in process ${instance.pid} has disconnected`)
       roster.leave(instance.id)
       tell()
-    })
+    }
+    socket.on('close', () => inbox.run(leave))
     return peer.receive
   }
 
@@ -115,6 +118,8 @@ export function startLinkServer(context: CoreContext, activity: EventSink, check
     } satisfies Handlers<typeof agentsApi>,
     async close() {
       const closing = roster.close()
+      // What was not acknowledged is sent again.
+      inbox.clear()
       for (const { expiry } of mismatches.values()) clearTimeout(expiry)
       for (const client of server.clients) client.terminate()
       await closing

@@ -8,6 +8,7 @@ import type { EventBatch, InstanceInfo } from '#shared/wire/events'
 import { pluginFrameSchema } from '#shared/wire/link'
 import type { CommandRefusal, HubFrame, PluginFrame } from '#shared/wire/link'
 import type { PersonFrame } from '#shared/wire/requests'
+import type { Pacer } from '../../kernel/pacer'
 import type { Asker, Receipt, RequestNews } from './asker'
 import { parseBatch, parseFrame } from './frames'
 import { startStatusFeed } from './status-feed'
@@ -28,6 +29,8 @@ const timeout = { ms: CONFIRM_SECONDS * 1000, error: () => new Error('No answer'
 export type Take = (batch: EventBatch) => Promise<number>
 
 interface Parts {
+  /** Shared by all peers. A connection's end goes through it too, so that it follows its last frame. */
+  inbox: Pacer
   take: Take
   checks: CheckSource
   /** Whether the plugin is new enough to take answers. */
@@ -38,7 +41,8 @@ interface Parts {
 export type Peer = ReturnType<typeof servePeer>
 
 /** One plugin's connection, from its greeting on. */
-export function servePeer(socket: WebSocket, instance: InstanceInfo, { take, checks, answers, onRequestNews }: Parts) {
+export function servePeer(socket: WebSocket, instance: InstanceInfo, parts: Parts) {
+  const { inbox, take, checks, answers, onRequestNews } = parts
   const throttle = createThrottle(socket)
   const feed = startStatusFeed(checks, send)
   const commands = new PendingRequests<CommandResult, number>()
@@ -46,6 +50,7 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, { take, che
   const asker: Asker = { instance: instance.id, deliver }
   let checkRuns = 0
   let acknowledged = 0
+  let broken = false
   let resendTimer: NodeJS.Timeout | undefined
 
   function send(frame: HubFrame, onSent?: () => void) {
@@ -83,14 +88,43 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, { take, che
     return deliveries.start(ask, { timeout }).catch(() => 'notConfirmed')
   }
 
-  if (answers) send({ type: 'send-requests' })
-  socket.on('close', () => {
+  function handle(text: string): Promise<void> | void {
+    const frame = parseFrame(pluginFrameSchema, text)
+    switch (frame?.type) {
+      case 'events':
+        return take(parseBatch(frame)).then(acknowledge, askAgain)
+      case 'watch':
+        // Each folder can cost a read of the disk.
+        throttle.count(0, frame.folders.length)
+        return feed.watch(frame.folders)
+      case 'run-checks':
+        return void runChecks(frame)
+      case 'done':
+        return commands.settle(frame.id, frame.refusal ?? 'done')
+      case 'request':
+        return frame.request && onRequestNews({ asker, type: 'raised', request: frame.request })
+      case 'request-end': {
+        const { request: id, outcome, via, answer } = frame
+        return onRequestNews({ asker, type: 'ended', id, end: { outcome, via, answer } })
+      }
+      case 'replied':
+        return deliveries.settle(frame.id, frame.result)
+      case undefined:
+        broken = true
+        return socket.close(BAD_FRAME, 'Not a valid frame')
+    }
+  }
+
+  function onClose() {
     onRequestNews({ asker, type: 'left' })
     for (const id of deliveries.unanswered()) deliveries.settle(id, 'wentAway')
     feed.close()
     clearTimeout(resendTimer)
     for (const id of commands.unanswered()) commands.settle(id, 'wentAway')
-  })
+  }
+
+  if (answers) send({ type: 'send-requests' })
+  socket.on('close', () => inbox.run(onClose))
 
   return {
     instance,
@@ -101,29 +135,14 @@ export function servePeer(socket: WebSocket, instance: InstanceInfo, { take, che
     asker,
     receive(text: string): void {
       throttle.count(text.length)
-      const frame = parseFrame(pluginFrameSchema, text)
-      switch (frame?.type) {
-        case 'events':
-          return void take(parseBatch(frame)).then(acknowledge, askAgain).finally(throttle.hold(text.length))
-        case 'watch':
-          // Each folder can cost a read of the disk.
-          throttle.count(0, frame.folders.length)
-          return feed.watch(frame.folders)
-        case 'run-checks':
-          return void runChecks(frame)
-        case 'done':
-          return commands.settle(frame.id, frame.refusal ?? 'done')
-        case 'request':
-          return frame.request && onRequestNews({ asker, type: 'raised', request: frame.request })
-        case 'request-end': {
-          const { request: id, outcome, via, answer } = frame
-          return onRequestNews({ asker, type: 'ended', id, end: { outcome, via, answer } })
+      const release = throttle.hold(text.length)
+      inbox.run(async () => {
+        try {
+          if (!broken) await handle(text)
+        } finally {
+          release()
         }
-        case 'replied':
-          return deliveries.settle(frame.id, frame.result)
-        case undefined:
-          return socket.close(BAD_FRAME, 'Not a valid frame')
-      }
+      })
     },
     command(action: AgentAction, session: string, by?: PauseCause): Promise<CommandResult> {
       function ask(id: number) {
