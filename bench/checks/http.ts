@@ -26,7 +26,7 @@ export interface Load {
 
 type Arrival = [path: string, at: number]
 
-async function startTarget(scratch: Scratch) {
+export async function startTarget(scratch: Scratch) {
   const server = startProcess(scratch, process.execPath, [
     '--import',
     import.meta.resolve('tsx'),

@@ -11,11 +11,11 @@ import { priceList } from '../../src-main/model/pricing'
 import { alertOf, turnEnd } from './report'
 import { createTraffic } from './traffic'
 
-const LIMITS = { keepDays: 30, maxMegabytes: 1024 }
+export const LIMITS = { keepDays: 30, maxMegabytes: 1024 }
 const CONTROL = { gear: 'fast', health: 90, stuck: false, struggling: false }
 
 /** The worker's own code on a simulated clock, with each message copied as it is between threads. */
-function openKeeper(file: string, awakeSince: number) {
+export function openKeeper(file: string, awakeSince: number) {
   const keeper = new Keeper(file, (reply) => {
     if ('error' in reply) throw new Error(reply.error)
   })

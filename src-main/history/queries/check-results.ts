@@ -2,6 +2,8 @@ import type { TimeRange } from '#shared/api/activity'
 import type { Paged } from '#shared/api/history'
 import type { CheckKind, CheckState } from '#shared/checks/status'
 import { MINUTE } from '#shared/time'
+import { jsonOfRuns } from '../store/check-runs'
+import type { StoredRuns } from '../store/check-runs'
 import type { Run } from '../store/check-summary'
 import type { AboutCheck } from '../store/check-writer'
 import { parseStored } from '../store/database'
@@ -45,15 +47,16 @@ export function checkResults(
   let chars = 0
   for (const row of rows) {
     if (wanted && !wanted.has(row[2])) continue
-    const [stored] = db.all<[string, string]>(
+    const [stored] = db.all<[string, StoredRuns]>(
       'SELECT about, runs FROM check_runs r JOIN checks USING (n) WHERE r.rowid = ?',
       row[1],
     )
     if (!stored) continue
     const { id, workspace, kind } = parseStored<AboutCheck>(stored[0])
-    for (const [at, state, durationMs, reasons, data] of parseStored<Run[]>(stored[1]))
+    const json = jsonOfRuns(stored[1])
+    for (const [at, state, durationMs, reasons, data] of parseStored<Run[]>(json))
       if (data && at >= from && at < to) items.push({ at, id, workspace, kind, state, durationMs, reasons, data })
-    if ((chars += stored[1].length) > PAGE_CHARS) return { items, next: cursorAt(row) }
+    if ((chars += json.length) > PAGE_CHARS) return { items, next: cursorAt(row) }
   }
   return { items, next: rows.length === SCAN ? cursorAt(rows.at(-1)!) : null }
 }

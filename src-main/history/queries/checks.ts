@@ -2,6 +2,7 @@ import type { Frame, Series, TimeRange } from '#shared/api/activity'
 import type { CheckHistory, CheckRun } from '#shared/api/history'
 import { DAY, MINUTE } from '#shared/time'
 import { entryOf } from '../../model/bounded-names'
+import { loadRuns } from '../store/check-runs'
 import { addRun, DURATION, emptySummary, mergeSummary, STATES } from '../store/check-summary'
 import type { CheckSummary, PackedSummary, Run } from '../store/check-summary'
 import { CHECK_TIER_KEPT_MS, CHECK_TIERS, withRecent } from '../store/check-writer'
@@ -85,10 +86,7 @@ export function readSteps({ db }: Source, checks: KnownCheck[], frame: Frame, ti
       const sql = `SELECT group_concat(summary) FROM check_summaries WHERE step = ? AND t IN ${LIST} AND n = ?`
       for (const packed of JSON.parse(`[${db.value<string>(sql, tier, times, n) ?? ''}]`) as PackedSummary[])
         mergeSummary(at(packed[4] as number), packed)
-    } else if (n !== undefined) {
-      const sql = `SELECT group_concat(runs) FROM check_runs WHERE t IN ${LIST} AND n = ?`
-      for (const runs of JSON.parse(`[${db.value<string>(sql, times, n) ?? ''}]`) as Run[][]) runs.forEach(add)
-    }
+    } else if (n !== undefined) loadRuns(db, n, times).forEach(add)
     unstored.forEach(add)
     return steps
   })

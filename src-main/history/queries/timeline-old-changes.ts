@@ -3,6 +3,7 @@ import type { Frame } from '#shared/api/activity'
 import type { CheckChange } from '#shared/api/history'
 import type { CheckState } from '#shared/checks/status'
 import { HOUR, MINUTE } from '#shared/time'
+import { loadRuns } from '../store/check-runs'
 import { STATES } from '../store/check-summary'
 import type { Run } from '../store/check-summary'
 import { LIST } from '../store/records'
@@ -46,7 +47,8 @@ function spansIn([from, to]: Window, spanMs: number): string {
 /** The first or last result with this state in the window. Hourly summaries say where it is worth reading results. */
 function findRun({ db }: Source, check: KnownCheck, state: CheckState, end: 'first' | 'last', [from, to]: Window) {
   const order = end === 'first' ? 'ASC' : 'DESC'
-  const found = check.unstored.filter(([at, its]) => its === state && at >= from && at < to)
+  const isWanted = ([at, its]: Run) => its === state && at >= from && at < to
+  const found = check.unstored.filter(isWanted)
   const hours = db.all<[number]>(
     `SELECT t FROM check_summaries WHERE step = ? AND t IN ${LIST} AND n = ? AND summary ->> ${STATES.indexOf(state)} > 0
      ORDER BY t ${order}`,
@@ -55,19 +57,10 @@ function findRun({ db }: Source, check: KnownCheck, state: CheckState, end: 'fir
     check.n ?? -1,
   )
   for (const [hour] of hours) {
-    const run = db.value<string>(
-      `SELECT run.value FROM check_runs, json_each(runs) AS run
-       WHERE t IN ${LIST} AND n = ? AND instr(runs, ?) AND run.value ->> 1 = ? AND run.value ->> 0 >= ? AND run.value ->> 0 < ?
-       ORDER BY t ${order}, run.value ->> 0 ${order} LIMIT 1`,
-      spansIn([Math.max(from, hour), Math.min(to, hour + HOUR)], MINUTE),
-      check.n ?? -1,
-      `"${state}"`,
-      state,
-      from,
-      to,
-    )
-    if (!run) continue
-    found.unshift(JSON.parse(run) as Run)
+    const minutes = spansIn([Math.max(from, hour), Math.min(to, hour + HOUR)], MINUTE)
+    const stored = loadRuns(db, check.n ?? -1, minutes).filter(isWanted)
+    if (stored.length === 0) continue
+    found.unshift(...stored.sort(([a], [b]) => a - b))
     break
   }
   return found.at(end === 'first' ? 0 : -1)

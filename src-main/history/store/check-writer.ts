@@ -2,6 +2,7 @@ import type { CheckKind, CheckState } from '#shared/checks/status'
 import { DAY, HOUR, MINUTE } from '#shared/time'
 import { entryOf } from '../../model/bounded-names'
 import { floorTo } from '../time'
+import { storeRuns } from './check-runs'
 import { addRun, emptySummary, mergeSummary, packSummary } from './check-summary'
 import type { PackedSummary, Run } from './check-summary'
 import { parseStored } from './database'
@@ -72,7 +73,12 @@ export function writeChecks(db: Database, pending: PendingChecks, now: number): 
     const parts = Array.from(minutes, ([t, indexes]): [number, PackedSummary] => {
       const summary = emptySummary()
       for (const index of indexes) addRun(summary, runs[index]!)
-      db.run('INSERT INTO check_runs VALUES (?, ?, ?)', t, n, `[${indexes.map((index) => texts[index]).join()}]`)
+      storeRuns(
+        db,
+        t,
+        n,
+        indexes.map((index) => texts[index]!),
+      )
       return [t, packSummary(summary)]
     })
     addToSummaries(db, n, parts, now)

@@ -5,13 +5,13 @@ import { messageOf } from '#shared/errors'
 import { entryOf } from '../../model/bounded-names'
 import { MIGRATIONS, SCHEMA_VERSION } from './schema'
 
-export type Value = string | number | null
+export type Value = string | number | Uint8Array | null
 type Connection = InstanceType<typeof DatabaseSync>
 
 const LOG_INDEX_BYTES = 64 * 1024
 
 export class NewerFileError extends Error {}
-class DamagedFileError extends Error {}
+export class DamagedFileError extends Error {}
 
 // The binding leaves SQLite's code off the errors of `all()`, so only their fixed wording tells them apart.
 const CORRUPT = /^(database disk image is malformed|file is not a database|malformed database schema)/

@@ -66,6 +66,8 @@ export const MIGRATIONS = [
   CREATE INDEX sessions_over ON sessions (t, started, owner, open_in, (${SESSION_GRADE})) WHERE owner IS NULL AND open_in IS NULL;
   CREATE TRIGGER work_goes_with_session AFTER DELETE ON sessions BEGIN DELETE FROM session_work WHERE scope = old.n; END;
 
+  -- From this version on, check_runs.runs may be deflated. Earlier rows stay as they are.
+
   CREATE TABLE outages (
     n INTEGER NOT NULL, began INTEGER NOT NULL, t INTEGER NOT NULL, state TEXT NOT NULL, reason TEXT, inherited INTEGER NOT NULL,
     PRIMARY KEY (n, began)
