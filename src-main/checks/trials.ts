@@ -24,7 +24,7 @@ export function createTrials(drivers: Drivers): Trials {
       void last?.runner.close()
       const runner = createRunner(plan, plan.definition, drivers)
       const trial: typeof last = (last = { runner })
-      signal.addEventListener('abort', runner.cancel)
+      signal.addEventListener('abort', () => runner.cancel())
       const result = await runner.run({ language, askedAt: Date.now() })
       trial.token = result?.question?.token
       if (trial.token === undefined) void runner.close()

@@ -39,9 +39,15 @@ export function toPlan(origin: Origin, written: unknown, validated: Validated, d
     clamp(definition?.intervalSeconds ?? defaultIntervalSeconds, ...LIMITS.intervalSeconds) * 1000,
   )
   const timeoutMs = definition?.timeoutMs ?? Math.min(DEFAULT_TIMEOUT_MS, intervalMs)
+  // Each field by name: after a spread, V8 gives every plan a shape of its own, larger than the plan.
   return {
-    ...origin,
-    ...validated,
+    key: origin.key,
+    id: origin.id,
+    source: origin.source,
+    folder: origin.folder,
+    trustedFiles: origin.trustedFiles,
+    kind: validated.kind,
+    hidden: validated.hidden,
     definition: definition && { ...definition, id: origin.id },
     written: written as WrittenCheck,
     enabled: definition?.enabled ?? (written as WrittenCheck).enabled !== false,

@@ -37,32 +37,39 @@ function charsetOf({ headers }: HttpResponse): string | undefined {
   return encoding && !['windows-1252', 'x-user-defined', 'replacement'].includes(encoding) ? encoding : undefined
 }
 
-function createReplyReader(check: DefinitionOf<'http'>) {
-  const [needsBody, takesAnyStatus] = [needsContent(check), judgesStatus(check)]
-  const passes = (status: number) => takesAnyStatus || (status >= 200 && status <= 299)
+/** What a check asks of a reply. */
+interface Wants {
+  check: DefinitionOf<'http'>
+  needsBody: boolean
+  takesAnyStatus: boolean
+}
 
-  function waitForBodyMs({ status, headers }: Pick<HttpResponse, 'status' | 'headers'>, leftMs: number): number {
-    if (needsBody && passes(status)) return leftMs - DEADLINE_MARGIN_MS
-    return STREAM.test(headers['content-type'] ?? '') ? 0 : Math.min(OPTIONAL_BODY_MS, leftMs / 2)
+const passes = ({ takesAnyStatus }: Wants, status: number) => takesAnyStatus || (status >= 200 && status <= 299)
+
+function waitForBodyMs(
+  wants: Wants,
+  { status, headers }: Pick<HttpResponse, 'status' | 'headers'>,
+  leftMs: number,
+): number {
+  if (wants.needsBody && passes(wants, status)) return leftMs - DEADLINE_MARGIN_MS
+  return STREAM.test(headers['content-type'] ?? '') ? 0 : Math.min(OPTIONAL_BODY_MS, leftMs / 2)
+}
+
+async function readReply(wants: Wants, reply: HttpResponse, startedAt: number, language: Language): Promise<Reading> {
+  const { check, needsBody } = wants
+  const t = checkMessages[language]
+  const { status, unread, certificateExpiresAt } = reply
+  const own: Record<string, unknown> = { _status: status }
+  if (certificateExpiresAt !== undefined) {
+    own._certificateDaysLeft = Math.floor((certificateExpiresAt - Date.now()) / DAY_MS)
   }
-
-  async function read(reply: HttpResponse, startedAt: number, language: Language): Promise<Reading> {
-    const t = checkMessages[language]
-    const { status, unread, certificateExpiresAt } = reply
-    const own: Record<string, unknown> = { _status: status }
-    if (certificateExpiresAt !== undefined) {
-      own._certificateDaysLeft = Math.floor((certificateExpiresAt - Date.now()) / DAY_MS)
-    }
-    const fail = (id: string, reason: string) => ({ ...failure(id, reason), data: own, unjudged: true })
-    const text = decodeText(reply.body, check.encoding ?? charsetOf(reply))
-    if (!passes(status)) return fail('status', t.httpStatus(status, text.trim()))
-    if (!unread) return readOutput(text, check, language, own)
-    if (!needsBody) return { data: own, latencyMs: reply.answeredAt - startedAt }
-    if (unread === 'unfinished') return fail('timeout', t.endless)
-    return fail('tooLarge', tooLarge(DEFAULT_MAX_BYTES).describe(language))
-  }
-
-  return { waitForBodyMs, read }
+  const fail = (id: string, reason: string) => ({ ...failure(id, reason), data: own, unjudged: true })
+  const text = decodeText(reply.body, check.encoding ?? charsetOf(reply))
+  if (!passes(wants, status)) return fail('status', t.httpStatus(status, text.trim()))
+  if (!unread) return readOutput(text, check, language, own)
+  if (!needsBody) return { data: own, latencyMs: reply.answeredAt - startedAt }
+  if (unread === 'unfinished') return fail('timeout', t.endless)
+  return fail('tooLarge', tooLarge(DEFAULT_MAX_BYTES).describe(language))
 }
 
 export const createDriver: CreateDriver<'http'> = () => {
@@ -71,7 +78,7 @@ export const createDriver: CreateDriver<'http'> = () => {
     open(check, place) {
       const { method, headers, body, proxy, followRedirects, caFile, insecure } = check
       const url = new URL(check.url)
-      const reader = createReplyReader(check)
+      const wants = { check, needsBody: needsContent(check), takesAnyStatus: judgesStatus(check) }
       return {
         host: hostOf(url),
         async read({ signal, timeoutMs, language }) {
@@ -79,9 +86,9 @@ export const createDriver: CreateDriver<'http'> = () => {
           const ca = caFile && decodeText(await readRegularFile(place.resolvePath(caFile), MAX_CA_MIB, language))
           const request: HttpRequest = { url, method, headers, body, proxy, followRedirects, signal }
           request.tls = { ca, insecure }
-          request.waitForBodyMs = (head) => reader.waitForBodyMs(head, startedAt + timeoutMs - performance.now())
+          request.waitForBodyMs = (head) => waitForBodyMs(wants, head, startedAt + timeoutMs - performance.now())
           try {
-            return await reader.read(await client.request(request), startedAt, language)
+            return await readReply(wants, await client.request(request), startedAt, language)
           } catch (error) {
             if (!(error instanceof HttpError)) throw error
             const unreachable = error.failure === 'network' || error.failure === 'proxy'

@@ -1,7 +1,7 @@
 import { excerpt, headOf, redact } from '#shared/redact'
 import { branchAt, isSecretField, rootBranch, secretsInData } from '#shared/redact/data'
 import { MIN_SECRET_CHARS } from '#shared/redact/find'
-import { KnownSecrets } from '#shared/redact/known-secrets'
+import { KnownSecrets, NO_SECRETS } from '#shared/redact/known-secrets'
 import { MASK } from '#shared/redact/spans'
 
 export { MASK }
@@ -30,37 +30,47 @@ export interface Capture {
   value(value: unknown): unknown
 }
 
-export function createCapture(hidden: readonly HiddenValue[]): Capture {
-  const given = new KnownSecrets(
-    hidden
-      .map((item) => ({ ...item, value: item.value.trim() }))
-      .filter(({ value }) => value.length >= MIN_SECRET_CHARS),
-  )
-  let known = given
+export const createCapture = (hidden: readonly HiddenValue[]): Capture => new SecretsCapture(hidden)
 
-  function learn(reply: unknown) {
-    const found = secretsInData(reply)
-    known = found.length > 0 ? new KnownSecrets([...given.secrets, ...found]) : given
+/** A class, as each of thousands of checks has one. */
+class SecretsCapture implements Capture {
+  readonly #given: KnownSecrets
+  #known: KnownSecrets
+
+  constructor(hidden: readonly HiddenValue[]) {
+    const secrets = hidden
+      .map((item) => ({ ...item, value: item.value.trim() }))
+      .filter(({ value }) => value.length >= MIN_SECRET_CHARS)
+    this.#known = this.#given = secrets.length > 0 ? new KnownSecrets(secrets) : NO_SECRETS
   }
 
-  function text(raw: string, maxChars: number): string {
-    const head = headOf(raw, maxChars + SLACK_CHARS, known)
-    const clean = redact(head, known)
+  learn(reply: unknown) {
+    const found = secretsInData(reply)
+    this.#known = found.length > 0 ? new KnownSecrets([...this.#given.secrets, ...found]) : this.#given
+  }
+
+  line(raw: string, maxChars: number): string {
+    return excerpt(raw, maxChars, this.#known)
+  }
+
+  #text(raw: string, maxChars: number): string {
+    const head = headOf(raw, maxChars + SLACK_CHARS, this.#known)
+    const clean = redact(head, this.#known)
     const whole = clean.length <= maxChars && head.length === raw.length
     return whole ? clean : `${clean.slice(0, maxChars - 1).replace(/[\uD800-\uDBFF]$/, '')}…`
   }
 
-  function scalar(value: unknown): unknown {
-    if (typeof value === 'string') return text(value, MAX_TEXT_CHARS)
+  #scalar(value: unknown): unknown {
+    if (typeof value === 'string') return this.#text(value, MAX_TEXT_CHARS)
     if (typeof value !== 'number') return value
     if (!Number.isFinite(value)) return String(value)
-    const secret = value >= 100 && known.secrets.find((item) => item.value === String(value))
+    const secret = value >= 100 && this.#known.secrets.find((item) => item.value === String(value))
     return secret ? (secret.shownAs ?? MASK) : value
   }
 
   /** Breadth first, so that one huge branch cannot crowd out the plain values beside it. */
-  function value(root: unknown): unknown {
-    if (typeof root !== 'object' || root === null) return scalar(root)
+  value(root: unknown): unknown {
+    if (typeof root !== 'object' || root === null) return this.#scalar(root)
     const emptyLike = (source: object) => (Array.isArray(source) ? [] : {}) as Record<string, unknown>
     const result = emptyLike(root)
     const queue = [{ branch: rootBranch(root), copy: result, depth: 1 }]
@@ -74,16 +84,14 @@ export function createCapture(hidden: readonly HiddenValue[]): Capture {
         if (item === undefined || key === '__proto__') continue
         let kept: unknown
         if (isSecretField(branch, key, item)) kept = MASK
-        else if (typeof item !== 'object' || item === null) kept = scalar(item)
+        else if (typeof item !== 'object' || item === null) kept = this.#scalar(item)
         else if (depth >= MAX_DEPTH) kept = '…'
         else queue.push({ branch: branchAt(branch, key, item), copy: (kept = emptyLike(item)), depth: depth + 1 })
-        const name = Array.isArray(source) ? key : text(key, MAX_KEY_CHARS)
+        const name = Array.isArray(source) ? key : this.#text(key, MAX_KEY_CHARS)
         copy[name] = kept
         budget -= name.length + CHARS_PER_VALUE + (typeof kept === 'string' ? kept.length : 0)
       }
     }
     return result
   }
-
-  return { learn, line: (raw, maxChars) => excerpt(raw, maxChars, known), value }
 }

@@ -8,9 +8,10 @@ import type { Plan } from '../file/plan'
 import { failure } from '../kind'
 import type { Probe, Reading } from '../kind'
 import { createCapture } from './capture'
+import type { Capture } from './capture'
 import type { Drivers } from './drivers'
 import { createJudge } from './judge'
-import type { Verdict } from './judge'
+import type { Judge, Verdict } from './judge'
 
 const MAX_HOST_CHARS = 255
 /** How long closing waits for a cancelled read, which may have processes to end. */
@@ -46,32 +47,52 @@ export interface Runner {
 
 const tenths = (ms: number) => Math.round(ms * 10) / 10
 
-export function createRunner(plan: Plan, definition: Definition, drivers: Drivers): Runner {
-  const capture = createCapture(plan.hidden)
-  const judge = createJudge(definition, capture)
-  let opening: Promise<Probe> | undefined
-  let probe: Probe | undefined
-  /** A read is under way, perhaps long past its deadline. */
-  let busy = false
-  let whenFree: (() => void) | undefined
-  let cancel = () => {}
+export const createRunner = (plan: Plan, definition: Definition, drivers: Drivers): Runner =>
+  new CheckRunner(plan, definition, drivers)
 
-  function conclude(reading: Reading, language: Language, startedAt: number): RunResult {
+/** A class, as there may be thousands. */
+class CheckRunner implements Runner {
+  readonly #plan: Plan
+  readonly #definition: Definition
+  readonly #drivers: Drivers
+  readonly #capture: Capture
+  readonly #judge: Judge
+  #opening: Promise<Probe> | undefined
+  #probe: Probe | undefined
+  /** A read is under way, perhaps long past its deadline. */
+  #busy = false
+  #whenFree: (() => void) | undefined
+  #cancel: (() => void) | undefined
+
+  constructor(plan: Plan, definition: Definition, drivers: Drivers) {
+    this.#plan = plan
+    this.#definition = definition
+    this.#drivers = drivers
+    this.#capture = createCapture(plan.hidden)
+    this.#judge = createJudge(definition, this.#capture)
+  }
+
+  get unjudged(): Expectation[] {
+    return this.#judge.unjudged
+  }
+
+  #conclude(reading: Reading, language: Language, startedAt: number): RunResult {
     const durationMs = tenths(performance.now() - startedAt)
     let verdict: Verdict
     try {
-      verdict = judge(reading, language)
+      verdict = this.#judge(reading, language)
     } catch (error) {
       // A reply can be nested deeply enough to overflow the stack.
-      verdict = judge(failure('error', messageOf(error)), language)
+      verdict = this.#judge(failure('error', messageOf(error)), language)
     }
     const lost = verdict.faults.includes('unreachable') || verdict.faults.includes('timeout')
     const latencyMs = lost ? null : tenths(reading.latencyMs ?? durationMs)
-    const host = probe?.host && capture.line(probe.host.toLowerCase(), MAX_HOST_CHARS)
+    const host = this.#probe?.host && this.#capture.line(this.#probe.host.toLowerCase(), MAX_HOST_CHARS)
     return Object.assign(verdict, { observedAt: Date.now(), durationMs, latencyMs, host })
   }
 
-  function run({ language, lateMs = 0, mayRun, askedAt }: RunOptions): Promise<RunResult | undefined> {
+  run({ language, lateMs = 0, mayRun, askedAt }: RunOptions): Promise<RunResult | undefined> {
+    const plan = this.#plan
     return new Promise((resolve, reject) => {
       const controller = new AbortController()
       let startedAt = performance.now()
@@ -79,9 +100,11 @@ export function createRunner(plan: Plan, definition: Definition, drivers: Driver
       const finish = (reading?: Reading) => {
         if (over) return
         over = true
+        // It would keep all of this run in memory until the next.
+        this.#cancel = undefined
         clearTimeout(deadline)
         try {
-          resolve(reading && conclude(reading, language, startedAt))
+          resolve(reading && this.#conclude(reading, language, startedAt))
         } catch (error) {
           reject(error)
         }
@@ -89,52 +112,59 @@ export function createRunner(plan: Plan, definition: Definition, drivers: Driver
       const abort = (reading?: Reading) => {
         if (over) return
         finish(reading)
-        whenFree = undefined
+        this.#whenFree = undefined
         controller.abort()
       }
       const timeOut = () =>
         abort(failure('timeout', networkMessages[language].timedOutAfter(formatDuration(plan.timeoutMs, language))))
       // After a stall of this process, an answer that is already here gets its turn before the deadline does.
       const deadline = setTimeout(() => setImmediate(timeOut), plan.timeoutMs - lateMs)
-      cancel = () => abort()
+      this.#cancel = () => abort()
 
-      async function read() {
-        busy = true
+      const read = async () => {
+        this.#busy = true
         let reading: Reading | undefined
         try {
-          probe ??= await (opening ??= drivers.open(definition, plan))
+          this.#probe ??= await (this.#opening ??= this.#drivers.open(this.#definition, plan))
           if ((!mayRun || (await mayRun())) && !over) {
             startedAt = performance.now()
-            reading = await probe.read({ signal: controller.signal, timeoutMs: plan.timeoutMs, language, askedAt })
+            reading = await this.#probe.read({
+              signal: controller.signal,
+              timeoutMs: plan.timeoutMs,
+              language,
+              askedAt,
+            })
           }
         } catch (error) {
           reading = failure('error', messageOf(error))
         }
-        busy = false
+        this.#busy = false
         finish(reading)
-        const waiting = whenFree
-        whenFree = undefined
+        const waiting = this.#whenFree
+        this.#whenFree = undefined
         waiting?.()
       }
 
-      if (busy) whenFree = () => void read()
+      if (this.#busy) this.#whenFree = () => void read()
       else void read()
     })
   }
 
-  return {
-    unjudged: judge.unjudged,
-    run,
-    cancel: () => cancel(),
-    accept: async (token) => probe?.accept?.(token),
-    async close() {
-      cancel()
-      await opening?.then((opened) => opened.close?.()).catch(() => {})
-      if (!busy) return
-      await new Promise<void>((resolve) => {
-        const grace = setTimeout(resolve, CLOSE_GRACE_MS)
-        whenFree = () => resolve(clearTimeout(grace))
-      })
-    },
+  cancel(): void {
+    this.#cancel?.()
+  }
+
+  async accept(token: string): Promise<void> {
+    await this.#probe?.accept?.(token)
+  }
+
+  async close(): Promise<void> {
+    this.cancel()
+    await this.#opening?.then((opened) => opened.close?.()).catch(() => {})
+    if (!this.#busy) return
+    await new Promise<void>((resolve) => {
+      const grace = setTimeout(resolve, CLOSE_GRACE_MS)
+      this.#whenFree = () => resolve(clearTimeout(grace))
+    })
   }
 }

@@ -10,12 +10,11 @@ import type { Plan } from '../file/plan'
 import type { Drivers } from '../run/drivers'
 import { createRunner } from '../run/runner'
 import type { Runner, RunResult } from '../run/runner'
+import { RecentRuns } from './recent-runs'
 import { TICK_MS } from './timetable'
 import type { Job, Timetable } from './timetable'
-import { describeTarget, initialView, linkQuality } from './view'
-import type { PastRun } from './view'
+import { describeTarget, initialView } from './view'
 
-const RECENT_RUNS = 30
 /** An agent may ask for this many runs of one check in a row, and then for one every `RATION_MS`. */
 const RATION_BURST = 10
 const RATION_MS = 2000
@@ -38,9 +37,10 @@ export class LiveCheck implements Job {
   view: CheckView
   readonly #around: Surroundings
   readonly #runner: Runner | undefined
-  readonly #recent: PastRun[] = []
+  readonly #recent = new RecentRuns()
   #stability = NO_RUNS
-  #last: RunResult | undefined
+  #expectations: RunResult['expectations'] | undefined
+  #question: RunResult['question']
   #target: string | undefined
   #freshUntil = Infinity
   #nextDueAt = Infinity
@@ -113,7 +113,7 @@ export class LiveCheck implements Job {
 
   /** False when the check is no longer asking that. */
   async accept(token: string): Promise<boolean> {
-    if (this.#last?.question?.token !== token) return false
+    if (this.#question?.token !== token) return false
     await this.#runner?.accept(token)
     return true
   }
@@ -126,9 +126,9 @@ export class LiveCheck implements Job {
       target: (this.#target ??= describeTarget(written)),
       description: typeof written.description === 'string' ? written.description : undefined,
       running: this.#running !== undefined,
-      expectations: (this.view.cause !== 'stale' && this.#last?.expectations) || (this.#runner?.unjudged ?? []),
-      question: this.#last?.question,
-      recent: this.#recent.map(({ at, state, durationMs }) => ({ at, state, durationMs })),
+      expectations: (this.view.cause !== 'stale' && this.#expectations) || (this.#runner?.unjudged ?? []),
+      question: this.#question,
+      recent: this.#recent.list(),
     }
   }
 
@@ -164,8 +164,9 @@ export class LiveCheck implements Job {
   }
 
   #record(result: RunResult): void {
-    const { state, observedAt, durationMs, latencyMs, data, reasons, faults, host, sensors } = result
-    this.#last = result
+    const { state, observedAt, durationMs, data, reasons, faults, host, sensors } = result
+    this.#expectations = result.expectations
+    this.#question = result.question
     if (!this.plan.enabled) {
       this.view = { ...this.view, observedAt, durationMs, data, reasons }
       return this.#around.onChange(this.view)
@@ -173,7 +174,7 @@ export class LiveCheck implements Job {
 
     const now = this.#around.clock.awake()
     this.#freshUntil = now + freshForMs(this.plan)
-    if (this.#recent.push({ at: observedAt, state, durationMs, latencyMs }) > RECENT_RUNS) this.#recent.shift()
+    this.#recent.add(result)
     // A reading that is lost is looked for again as soon as one that fails.
     const counts = state !== 'unknown' || this.#stability.passing !== undefined
     if (counts) this.#stability = afterRun(this.#stability, state === 'ok')
@@ -191,7 +192,7 @@ export class LiveCheck implements Job {
       reasons,
       faults,
       unstable: this.#stability.unstable,
-      link: host === undefined ? undefined : linkQuality(this.#recent),
+      link: host === undefined ? undefined : this.#recent.linkQuality(),
       host,
       sensors,
     }

@@ -1,26 +1,10 @@
-import type { CheckView, RecentRun, WrittenCheck } from '#shared/api/checks'
-import type { CheckStatus, LinkQuality } from '#shared/checks/status'
+import type { CheckView, WrittenCheck } from '#shared/api/checks'
+import type { CheckStatus } from '#shared/checks/status'
 import { excerpt } from '#shared/redact'
 import type { Plan } from '../file/plan'
 import { maskWritten } from '../file/written-secrets'
 
 const MAX_TARGET_CHARS = 300
-
-export interface PastRun extends RecentRun {
-  latencyMs: number | null
-}
-
-export function linkQuality(runs: readonly PastRun[]): LinkQuality {
-  const latencies: number[] = []
-  for (const { latencyMs } of runs) if (latencyMs !== null) latencies.push(latencyMs)
-  const sorted = Float64Array.from(latencies).sort()
-  return {
-    latencyMs: sorted[(sorted.length - 1) >> 1] ?? null,
-    maxLatencyMs: sorted.at(-1) ?? null,
-    loss: (runs.length - sorted.length) / runs.length,
-    runs: runs.length,
-  }
-}
 
 /** A check before its first reading. */
 export function initialView(plan: Plan, reason: string, now: number): CheckView {
@@ -44,6 +28,7 @@ export function initialView(plan: Plan, reason: string, now: number): CheckView 
     timeoutMs,
     link: undefined,
     host: undefined,
+    sensors: undefined,
     dependsOn,
     alert,
   }
