@@ -24,6 +24,31 @@ it('stores each event once, reads a gap from the spool, and counts a bad event',
   expect(store.numbers()).toEqual([1, 2, 3, 4, 5, 6, 7, -1, -1, 10, -4, 15])
 })
 
+it('keeps the order of a backlog: the end of a connection follows its frames, and nothing follows a bad frame', async () => {
+  const { serve, store } = await createRig()
+  const { connect, link } = await serve()
+  const [leaving, broken] = [await connect(), await connect()]
+  const news = []
+  link.onRequestNews(({ type }) => news.push(type))
+  // Every reading of the clock uses up most of a slice, so each frame waits for a turn of its own.
+  let now = performance.now()
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 3))
+  onTestFinished(() => clock.mockRestore())
+  const numbers = Array.from({ length: 40 }, (_, index) => index + 1)
+
+  for (const number of numbers) leaving.send(lineOf(number))
+  leaving.send({ type: 'request-end', request: '0000000a', outcome: 'cancelled' })
+  leaving.socket.close()
+  await eventually(() => expect(news).toEqual(['ended', 'left']))
+  await eventually(() => expect(store.numbers()).toEqual(numbers))
+
+  broken.send({ type: 'done', id: 1 })
+  broken.send('not a frame')
+  broken.send({ type: 'request-end', request: '0000000a', outcome: 'cancelled' })
+  expect(await broken.closed).toBe(4400)
+  await eventually(() => expect(news).toEqual(['ended', 'left', 'left']))
+})
+
 it('acknowledges nothing that was not committed, and asks for it again', async () => {
   const { serve, store } = await createRig()
   const client = await (await serve()).connect()
