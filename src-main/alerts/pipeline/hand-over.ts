@@ -13,7 +13,7 @@ import type { Notice, Owed } from './route'
 // to a person lead to the same phone, so what either has told counts for both. A webhook always gets its own.
 
 /** How long this computer's channels wait for the other's, which may be asleep or dead. */
-export const HOLD = 15 * SECOND
+const HOLD = 15 * SECOND
 
 interface Scene {
   own: Owed[]
