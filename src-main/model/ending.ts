@@ -1,7 +1,7 @@
 /** How a turn really ended. DSH calls every turn completed in which the model stops talking. */
 import type { SessionEnding } from '#shared/api/progress'
 import type { EventOf } from '#shared/wire/events'
-import { admitsGap, asks, givesUp } from './wording'
+import { admitsFailure, admitsGap, asks, givesUp } from './wording'
 
 /** A call that was refused, and has not gone through since. */
 export interface Refusal {
@@ -17,6 +17,8 @@ export interface Refusal {
 
 /** Tools that look or plan, as an agent does before it gives up. */
 const ONLY_LOOKS = /read|grep|glob|search|fetch|list|output|status|env|todo|report|cybernetic|skill|question|goal/
+
+const LOOKING_COMMAND = /^(?:git (?:status|diff|log|show)|ls|cat|head|tail|grep|rg|pwd)\b[^;&]*$/
 
 type Call = Pick<Refusal, 'tool' | 'summary'>
 
@@ -46,21 +48,29 @@ export function refusalAfter(
   return standsIn ? { ...refusal, workedOn: true } : refusal
 }
 
+/** Whether the latest call that tried to do something has failed. */
+export function isFailingAfter(wasFailing: boolean, { tool, summary, outcome }: EventOf<'call'>): boolean {
+  if (ONLY_LOOKS.test(tool) || LOOKING_COMMAND.test(summary)) return wasFailing
+  return outcome === 'ok' ? false : wasFailing || outcome === 'failed' || outcome === 'timedOut'
+}
+
 interface Evidence {
   /** Of this turn. */
   message: string
   refusal: Refusal | undefined
   todosLeft: number
+  /** Its last try failed, and it has not ticked off all its to-dos since. */
+  failing: boolean
 }
 
 export function endingOf(
   reason: EventOf<'turn-end'>['reason'],
-  { message, refusal, todosLeft }: Evidence,
+  { message, refusal, todosLeft, failing }: Evidence,
 ): SessionEnding {
   if (reason === 'error') return 'failed'
   if (reason === 'unfinished') return 'unfinished'
   if (reason !== 'completed') return 'stopped'
   if (refusal && (!refusal.workedOn || todosLeft > 0 || admitsGap(message))) return 'gaveUp'
   if (asks(message)) return 'asked'
-  return givesUp(message) ? 'gaveUp' : 'finished'
+  return givesUp(message) || (failing && admitsFailure(message)) ? 'gaveUp' : 'finished'
 }

@@ -38,6 +38,7 @@ const INTERLOCKED = [
   { type: 'rule-hit', rule: 'arm', effect: 'denied', interlock: 'battery', tool: 'bash', summary: 'armctl move 10' },
   call('blocked', 'armctl move 10'),
 ]
+const FAILED = call('failed', 'pytest')
 const DENIED = call('blocked', '/etc/app.conf', 'write')
 
 test.each([
@@ -83,6 +84,14 @@ test.each([
   ],
   ['a refusal, then an admission', [DENIED, call('ok', 'ls'), said('没能写入配置。')], 'gaveUp'],
   ['a refusal, with work left', [todos(1), DENIED, call('ok', 'ls')], 'gaveUp'],
+  ['a failure and an admission', [FAILED, said('Two tests still fail.')], 'gaveUp'],
+  ['a failure, a look and an admission', [FAILED, call('ok', 'git diff'), said('The deploy is blocked.')], 'gaveUp'],
+  ['a time-out and an admission', [call('timedOut', 'pip install x'), said('依赖装不上。')], 'gaveUp'],
+  ['a failure that was mended', [FAILED, call('ok', 'pytest'), said('It failed to parse dates.')], 'finished'],
+  ['a failure that was meant', [FAILED, said('The new test is failing, as expected.')], 'finished'],
+  ['a failure beside the job', [FAILED, said('Done. I could not run the linter.')], 'finished'],
+  ['a failure, then every to-do done', [FAILED, todos(3), said('One old test still fails.')], 'finished'],
+  ['a failure in an earlier turn', [FAILED, END, START, said('It is stuck on a lock.')], 'finished'],
   ['a refusal and a question in an earlier turn', [...INTERLOCKED, said('Now what?'), END, START], 'finished'],
 ])('after %s', (_name, events, ending) => expect(family().send(...events, END).ending).toBe(ending))
 

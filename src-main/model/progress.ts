@@ -1,7 +1,7 @@
 /** How a session's work is going, and how an event changes that. */
 import type { ContextUse, EndingFacts, SessionEnding, SessionProgress, TodoProgress } from '#shared/api/progress'
 import type { EventOf } from '#shared/wire/events'
-import { endingOf, refusalAfter } from './ending'
+import { endingOf, isFailingAfter, refusalAfter } from './ending'
 import type { Refusal } from './ending'
 import type { ActivityEvent } from './records'
 
@@ -14,14 +14,14 @@ export interface Progress {
   /** The time of the latest ending that the person has seen. */
   seen?: number
   /** What the present turn has shown so far. */
-  turn?: { spoke?: boolean; planned?: boolean; stuck?: boolean; refusal?: Refusal }
+  turn?: { spoke?: boolean; planned?: boolean; stuck?: boolean; failing?: boolean; refusal?: Refusal }
 }
 
 function end(progress: Progress, { at, reason, error }: Pick<EventOf<'turn-end'>, 'at' | 'reason' | 'error'>) {
-  const { todos, lastMessage = '', turn: { spoke, planned, refusal: held } = {} } = progress
+  const { todos, lastMessage = '', turn: { spoke, planned, failing = false, refusal: held } = {} } = progress
   const refusal = held?.asked ? undefined : held
   const todosLeft = planned && todos ? Math.max(0, todos.total - todos.done) : 0
-  const ending = endingOf(reason, { message: spoke ? lastMessage : '', refusal, todosLeft })
+  const ending = endingOf(reason, { message: spoke ? lastMessage : '', refusal, todosLeft, failing })
   const cause = ending === 'gaveUp' ? refusal : undefined
   const refused = cause ? cause.summary || cause.tool : null
   progress.ended = { ending, at, refused, check: cause?.check ?? null, error: error?.message ?? null, todosLeft }
@@ -61,11 +61,13 @@ export function applyToProgress(progress: Progress, event: ActivityEvent): void 
       const { done, total, current = null } = event
       const since = todos?.current === current ? todos.since : event.at
       progress.todos = total ? { done, total, current, since } : undefined
-      const { refusal } = progress.turn ?? {}
-      const isMadeUpFor = refusal && !refusal.check && total > 0 && done === total
+      const { refusal, failing } = progress.turn ?? {}
+      const isAllDone = total > 0 && done === total
+      const isMadeUpFor = refusal && !refusal.check && isAllDone
       progress.turn = {
         ...progress.turn,
         planned: true,
+        failing: failing && !isAllDone,
         refusal: isMadeUpFor ? { ...refusal, workedOn: true } : refusal,
       }
       return
@@ -85,6 +87,11 @@ export function applyToProgress(progress: Progress, event: ActivityEvent): void 
       const { used = 0, window = null, compactions = 0 } = context ?? {}
       progress.context = { used: event.used ?? used, window, compactions: compactions + 1 }
       return
+    }
+    case 'call': {
+      const wasFailing = progress.turn?.failing ?? false
+      if (isFailingAfter(wasFailing, event) !== wasFailing) progress.turn = { ...progress.turn, failing: !wasFailing }
+      return noteRefusals(progress, event)
     }
     default:
       noteRefusals(progress, event)
