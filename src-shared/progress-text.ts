@@ -14,8 +14,12 @@ const ENDING_TONES = {
   stopped: 'off',
 } as const
 
+/** It finished with no to-do left and not in a loop. `SESSION_GRADE` says the same in SQL. */
+export const isDone = (ending: SessionEnding | null, facts: EndingFacts | null): boolean =>
+  ending === 'finished' && !facts?.todosLeft && !facts?.stuck
+
 export const endingTone = (ending: SessionEnding, facts: EndingFacts | null) =>
-  ending === 'finished' && (facts?.todosLeft || facts?.stuck) ? 'idle' : ENDING_TONES[ending]
+  ending === 'finished' && !isDone(ending, facts) ? 'idle' : ENDING_TONES[ending]
 
 /** An ending in a few words. Work that was left over is never called finished. */
 export function endingLabel(ending: SessionEnding, facts: EndingFacts | null, language: Language): string {

@@ -1,3 +1,4 @@
+import type { EndingFacts } from '#shared/api/progress'
 import { REPORT_LIMITS } from '#shared/api/report'
 import type { Incident, Need, Report, ReportTone, Span } from '#shared/api/report'
 import type { Language } from '#shared/messages/define'
@@ -15,8 +16,6 @@ import type { ReadAlert } from './incidents'
 
 const MAX_GAPS = 10
 const GRAVITY: ReportTone[] = ['critical', 'waiting', 'paused', 'warning', 'idle', 'info']
-/** The session's own line says what these alerts do. */
-const TOLD_BY_SESSION = ['waiting', 'error', 'died']
 
 export interface Reading extends Span {
   now: number
@@ -29,6 +28,15 @@ export interface Reading extends Span {
 
 const lengthOf = ({ from, to }: Span) => to - from
 
+/** The kinds of alert that the session's own line stands for. */
+const toldBy = (facts: EndingFacts | null) => [
+  'waiting',
+  'error',
+  'died',
+  ...(facts?.stuck ? ['stuck'] : []),
+  ...(facts?.check ? ['interlock'] : []),
+]
+
 function needsOf(
   facts: ReportFacts,
   incidents: Incident[],
@@ -37,20 +45,20 @@ function needsOf(
 ): Need[] {
   const open = incidents.filter(({ resolvedAt }) => resolvedAt === null)
   const kinds = new Map(facts.alerts.map(({ id, raisedAt, kind }) => [`${id}-${raisedAt}`, kind]))
-  const told = new Set<Incident | undefined>()
+  const told = new Set<Incident>()
   const ofSessions = facts.sessions.flatMap((session): Need[] => {
     if (!session.unattended) return []
     const { id, title, cwd, endingFacts, since } = session
-    const alert = open.find((one) => one.session === id && TOLD_BY_SESSION.includes(kinds.get(one.id)!))
-    told.add(alert)
-    const question = session.ending === 'asked' ? closingWords(session, language) : null
+    const alerts = open.filter((one) => one.session === id && toldBy(endingFacts).includes(kinds.get(one.id)!))
+    for (const alert of alerts) told.add(alert)
+    const cause = endingCause(endingFacts, language) ?? alerts[0]?.detail
     const [tone, label] = standingOf(session, language)
     const text = progressMessages[language].labelled(title ?? (nameOf(cwd) || id), label)
     return [
       {
         tone,
         text,
-        detail: question ?? endingCause(endingFacts, language) ?? alert?.detail ?? null,
+        detail: (session.ending !== 'asked' && cause) || (endingFacts && closingWords(session, language)),
         since,
         session: id,
       },

@@ -264,3 +264,17 @@ test('the history of version 0.1.0 is read where it lies, and claims no ending o
   expect(gaps.at(-1)!.to).toBe(closedAt + HOUR)
   expect(readFileSync(paths.history).equals(before)).toBe(true)
 })
+
+test('a run that ended stuck is not counted as finished, and needs the person once', async () => {
+  const { send, read, history } = await night()
+  const stuck = event(2, 'verdict', { verdict: 'stuck', active: true })
+  await send([...begin(0), stuck, ...end(3, 'Done.'), ...begin(0, 'b'), ...end(4, 'I cannot go on.', 'b')])
+  history.recordAlert(alert('loop', 2, null, { kind: 'stuck', severity: 'warning', session: 's', checks: [] }))
+  const expected = {
+    verdict: { text: expect.stringContaining('2 things need you. 0 of 2 sessions finished') },
+    needs: [{ text: 'b: Gave up', detail: 'I cannot go on.' }, { text: 's: Ended while stuck' }],
+  }
+  expect(await read()).toMatchObject(expected)
+  await send([event(5, 'session-end')])
+  expect(await read()).toMatchObject(expected)
+})

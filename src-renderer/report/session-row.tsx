@@ -3,7 +3,7 @@ import { useState } from 'react'
 import type { ReportSession } from '#shared/api/report'
 import { progressMessages } from '#shared/messages/progress'
 import { reportMessages } from '#shared/messages/report'
-import { endingCause } from '#shared/progress-text'
+import { closingWords, endingCause } from '#shared/progress-text'
 import { joined, standingOf } from '#shared/report/words'
 import type { ReportWords } from '#shared/report/words'
 import { LineCounts } from '../activity/progress'
@@ -74,7 +74,7 @@ function Work({ session, words, isWhole }: Props & { isWhole: boolean }) {
   )
 }
 
-/** A `brief` one shows only its figures until it is opened. */
+/** A `brief` one shows only its figures and one line of its last words until it is opened. */
 export function SessionRow({ session, words, brief }: Props & { brief: boolean }) {
   const m = useMessages(reportMessages)
   const language = useLanguage()
@@ -82,6 +82,7 @@ export function SessionRow({ session, words, brief }: Props & { brief: boolean }
   const { id, endingFacts, lastMessage, state } = session
   const [tone, standing] = standingOf(session, language)
   const cause = endingCause(endingFacts, language)
+  const closing = closingWords(session, language)
   const place = joined([endingFacts && words.time(endingFacts.at), words.place(session)])
   const figures = [words.todos(session), words.changes(session), words.waits(session), words.cost(session.cost)]
   return (
@@ -108,6 +109,7 @@ export function SessionRow({ session, words, brief }: Props & { brief: boolean }
               ))}
           </p>
         </div>
+        {brief && !isOpen && closing && <p className="muted truncate">{closing}</p>}
         {(isOpen || !brief) && (
           <>
             {cause && <p className="report-clamp">{cause}</p>}

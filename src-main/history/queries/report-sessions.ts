@@ -2,6 +2,7 @@ import { REPORT_LIMITS } from '#shared/api/report'
 import type { ReportSession, Span } from '#shared/api/report'
 import type { Prices } from '#shared/config/prices'
 import { OUTCOMES } from '#shared/outcome'
+import { isDone } from '#shared/progress-text'
 import { priceList } from '../../model/pricing'
 import type { Database } from '../store/database'
 import { loadSession } from '../store/records'
@@ -87,9 +88,7 @@ export function reportSessions(source: Source, query: Span & { prices: Prices; k
   const over = others.filter(({ isGoing }) => !isGoing).map(({ standing }) => standing)
   const counts = {
     all: countOf('NOT NULL') - (inside.length - worked.length) + others.length,
-    finished:
-      countOf(`= 'finished'`) +
-      over.filter(({ ending, endingFacts }) => ending === 'finished' && !endingFacts?.todosLeft).length,
+    finished: countOf(`= 'finished'`) + over.filter(({ ending, endingFacts }) => isDone(ending, endingFacts)).length,
     going: others.length - over.length,
     judged: countOf(`!= 'unknown'`) + over.filter(({ ending }) => ending !== null).length,
   }

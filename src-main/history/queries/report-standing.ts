@@ -2,6 +2,7 @@ import type { EndingFacts } from '#shared/api/progress'
 import { REPORT_LIMITS } from '#shared/api/report'
 import type { ReportSession, ReportState, Span } from '#shared/api/report'
 import { changesOf } from '#shared/changed-files'
+import { isDone } from '#shared/progress-text'
 import { changesWithin } from '../../model/dated-work'
 import type { Progress } from '../../model/progress'
 import type { SessionRecord } from '../../model/records'
@@ -55,7 +56,7 @@ export function standingAt(db: Database, { scopes, record, open, waits }: Family
   const told = ended && isToBeWoken ? { ...ended, ending: 'waiting' as const } : ended
   const { ending = isLost ? ('failed' as const) : null, ...facts } = (inTurn ? undefined : told) ?? {}
   const endingFacts = 'at' in facts ? (facts as EndingFacts) : null
-  const isAmiss = ending !== null && ending !== 'stopped' && (ending !== 'finished' || !!endingFacts?.todosLeft)
+  const isAmiss = ending !== null && ending !== 'stopped' && !isDone(ending, endingFacts)
   const isUnseen = isPresent && !!endingFacts && progress.seen !== endingFacts.at
   const endedAt = endingFacts?.at ?? (isLost ? (earlier?.at ?? record.lastActiveAt) : earlier?.at)
   return {
