@@ -1,4 +1,5 @@
 import type { Spending } from '#shared/api/activity'
+import { HOUR, MINUTE } from '#shared/time'
 import type { EventOf } from '#shared/wire/events'
 import { boundedName, entryOf } from './bounded-names'
 import { Bill, MAX_MODELS, noTokens } from './pricing'
@@ -18,12 +19,18 @@ export const usageOf = (event: EventOf<'usage'>, sessionModel: string | null): U
 export class Ledger {
   private readonly models = new Map<string, Map<number, Usage>>()
   private cache?: { bill: Bill; from: number }
+  /** The latest run of spending that no rest of half an hour has broken. */
+  private readonly spell = { since: 0, until: 0 }
 
   constructor(entries: Iterable<Usage> = []) {
     for (const usage of entries) this.add(usage)
   }
 
-  add(usage: Usage): void {
+  /** `at` is its exact time, where that is known. */
+  add(usage: Usage, at = usage.at): void {
+    const { spell } = this
+    spell.since = at - spell.until > 2 * QUARTER_MS ? at : Math.min(spell.since, at)
+    spell.until = Math.max(spell.until, at)
     const model = boundedName(this.models, usage.model, MAX_MODELS)
     const quarters = entryOf(this.models, model, () => new Map<number, Usage>())
     const entry = entryOf(quarters, usage.at, () => ({ model, at: usage.at, ...noTokens() }))
@@ -43,10 +50,14 @@ export class Ledger {
     return this.cache.bill.spending()
   }
 
-  /** What an hour would come to, at the pace of this quarter of an hour and the one before. */
+  /**
+   * What an hour would come to, at the pace of this quarter of an hour and the one before. The rest before spending
+   * began is left out, but one request alone is taken for a minute's worth.
+   */
   perHour(prices: PriceList, now: number): Spending {
     const from = now - (now % QUARTER_MS) - QUARTER_MS
-    const scale = (count: number) => Math.round((count * 4 * QUARTER_MS) / (now - from))
+    const spanMs = Math.max(MINUTE, now - Math.max(from, this.spell.since))
+    const scale = (count: number) => Math.round((count * HOUR) / spanMs)
     const bill = new Bill(prices)
     for (const usage of this.entries()) {
       if (usage.at < from || usage.at > now) continue

@@ -104,7 +104,7 @@ export class LiveState {
       const usage = usageOf(event, session!.model)
       built.usage.push({ ...share, usage })
       for (const { ledger } of this.sessions.lineage(event.session)) ledger.add(usage)
-      this.recentUsage.add(usage)
+      this.recentUsage.add(usage, event.at)
       if (share.counted) this.usageSinceReset.add(usage)
     }
     const fold = built.finish(instance)

@@ -109,9 +109,13 @@ it.each(['awake', 'closed'])('resumes on a new day that began while Belfry was %
   expect(causes()).toEqual(['dayTokens', 'person'])
 })
 
-it('gives the rate of spend, which falls to nothing at rest', () => {
+it('gives the rate of spend from when it began, which falls to nothing at rest', () => {
   const { sim } = working({})
-  sim.use(250_000)
-  const rates = [0, HOUR / 4, HOUR / 4].map((ms) => (sim.pass(ms), sim.model.perHour(sim.now).cost.amount))
-  expect(rates).toEqual([28, 28, null])
+  const rateAfter = (ms: number) => (sim.pass(ms), sim.model.perHour(sim.now).cost.amount)
+  // It costs ¥7, and the second one comes after a rest.
+  for (const rest of [0, HOUR + HOUR / 10]) {
+    sim.pass(rest)
+    sim.use(250_000)
+    expect([0, HOUR / 30, HOUR / 15, HOUR * 0.4].map(rateAfter)).toEqual([420, 210, 70, null])
+  }
 })
