@@ -52,6 +52,8 @@ test(
     })
 
     await test.step('the request is here, with its computer, and the link token cannot act there', async () => {
+      // A request overtakes its session's events.
+      await expect.poll(async () => (await status()).sessions).toMatchObject([{ status: 'waiting' }])
       expect(await near.status()).toMatchObject({
         overall: 'waiting',
         headline: expect.stringMatching(/^\[build\] /),
