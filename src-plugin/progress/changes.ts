@@ -6,6 +6,7 @@ import { atMost, attempt, caughtInFileWork, ifPossible } from '../contain'
 import { STEP_WAIT_MS } from '../context/probe'
 import { openPrograms } from '../context/probe/programs'
 import type { Programs } from '../context/probe/programs'
+import { forgetTrees } from '../context/probe/tree-watch'
 import type { Sessions, TrackedSession } from '../observe/sessions'
 import type { FinishedCall, Link } from '../services'
 import { SessionChanges } from './session-changes'
@@ -101,6 +102,7 @@ export function trackChanges({ home, link, sessions, calls }: Needs) {
       await atMost(ms, WHERE, ...Array.from(followed.values(), (changes) => changes.look()))
       for (const changes of followed.values()) attempt(WHERE, () => changes.reportUnanswered())
       stopping?.abort()
+      forgetTrees()
     },
     /** After a reload. */
     resume() {

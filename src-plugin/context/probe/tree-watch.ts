@@ -152,6 +152,9 @@ function forget(top: string) {
   trees.delete(top)
 }
 
+/** As the plugin stops, so that a watch which is being set up holds up no exit. */
+export const forgetTrees = (): void => trees.forEach((_tree, top) => forget(top))
+
 /** To be called just before Git is asked. While the mark holds, so does Git's answer. */
 export function markTree(repository: Repository, needs: TreeNeeds): TreeMark | undefined {
   if (process.platform !== 'linux') return undefined
