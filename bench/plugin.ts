@@ -1,4 +1,4 @@
-// What the plugin costs DSH. `npm run bench -- plugin [steps|cost|rules|start|exit|heap] [COUNT]` runs one part.
+// What the plugin costs DSH. `npm run bench -- plugin [steps|cost|rules|start|waits|heap] [COUNT]` runs one part.
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -8,8 +8,8 @@ import { runProcess } from '../e2e/support/process'
 import { withScratch } from '../e2e/support/scratch'
 import { waitFor } from '../e2e/support/wait'
 import { pluginDir, root } from '../scripts/support/paths'
-import { measureExit } from './plugin/exit'
 import { measureSteps } from './plugin/steps'
+import { measureWaits } from './plugin/waits'
 import { summarize } from './support/stats'
 import { printResults, type Result } from './support/table'
 
@@ -84,7 +84,7 @@ await withScratch(async (scratch) => {
         { name: 'CPU to connect, in the background', unit: 'ms', value: median('connectMs'), baseline },
       ]
     },
-    exit: measureExit,
+    waits: measureWaits,
     async heap() {
       const { early, late, observed: calls } = await measure('heap', 1_000_000)
       const name = `Heap after ${calls.toLocaleString('en')} calls and 5,000 sessions, hooks only`
