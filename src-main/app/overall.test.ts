@@ -69,7 +69,18 @@ test.each([
     'working',
     'An agent is waiting for robot',
   ],
-  [{ alerts: [finished], devices: [{ id: 'arm', state: 'inUse' }] }, 'working', 'arm is in use'],
+  [{ alerts: [finished], devices: [{ id: 'arm', state: 'inUse', needs: [] }] }, 'working', 'arm is in use'],
+  [
+    {
+      checks: [
+        { id: 'a', state: 'ok' },
+        { id: 'c', state: 'disabled' },
+      ],
+      devices: [{ id: 'arm', needs: ['a', 'b', 'c'] }],
+    },
+    'unknown',
+    'arm needs the check b, which is missing or off (and 1 more)',
+  ],
   [{ alerts: [alert('critical', { kind: 'device' })], requests: [{ session: 'a' }] }, 'critical', 'a critical'],
 ])('%j is %s', (situation, overall, headline) => {
   const quiet = { checks: [], sessions: [], alerts: [], requests: [], devices: [], problems: [] }

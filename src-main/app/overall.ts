@@ -16,7 +16,7 @@ export interface Situation {
   alerts: Pick<AlertView, 'kind' | 'severity' | 'title' | 'waitingOnPerson' | 'acknowledgedAt'>[]
   /** The open ones. */
   requests: Pick<RequestView, 'session'>[]
-  devices: Pick<DeviceView, 'id' | 'state'>[]
+  devices: Pick<DeviceView, 'id' | 'state' | 'needs'>[]
   problems: string[]
 }
 
@@ -42,6 +42,12 @@ export function judgeOverall(
   const running = agents('running', 'pausing', 'waitingForCheck')
   const inUse = devices.flatMap(({ id, state }) => (state === 'inUse' ? t.inUse(id) : []))
 
+  // Nothing can open these interlocks, and no check is there to say so.
+  const isWatched = (check: string) => checks.some(({ id, state }) => id === check && state !== 'disabled')
+  const shutForGood = devices.flatMap(({ id, needs }) =>
+    needs.filter((check) => !isWatched(check)).map((check) => t.needsCheck(id, check)),
+  )
+
   const findings: [Overall, string[]][] = [
     ['critical', titles(({ severity }) => severity === 'critical')],
     ['waiting', blocked ? [(blocked === 1 && titles(({ kind }) => kind === 'waiting')[0]) || t.waiting(blocked)] : []],
@@ -64,6 +70,7 @@ export function judgeOverall(
           cause === 'untrusted' || cause === 'trustLapsed' ? t.needsTrust(id) : t.noReading(id),
         ),
     ],
+    ['unknown', shutForGood],
     ['working', awaited.length ? [t.heldUp(listChecks(awaited, language))] : []],
     ['working', running ? [t.working(running)] : inUse],
   ]

@@ -11,6 +11,7 @@ export const summaryMessages = defineMessages(
     inUse: (id: string) => `${id} is in use`,
     noReading: (id: string) => `${id} has no current reading`,
     needsTrust: (id: string) => `${id} is waiting for your trust`,
+    needsCheck: (id: string, check: string) => `${id} needs the check ${check}, which is missing or off`,
     setUpProblem: 'Belfry’s set-up needs attention',
     andMore: (first: string, others: number) => `${first} (and ${others} more)`,
     exposedHome: (folder: string) =>
@@ -29,6 +30,7 @@ export const summaryMessages = defineMessages(
     inUse: (id) => `${id} 正在使用中`,
     noReading: (id) => `${id} 没有最新读数`,
     needsTrust: (id) => `${id} 正等待你的信任`,
+    needsCheck: (id, check) => `${id} 需要的检查 ${check} 不存在或已停用`,
     setUpProblem: 'Belfry 的配置需要处理',
     andMore: (first, others) => `${first}（另有 ${others} 项）`,
     exposedHome: (folder) =>
