@@ -1,4 +1,4 @@
-import { formatProblem } from '#shared/input/problem'
+import { formatProblem, isAbout } from '#shared/input/problem'
 import { startActivity } from '../activity'
 import { startAlerts } from '../alerts'
 import { reachOf } from '../alerts/reach'
@@ -71,13 +71,13 @@ export async function startServices(context: CoreContext) {
     devices,
     pluginErrors: logPluginErrors(activity, context.log),
     unreadResults: countUnreadResults(activity),
-    // The plugin reads the settings too, and words its mistakes alike.
-    problems: (): string[] => [
-      ...new Set([
-        ...[...context.settings.problems, ...checks.problems()].map(formatProblem),
-        ...[history, activity, devices, link, alerts, channels, reports].flatMap((part) => part.problems()),
-      ]),
-    ],
+    problems(): string[] {
+      const mistakes = [...context.settings.problems, ...checks.problems()]
+      const others = [history, activity, devices, link, alerts, channels, reports].flatMap((part) => part.problems())
+      // The plugin reads the settings too.
+      const news = others.filter((text) => !mistakes.some((mistake) => isAbout(text, mistake)))
+      return [...new Set([...mistakes.map(formatProblem), ...news])]
+    },
     async close() {
       await devices.close()
       await Promise.all([alerts.close(), reports.close()])

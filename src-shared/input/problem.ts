@@ -21,3 +21,7 @@ export const formatIssue = ({ path, message }: Issue): string =>
 
 export const formatProblem = ({ file, line, message }: Problem): string =>
   `${file}${line ? `:${line}` : ''}: ${message}`
+
+/** Whether a plugin's text is of this mistake too. Its reason may be in another language, and end in another note. */
+export const isAbout = (text: string, problem: Problem): boolean =>
+  text.startsWith(formatProblem({ ...problem, message: problem.message.split(/:| \(|（/)[0]! }))

@@ -13,7 +13,7 @@ import { noteTrouble, slot } from './memory'
 import type { Memory } from './memory'
 import { hasExpired, recover, report } from './reported'
 import { isAgentRunning, isLate } from './sessions'
-import { fileFault } from './set-up'
+import { fileFault, isRepeat } from './set-up'
 
 /** After a wake, the time that the network gets to come back. */
 const WAKE_GRACE = MINUTE
@@ -107,7 +107,7 @@ export function tidy(memory: Memory, moment: Moment): void {
   memory.withdrawn = {}
   recover(
     memory,
-    Object.values(memory.reported).filter((fault) => hasExpired(fault, now)),
+    Object.values(memory.reported).filter((fault) => hasExpired(fault, now) || isRepeat(fault, moment)),
   )
   forgetCalmChecks(memory, steady)
   if (isAgentRunning(world)) memory.agentRanAt = steady

@@ -1,4 +1,4 @@
-import { formatProblem } from '#shared/input/problem'
+import { formatProblem, isAbout } from '#shared/input/problem'
 import { SECOND } from '#shared/time'
 import type { Fault } from '../fault'
 import type { Moment } from '../moment'
@@ -13,6 +13,12 @@ export function fileFault(file: string | null, messages: string[]): Fault {
   const key = file === null ? 'rules' : `file:${file}`
   const facts = { kind: 'file', file, messages: messages.slice(0, MAX_MESSAGES) } as const
   return { key, topic: key, severity: 'warning', facts, delayMs: FILE_DELAY }
+}
+
+/** The plugin has found only what the file's own fault says. */
+export function isRepeat({ facts }: Fault, { world }: Moment): boolean {
+  if (facts.kind !== 'file') return false
+  return facts.messages.every((text) => world.problems().some((problem) => isAbout(text, problem)))
 }
 
 export function fileFaults({ world }: Moment): Fault[] {

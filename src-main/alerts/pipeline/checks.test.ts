@@ -117,6 +117,23 @@ describe('one check', () => {
     sim.run('arm', '.')
     expect(sim.open()).toEqual([])
   })
+
+  it.each([
+    ['/home/config.json:6: rules[0]: is wrong (until that is mended, no rule is in force)', []],
+    ['cordis.patch.yml: rules[0]: is wrong', ['The rules have a mistake']],
+  ])('tells of each mistake once when the plugin reports %j', (text, more) => {
+    const sim = quiet()
+    sim.events({ type: 'problems', source: 'rules', messages: [text] })
+    sim.problems = [{ file: '/home/config.json', line: 6, message: 'rules[0]: is wrong (these stay: arm)' }]
+    sim.feed({ type: 'problems' })
+    sim.pass(MINUTE)
+    expect(
+      sim
+        .open()
+        .map(({ title }) => title)
+        .sort(),
+    ).toEqual([...more, 'config.json has a mistake'])
+  })
 })
 
 describe('many checks', () => {
