@@ -35,7 +35,9 @@ test(
       await expect.poll(() => robot.requests.length).toBeGreaterThan(0)
       battery = 12
       await expect(popup.getByRole('heading', { level: 1 })).toContainText(`${MARKUP}: battery 12% is below 20%`)
-      await expect(popup.getByRole('region', { name: 'Checks' }).getByRole('listitem').first()).toHaveText(MARKUP)
+      await expect(popup.getByRole('region', { name: 'Alerts' })).toContainText(MARKUP)
+      await expect(popup.getByRole('region', { name: 'Checks' })).toContainText('199 of 200 OK')
+      await expect(popup.getByRole('region', { name: 'Checks' })).not.toContainText(MARKUP)
       await popup.getByRole('button', { name: 'Acknowledge', exact: true }).click()
       await expect(popup.getByRole('region', { name: 'Alerts' })).toContainText('Acknowledged')
       await expect(popup.locator('img[src=x]')).toHaveCount(0)

@@ -3,6 +3,7 @@ import { budgetMessages, spendParts } from '#shared/messages/budgets'
 import { activityMessages } from '#shared/messages/dashboard-activity'
 import { popupMessages } from '#shared/messages/dashboard-popup'
 import { keyOf } from '#shared/placed'
+import { isDone } from '#shared/progress-text'
 import { useNeverConnected } from '../activity/never-connected'
 import { ChangesText, ContextText, TodoLine, YourTurn } from '../activity/progress'
 import { useProjectName } from '../activity/project-name'
@@ -21,6 +22,10 @@ import { Section, useOpenPage } from './section'
 const MAX_ACTIVE = 20
 /** Resting sessions fill the list up to here. */
 const FEW = 3
+
+/** A question or a bad ending must not be pushed out by work that only finished later. */
+const claimOf = ({ yourTurn, ending, endingFacts }: SessionView) =>
+  yourTurn ? (isDone(ending, endingFacts) ? 1 : 2) : 0
 
 function SessionRow({ session, index, isAlerted }: { session: SessionView; index: number; isAlerted: boolean }) {
   const open = useOpenPage()
@@ -101,13 +106,13 @@ export function Agents({ spend, asking, alerted }: AgentsProps) {
   const resting = sessions
     .filter((session) => !isActive(session) && !session.lost && !alerted.has(keyOf(session)))
     .filter(({ yourTurn }) => yourTurn || active.length + asking.size === 0)
-    .sort((a, b) => Number(b.yourTurn) - Number(a.yourTurn) || b.lastActiveAt - a.lastActiveAt)
+    .sort((a, b) => claimOf(b) - claimOf(a) || b.lastActiveAt - a.lastActiveAt)
   const unknown = sessions.filter(({ status }) => status === 'unknown')
   const [rows, ref] = useHeldRows(
     [...active.slice(0, MAX_ACTIVE), ...unknown.slice(0, FEW), ...resting.slice(0, FEW)],
     keyOf,
   )
-  const hidden = Math.max(0, active.length - MAX_ACTIVE) + Math.max(0, unknown.length - FEW)
+  const hidden = active.slice(MAX_ACTIVE).length + unknown.slice(FEW).length + resting.slice(FEW).filter(claimOf).length
   const language = useLanguage()
   const spent = spend && spendParts(spend, format.compact, language).join(' · ')
   const notes = [hidden > 0 && m.more(hidden), spent && ofHere(budgetMessages[language].today(spent))]

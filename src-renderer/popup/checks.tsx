@@ -1,3 +1,4 @@
+import type { AlertView } from '#shared/api/alerts'
 import type { CheckStatus } from '#shared/checks/status'
 import { labelled } from '#shared/computer-ids'
 import { kitMessages } from '#shared/messages/dashboard-kit'
@@ -34,19 +35,24 @@ function CheckChip({ check }: { check: CheckStatus }) {
   )
 }
 
-export function Checks({ checks }: { checks: CheckStatus[] }) {
+/** `alerts` are those shown above. One that covers a single check names it, and stands for its chip. */
+export function Checks({ checks, alerts }: { checks: CheckStatus[]; alerts: AlertView[] }) {
   const m = useMessages(popupMessages)
   const { pages } = useMessages(shellMessages)
   const live = useLive()
   const enabled = checks.filter(({ state }) => state !== 'disabled').sort(byUrgency)
   const ok = enabled.filter(({ state }) => state === 'ok').length
+  const named = alerts.flatMap(({ checks: keys, computer }) =>
+    keys.length === 1 ? fullKey({ key: keys[0]!, computer }) : [],
+  )
+  const chips = enabled.filter((check) => !named.includes(fullKey(check)))
   return (
     <Section title={pages.checks} page="checks" note={live && m.checksOk(ok, enabled.length)}>
       <ul className="popup-checks">
-        {enabled.slice(0, SHOWN).map((check) => (
+        {chips.slice(0, SHOWN).map((check) => (
           <CheckChip key={fullKey(check)} check={check} />
         ))}
-        {enabled.length > SHOWN && <li className="muted">{m.more(enabled.length - SHOWN)}</li>}
+        {chips.length > SHOWN && <li className="muted">{m.more(chips.length - SHOWN)}</li>}
       </ul>
     </Section>
   )

@@ -74,7 +74,7 @@ export function Popup() {
           }
         />
         {devices.length > 0 && <Devices devices={devices} />}
-        {!!checks?.length && <Checks checks={checks} />}
+        {!!checks?.length && <Checks checks={checks} alerts={listed} />}
         <Calls shown={!!totals?.calls} />
       </main>
       {readings.length > 0 && (
