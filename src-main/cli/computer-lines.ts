@@ -3,8 +3,11 @@ import type { ComputerView } from '#shared/api/computers'
 import type { Whereabouts } from '#shared/api/whereabouts'
 import { fullId } from '#shared/computer-ids'
 import { sessionsMatching } from '#shared/find-session'
+import { cliMessages } from '#shared/messages/cli'
 import { computerMessages } from '#shared/messages/computers'
 import type { Language } from '#shared/messages/define'
+import { printable } from '#shared/printable'
+import { projectNamer } from '#shared/project-name'
 import { CliError } from './cli-context'
 import { alignColumns, section } from './terminal'
 
@@ -27,6 +30,14 @@ export const sessionsNamed = (sessions: SessionView[], part: string): SessionVie
     sessions.map((session) => ({ ...session, id: shownId(session), session })),
     part,
   ).map(({ session }) => session)
+
+/** Those that a person must choose from. */
+export function sessionChoices(sessions: SessionView[], language: Language): string[] {
+  const states = cliMessages[language].sessionStates
+  const projectOf = projectNamer(sessions.map(({ cwd }) => cwd))
+  const rows = sessions.map((one) => [`  ${shownId(one)}`, states[one.status], projectOf(one.cwd), one.title ?? ''])
+  return alignColumns(rows).map(printable)
+}
 
 export function computerLines(computers: ComputerView[], language: Language): string[] {
   const rows = computers.flatMap(({ id, headline, trouble }) => [

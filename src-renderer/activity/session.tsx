@@ -22,6 +22,14 @@ export function useSessionTitle() {
   return ({ title, cwd }: Pick<SessionView, 'title' | 'cwd'>) => title || m.untitled(projectName(cwd))
 }
 
+/** For a list of choices, where one job in several projects would read the same. */
+export function useSessionChoice() {
+  const titleOf = useSessionTitle()
+  const projectName = useProjectName()
+  return (session: Pick<SessionView, 'title' | 'cwd'>) =>
+    [session.title && projectName(session.cwd), titleOf(session)].filter(Boolean).join(' · ')
+}
+
 /** Its status or, once it is at rest, how its turn ended. */
 export function useSessionState(session: SessionView): { tone: Tone; label: string; past: boolean } {
   const language = useLanguage()

@@ -6,7 +6,7 @@ import { kitMessages } from '#shared/messages/dashboard-kit'
 import { shellMessages } from '#shared/messages/dashboard-shell'
 import { MINUTE } from '#shared/time'
 import type { ControlState } from '#shared/wire/control-events'
-import { useSessionTitle } from '../activity/session'
+import { useSessionChoice } from '../activity/session'
 import { useMessages } from '../store/language'
 import { useQuery } from '../store/query'
 import { hrefOf, useRouteParam } from '../store/route'
@@ -83,7 +83,7 @@ function SessionGauges({ session, state, spanMs }: { session: SessionView; state
 export default function ControlPage() {
   const m = useMessages(controlPageMessages)
   const { sessionStatus } = useMessages(kitMessages)
-  const titleOf = useSessionTitle()
+  const nameOf = useSessionChoice()
   const sessions = useQuery('activity.sessions', {})
   const settings = useQuery('settings.get', {}).data?.settings.plugin
   const { session, choose, choices } = useChosenSession(sessions.data)
@@ -96,7 +96,7 @@ export default function ControlPage() {
       (!verdict || isOver(choice)) && sessionStatus[choice.status],
       choice.subagent && m.subagent,
     ]
-    return [titleOf(choice), ...notes].filter(Boolean).join(' · ')
+    return [nameOf(choice), ...notes].filter(Boolean).join(' · ')
   }
   const options = choices.map((choice) => ({ value: choice.id, label: labelOf(choice) }))
   const off = settings?.control.enabled === false

@@ -4,14 +4,13 @@ import { labelled } from '#shared/computer-ids'
 import { cliMessages } from '#shared/messages/cli'
 import { computerMessages } from '#shared/messages/computers'
 import { stopMessages } from '#shared/messages/stops'
-import { printable } from '#shared/printable'
 import { isActive, isBusy, isPaused } from '#shared/session-state'
 import { connectToHub } from '../../hub/client'
 import { CliError } from '../cli-context'
 import type { CliContext } from '../cli-context'
-import { sessionsNamed, shownId } from '../computer-lines'
+import { sessionChoices, sessionsNamed, shownId } from '../computer-lines'
 import { printHaltResults } from '../halt-results'
-import { alignColumns, printError, printLines } from '../terminal'
+import { printError, printLines } from '../terminal'
 
 /** One that is in a turn is meant rather than one that has only a job, unless all are. */
 function likelyTargets(sessions: SessionView[], action: AgentAction, all = false): SessionView[] {
@@ -44,10 +43,8 @@ export async function commandAgents(
     for (const device of used) printError(stopMessages[context.language].useHalt(shownId(device)))
   }
   if (targets.length === 0) throw new CliError(part ? t.noSuchSession(part) : t.noAgent)
-  if (targets.length > 1 && !all) {
-    const choices = alignColumns(targets.map((s) => [`  ${shownId(s)}`, t.sessionStates[s.status], s.title ?? s.cwd]))
-    throw new CliError([t.chooseSession, ...choices.map(printable)].join('\n'))
-  }
+  if (targets.length > 1 && !all)
+    throw new CliError([t.chooseSession, ...sessionChoices(targets, context.language)].join('\n'))
 
   // One DSH that does not answer must not keep the others from being stopped.
   const results = await Promise.allSettled(

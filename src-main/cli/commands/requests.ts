@@ -6,9 +6,9 @@ import { requestCliMessages } from '#shared/messages/requests-cli'
 import { connectToHub } from '../../hub/client'
 import { CliError } from '../cli-context'
 import type { CliContext } from '../cli-context'
-import { sessionsNamed, shownId } from '../computer-lines'
+import { sessionChoices, sessionsNamed, shownId } from '../computer-lines'
 import { commandFor, requestLines } from '../request-lines'
-import { alignColumns, printLines } from '../terminal'
+import { printLines } from '../terminal'
 
 /** A named one may be over, and the hub then says who answered it. Nothing is ever picked from several. */
 export function pickRequest(all: RequestView[], idStart: string | undefined, language: Language): RequestView {
@@ -79,9 +79,6 @@ export async function tell(context: CliContext, words: string[]): Promise<void> 
   const fitting = part === undefined ? live : named(named(live).length > 0 ? live : sessions)
   const [session] = fitting
   if (!session) throw new CliError(part === undefined ? t.noSession : cli.noSuchSession(part))
-  if (fitting.length > 1) {
-    const rows = fitting.map((one) => [`  ${shownId(one)}`, cli.sessionStates[one.status], one.title ?? one.cwd])
-    throw new CliError([t.chooseSession, ...alignColumns(rows)].join('\n'))
-  }
+  if (fitting.length > 1) throw new CliError([t.chooseSession, ...sessionChoices(fitting, context.language)].join('\n'))
   printLines([(await hub.call('agents.tell', { session: session.id, text, via: 'terminal' }, session.computer)).text])
 }
