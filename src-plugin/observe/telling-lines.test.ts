@@ -20,6 +20,12 @@ test.each([
     'FAILED test_drift.py::test_drift - assert 0.41 < 0.25 · 1 failed, 3 passed in 0.12s',
   ],
   [
+    'node --test',
+    "not ok 1 - adds\n  ---\n  error: |-\n    Expected values to be strictly equal:\n    \n    2 !== 3\n    \n  code: 'ERR_ASSERTION'\n  ...",
+    '',
+    'error: Expected values to be strictly equal: 2 !== 3 · not ok 1 - adds',
+  ],
+  [
     'go test',
     '--- FAIL: TestSum (0.00s)\n    sum_test.go:8: got 3, want 4\nFAIL\nFAIL\texample.com/sum\t0.002s\nok  \texample.com/other\t0.1s\nFAIL',
     '',

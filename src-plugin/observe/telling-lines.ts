@@ -18,6 +18,8 @@ const COUNT =
 /** These only say that something else failed. */
 const ECHO =
   /^(?:error: (?:could not compile|test failed|aborting due|\d+ targets? failed)|FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$|npm (?:error|ERR!))/
+/** TAP gives a message of several lines as a block of YAML. */
+const ERROR_BLOCK = /^( {2,40})error: [|>]-?\r?\n((?:\1 .*\r?\n)+)/gm
 const PANIC = /^thread '.*panicked at .*:$/
 
 /** Whole lines only, since half of one may have lost the name that marks its secret. */
@@ -30,6 +32,7 @@ function edgesOf(text: string): string {
 
 const linesOf = (text: string, known: KnownSecrets) =>
   redactLines(edgesOf(text), known)
+    .replace(ERROR_BLOCK, (_all, _indent, block: string) => `error: ${block.replace(/\s+/g, ' ').trim()}\n`)
     .split('\n')
     .map((line) => line.trim().slice(0, LINE_CHARS))
 

@@ -53,6 +53,7 @@ export function Preview({ board, frozenAt }: { board: Board; frozenAt: number | 
                   {` ${call.code}`}
                 </span>
               )}
+              {call.error && <span className="muted">{` ${call.error}`}</span>}
             </span>
             <span className="muted">{format.duration(call.latencyMs)}</span>
           </li>
