@@ -44,6 +44,7 @@ export function Popup() {
   // A device's own row says what its alert would.
   const alerts = otherThanRequests(useMerged('alerts.open').data ?? []).filter(({ kind }) => kind !== 'device')
   const listed = alertsToShow(alerts)
+  const problem = summary?.problems.find((text) => !listed.some(({ lines }) => lines.includes(text)))
 
   const tone = (live && summary?.overall) || 'unknown'
   const readings = hardwareReadings(beside({}, checks ?? []))
@@ -63,7 +64,7 @@ export function Popup() {
       <ConnectionBanner />
       <main className="popup-body">
         <NeedsYou />
-        {!!summary?.problems.length && <Notice tone="warning">{summary.problems[0]}</Notice>}
+        {problem && <Notice tone="warning">{problem}</Notice>}
         <Alerts alerts={alerts} />
         <Computers />
         <Agents

@@ -115,7 +115,7 @@ export interface Spending {
   cost: Cost
 }
 
-/** Since local midnight. The rate is that of the last 15 to 30 minutes. */
+/** Since local midnight. The rate is that of the last 15 to 30 minutes, or since spending began. */
 export interface DaySpend {
   today: Spending
   perHour: Spending

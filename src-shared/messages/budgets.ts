@@ -38,7 +38,7 @@ export const budgetMessages = defineMessages(
     of: (used: string, limit: string) => `${used} of ${limit}`,
     share: (percent: number, limit: string) => `${percent}% of ${limit}`,
     perHour: (amount: string) => `${amount}/h`,
-    rateHint: 'The rate is that of the last 15 to 30 minutes',
+    rateHint: 'The rate is that of the last 15 to 30 minutes, or since spending began',
     today: (spend: string) => `Today: ${spend}`,
   },
   {
@@ -69,7 +69,7 @@ export const budgetMessages = defineMessages(
     of: (used, limit) => `${used} / ${limit}`,
     share: (percent, limit) => `已用 ${limit} 的 ${percent}%`,
     perHour: (amount) => `${amount}/小时`,
-    rateHint: '速率按最近 15 到 30 分钟计算',
+    rateHint: '速率按最近 15 到 30 分钟计算；刚开始产生费用时，从那时算起',
     today: (spend) => `今日：${spend}`,
   },
 )
