@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { gzipSync } from 'node:zlib'
 import { describe, expect, it } from 'vitest'
+import { createHttpClient } from '../../net/http/client'
 import { CA, SELF_SIGNED, SIGNED } from '../../net/testing/certificates'
 import { listen, serve, serveProxy } from '../../net/testing/servers'
 import { eventually, temporaryFolder, write } from '../testing/app'
@@ -34,6 +35,29 @@ describe('http', () => {
   ])('reads a reply with the charset %s', async (charset, body) => {
     const send = (_, response) => response.setHeader('content-type', `text/plain; charset=${charset}`).end(body)
     expect((await against(send)).data.body).toBe('状态')
+  })
+
+  it.each([
+    ['close', {}],
+    ['keep-alive', { Connection: 'keep-alive' }],
+  ])('ends its connection with "Connection: %s", although the server would keep it', async (connection, headers) => {
+    let [heard, ended] = ['', false]
+    const { port } = await listen(
+      createServer((socket) =>
+        socket
+          .on('close', () => (ended = true))
+          .once('data', (data) => {
+            heard = String(data).toLowerCase()
+            socket.write('HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n')
+          }),
+      ),
+    )
+    const client = createHttpClient({ afresh: true })
+    expect((await client.request({ url: `http://127.0.0.1:${port}/`, headers })).status).toBe(200)
+    expect(heard.split('\r\n')).toEqual(
+      expect.arrayContaining([`host: 127.0.0.1:${port}`, `connection: ${connection}`]),
+    )
+    await eventually(() => ended).toBe(true)
   })
 
   it('insists on JSON when asked to', async () => {

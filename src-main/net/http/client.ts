@@ -1,6 +1,6 @@
 import http, { type ClientRequest, type IncomingMessage } from 'node:http'
 import https, { type RequestOptions } from 'node:https'
-import { isIP } from 'node:net'
+import { connect, isIP } from 'node:net'
 import { unescape } from 'node:querystring'
 import { checkServerIdentity, TLSSocket } from 'node:tls'
 import { inflate, readBody, streamBody } from './body'
@@ -57,7 +57,10 @@ export function createHttpClient({ afresh = false } = {}): HttpClient {
       const transport = hop.url.protocol === 'https:' ? https : http
       const options = requestOptions(hop, request, agent)
       if (afresh) options.insecureHTTPParser = true
+      if (afresh && agent === plainAgent) withoutAgent(options)
       const outgoing = (exchange.outgoing = transport.request(options))
+      // With a header that asks to keep it, and no agent to take it, the connection would stay open.
+      if (options.createConnection) outgoing.on('close', () => outgoing.socket?.destroy())
       let answered = false
       outgoing.on('response', (reply) => {
         answered = true
@@ -170,6 +173,14 @@ export function createHttpClient({ afresh = false } = {}): HttpClient {
 function abortError(signal: AbortSignal | undefined): HttpError {
   const expired = signal?.reason instanceof Error && signal.reason.name === 'TimeoutError'
   return expired ? new HttpError('timeout', (t) => t.timedOut) : new HttpError('aborted', (t) => t.cancelled)
+}
+
+/** An agent's bookkeeping is a tenth of what a request costs, and of no use for a connection that is not kept. */
+function withoutAgent(options: RequestOptions): void {
+  const [host, port] = [options.host!, Number(options.port)]
+  options.agent = undefined
+  options.defaultPort = 80
+  options.createConnection = () => connect({ host, port, noDelay: true, ...CONNECT_OPTIONS })
 }
 
 function requestOptions({ url, method, headers, body }: Hop, request: HttpRequest, agent: http.Agent | false) {
