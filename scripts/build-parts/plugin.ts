@@ -28,12 +28,14 @@ const patch = `- insert:
 const READERS = [
   'redact',
   'redact/call',
+  'redact/known-secrets',
   'redact/names',
   'redact/whole',
   'rules/match',
   'rules/subject',
   'rules/verdict',
   'shell/invocations',
+  'shell/shell-state',
 ]
 
 /** An import that DSH cannot resolve stops it from booting. */
