@@ -108,7 +108,7 @@ async function runPair(steps: number) {
 }
 
 /** The CPU that the plugin adds to a step of a real DSH at work, in the middle one of the pairs. */
-export async function measureSteps(steps = 60): Promise<Result[]> {
+export async function measureSteps(steps = 50): Promise<Result[]> {
   const pairs: Awaited<ReturnType<typeof runPair>>[] = []
   while (pairs.length < PAIRS) pairs.push(await runPair(steps))
   return STRETCHES.flatMap(({ name }, index): Result[] => {
