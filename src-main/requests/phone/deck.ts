@@ -61,6 +61,12 @@ export class Deck {
     return this.find(({ saved: { subject } }) => subject.kind === 'request' && subject.id === id)
   }
 
+  /** Resolves when the messages on their way have their ids. A reply can overtake the service's word that one was sent. */
+  async whenSent(): Promise<void> {
+    const sending = this.cards.filter(({ saved }) => saved.message === undefined)
+    await Promise.all(sending.map((card) => card.inTurn(async () => {})))
+  }
+
   /** Rejects if the service does not take it. */
   async add(subject: Subject, waits: string[] = []): Promise<void> {
     const card = new Card({ subject, waits, sentAt: this.parts.context.clock.now() })

@@ -146,6 +146,7 @@ export function createHearing({ context, channel, carrier, call, deck, probe, on
     }
     const isInGroup = chat.length > 0 && chat[0] !== user
     if (!on) return isInGroup && !isCommand ? undefined : say(words().help)
+    if (!cardAt(on)) await deck.whenSent()
     const card = cardAt(on)
     if (!card) return say(words().staleReply)
     const said = await outcomeOf(await card.inTurn(() => judgeReply(card, on, text)))

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { describe, expect, it } from 'vitest'
 import { valueOf } from '../../channels/two-way/testing/phone'
 import { labelsOf, openRig, until } from './testing/rig'
@@ -230,4 +231,15 @@ it('shows a wrong token as a lasting failure, without quoting it', async () => {
   const failure = { state: 'failing', permanent: true, error: 'Telegram error 401: Unauthorized; check the token' }
   await until(() => expect(listening()).toMatchObject(failure))
   await until(() => expect(service.isHeard()).toBe(false))
+})
+
+it('takes a reply that overtakes the service’s word that its message was sent', async () => {
+  const { service, ask, done } = await openRig('telegram')
+  service.onSend(async () => {
+    service.onSend(undefined)
+    service.write('rover', { replyTo: service.messages().at(-1)!.id })
+    await delay(200)
+  })
+  await ask({ kind: 'question', questions: QUESTIONS.slice(2) })
+  await until(() => expect(done).toMatchObject([{ answer: { answers: [{ custom: 'rover' }] } }]))
 })

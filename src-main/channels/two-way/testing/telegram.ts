@@ -21,6 +21,7 @@ export async function startTelegram() {
   let updates: { id: number; make(): Json }[] = []
   let last: (typeof updates)[number] | undefined
   let poll: ((reply?: Reply) => void) | undefined
+  let beforeConfirming: (() => Promise<unknown>) | undefined
   let [serial, skewSeconds, webhook, isBroken] = [100, 0, '', false]
   let allowed: string[] = []
   let [connections, stoppedAt] = [0, 0]
@@ -104,11 +105,13 @@ export async function startTelegram() {
     },
   }
 
-  const { url, close } = await serveApi(({ pathname }, body, _request, response) => {
+  const { url, close } = await serveApi(async ({ pathname }, body, _request, response) => {
     const [, token, method = ''] = /^\/bot([^/]+)\/(\w+)$/.exec(pathname) ?? []
     if (token !== TOKEN) return refuse(401, 'Unauthorized')
     const onGone = (listener: () => void) => void response.on('close', () => listener())
-    return methods[method]?.(JSON.parse(body || '{}'), onGone) ?? refuse(404, 'Not Found')
+    const reply = methods[method]?.(JSON.parse(body || '{}'), onGone) ?? refuse(404, 'Not Found')
+    if (method === 'sendMessage') await beforeConfirming?.()
+    return reply
   })
 
   const phone: Phone = {
@@ -146,6 +149,8 @@ export async function startTelegram() {
   }
   return {
     ...phone,
+    /** Runs when a message has reached the phone, before its sender is told so. */
+    onSend: (listener: typeof beforeConfirming) => void (beforeConfirming = listener),
     /** Calls the API as any holder of the token can. */
     call: async (method: string, body: Json = {}) => (await methods[method]!(body, () => {}))[1],
     /** Its times are in whole seconds, so a test sets its clock to have two edits in one second, or in two. */
