@@ -10,6 +10,7 @@ import { createConnection } from './store/connection'
 import { HubContext } from './store/hub'
 import { startSigningIn } from './store/sign-in'
 import { IN_DESKTOP_WINDOW } from './store/surface'
+import { keepFocus } from './ui/keep-focus'
 import { guardPresses } from './ui/pointer'
 
 // The app's own windows speak the language of its tray and toasts.
@@ -21,6 +22,7 @@ const connection = createConnection(
 const cache = createCache(connection)
 startSigningIn(connection)
 guardPresses()
+keepFocus()
 
 void loadFirstView().then(() =>
   createRoot(document.getElementById('root')!).render(

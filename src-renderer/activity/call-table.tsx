@@ -53,7 +53,8 @@ export function CallTable({ calls, brief, naming = false, ...table }: CallTableP
     if (id === null || cwd === null) return MISSING
     const name = titleOf({ title, cwd })
     return (
-      <a className="quiet-link" href={hrefOf('sessions', { session: id })} title={`${name}\n${cwd}`}>
+      // The keyboard gets there from the call's dialog, so that the table is one stop for Tab.
+      <a className="quiet-link" tabIndex={-1} href={hrefOf('sessions', { session: id })} title={`${name}\n${cwd}`}>
         {title && <span className="muted">{`${projectName(cwd)} · `}</span>}
         {name}
       </a>

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { CheckDetail } from '#shared/api/checks'
 import type { InterlockView } from '#shared/api/interlocks'
 import { isSameJson, type Side } from '#shared/input/edit/merge'
@@ -59,8 +59,6 @@ export function InterlockForm({ interlock, isInUse, checks, shell, onClose }: Fo
   const opened = interlock && { id: interlock.id, written }
   const [draft, setDraft] = useState(() => draftOf(written))
   const { body, setIssues, errorOf, errorsBeside } = useIssues()
-  // Left to the browser, the focus would go to the part that scrolls.
-  useEffect(() => body.current?.querySelector('input')?.focus(), [body])
   const save = useAction('interlocks.save', { inline: true })
   const conflicts = useConflicts()
   const rule = ruleOf(draft, written)

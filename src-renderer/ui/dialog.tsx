@@ -22,6 +22,8 @@ interface DialogProps {
   children: ReactNode
 }
 
+const FIELDS = 'input:not([type=radio], [type=checkbox]), [type=radio]:checked, select, textarea'
+
 /** Open for as long as it is rendered. */
 export function Dialog({ title, size = 'medium', onClose, onSubmit, isChanged, footer, above, children }: DialogProps) {
   const m = useMessages(kitMessages)
@@ -31,6 +33,8 @@ export function Dialog({ title, size = 'medium', onClose, onSubmit, isChanged, f
   useLayoutEffect(() => {
     const dialog = ref.current
     dialog?.showModal()
+    // Left to the browser, the focus would go to the part that scrolls, or to a choice that is not the chosen one.
+    if (dialog?.querySelector('[type=submit]')) dialog.querySelector<HTMLElement>(FIELDS)?.focus()
     // Closing it before it leaves the document gives the focus back to what opened it.
     return () => dialog?.close()
   }, [])

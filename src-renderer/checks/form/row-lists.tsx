@@ -1,5 +1,6 @@
 import { Plus, X } from 'lucide-react'
-import { type ReactNode, useId } from 'react'
+import { type ReactNode, useId, useRef } from 'react'
+import { flushSync } from 'react-dom'
 import type { Rule } from '#shared/checks/fields'
 import { checksFormMessages } from '#shared/messages/checks-form'
 import { useMessages } from '../../store/language'
@@ -25,14 +26,19 @@ interface RowListProps<Row> extends ListProps<Row> {
 function RowList<Row>({ label, hint, error, addLabel, rows, blank, onChange, children }: RowListProps<Row>) {
   const m = useMessages(checksFormMessages)
   const note = error ?? hint
+  const list = useRef<HTMLFieldSetElement>(null)
+  function add() {
+    flushSync(() => onChange([...rows, blank]))
+    list.current?.lastElementChild?.querySelector<HTMLElement>('.input')?.focus()
+  }
   return (
-    <fieldset className="row-list" aria-label={label}>
+    <fieldset ref={list} className="row-list" aria-label={label}>
       <div className="row">
         <span className="row-list-label">{label}</span>
         <span className="grow field-note" role={error && 'alert'}>
           {note}
         </span>
-        <Button small variant="ghost" icon={Plus} aria-label={addLabel} onClick={() => onChange([...rows, blank])}>
+        <Button small variant="ghost" icon={Plus} aria-label={addLabel} onClick={add}>
           {m.add}
         </Button>
       </div>
