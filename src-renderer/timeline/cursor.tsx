@@ -18,12 +18,13 @@ interface CursorProps {
   happenings: Happening[]
   step: number
   onHover(at: number | null): void
+  onFocus(hasFocus: boolean): void
   onPin(at: number | null): void
   onZoom(from: number, to: number): void
 }
 
 /** Lies over every lane. It follows the pointer or the arrow keys, and a drag zooms in. */
-export function Cursor({ timeline, happenings, step, onHover, onPin, onZoom }: CursorProps) {
+export function Cursor({ timeline, happenings, step, onHover, onFocus, onPin, onZoom }: CursorProps) {
   const m = useMessages(timelineMessages)
   const format = useFormat()
   const [drag, setDrag] = useState<{ start: number; end: number }>()
@@ -77,6 +78,8 @@ export function Cursor({ timeline, happenings, step, onHover, onPin, onZoom }: C
       aria-valuenow={step < 0 ? t.length - 1 : step}
       aria-valuetext={[time, ...near.flatMap(({ text, detail }) => (detail ? [text, detail] : text))].join(', ')}
       onKeyDown={press}
+      onFocus={() => onFocus(true)}
+      onBlur={() => onFocus(false)}
       onPointerDown={(event) => {
         if (event.button !== 0) return
         event.currentTarget.setPointerCapture(event.pointerId)

@@ -68,6 +68,12 @@ test('failed calls are listed, and a long run of one is folded only where nothin
   ])
 })
 
+test('a stop that keeps failing is one row', () => {
+  const stop = { type: 'stop-attempt', device: 'arm', error: 'HTTP 503' }
+  const moments = [1, 2, 3, 4, 5].map((attempt) => ({ ...stop, id: attempt, at: attempt, attempt }))
+  expect(told({ moments })).toEqual(['Could not stop arm (5 times in 1 s)'])
+})
+
 test('a pause is told once with its cause, and a stop is not told as a resume', () => {
   const hold = (by?: string, more = {}) => ({ type: 'hold', session: 's', paused: !!by, by, ...more })
   const held = [

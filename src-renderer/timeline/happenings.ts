@@ -5,6 +5,7 @@ import { formatElapsed } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import { timelineMessages } from '#shared/messages/dashboard-timeline'
 import type { Language } from '#shared/messages/define'
+import { reportMessages } from '#shared/messages/report'
 import { alertTone, CHECK_TONES, OUTCOME_TONES } from '../ui/status'
 import type { Tone } from '../ui/status'
 import { describeMoment, withoutEchoes } from './moments'
@@ -23,6 +24,8 @@ export interface Happening {
   approximate?: boolean
   /** It began before the range, and was still so at its start. */
   isEarlier?: boolean
+  /** For a failure that may come over and over: what one row for all of them says. */
+  repeats?: string
   group: 'agents' | 'calls' | 'checks' | 'alerts'
   /** The title of the session that it happened to. */
   session?: string | null
@@ -49,7 +52,16 @@ function ofCall(call: CallView, language: Language): Happening {
   const { id, at, tool, summary, outcome, code, error, sessionTitle: session } = call
   const { calls } = timelineMessages[language]
   const text = calls[outcome === 'blocked' || outcome === 'timedOut' ? outcome : 'failed'](`${tool} ${summary}`.trim())
-  return { key: `call ${id}`, at, tone: OUTCOME_TONES[outcome], text, detail: error ?? code, group: 'calls', session }
+  return {
+    key: `call ${id}`,
+    at,
+    tone: OUTCOME_TONES[outcome],
+    text,
+    repeats: text,
+    detail: error ?? code,
+    group: 'calls',
+    session,
+  }
 }
 
 function ofAlert(alert: AlertView, from: number, language: Language): Happening[] {
@@ -86,9 +98,10 @@ export function happeningsOf(timeline: Timeline, language: Language): Happening[
     const described = describeMoment(moment, language)
     if (!described) return []
     const [tone, text, detail] = described
-    return [
-      { key: `moment ${moment.id}`, at: moment.at, tone, text, detail, group: 'agents', session: moment.sessionTitle },
-    ]
+    const { id, at, sessionTitle: session } = moment
+    const isFailedStop = moment.type === 'stop-attempt' && moment.error !== null
+    const repeats = isFailedStop ? reportMessages[language].actions.stopFailed(moment.device) : undefined
+    return [{ key: `moment ${id}`, at, tone, text, repeats, detail, group: 'agents', session }]
   })
   return [
     ...ofChecks(timeline, language),
@@ -100,13 +113,13 @@ export function happeningsOf(timeline: Timeline, language: Language): Happening[
     .sort((a, b) => a.at - b.at)
 }
 
-/** A call that fails over and over is one row, at its first time. Anything between ends the row, so the order holds. */
+/** A call or a stop that fails over and over is one row, at its first time. Anything between ends the row, so the order holds. */
 export function folded(happenings: Happening[], language: Language): Happening[] {
   const runs: Happening[][] = []
   for (const one of happenings) {
     const last = runs.at(-1)?.[0]
     const isSame =
-      one.group === 'calls' && (['text', 'detail', 'session'] as const).every((field) => one[field] === last?.[field])
+      one.repeats && (['repeats', 'detail', 'session'] as const).every((field) => one[field] === last?.[field])
     if (isSame) runs.at(-1)!.push(one)
     else runs.push([one])
   }
@@ -114,7 +127,7 @@ export function folded(happenings: Happening[], language: Language): Happening[]
     if (run.length < FOLD_FROM) return run
     const [first, last] = [run[0]!, run.at(-1)!]
     const span = formatElapsed(Math.max(1000, last.at - first.at), language)
-    return { ...first, text: timelineMessages[language].repeated(first.text, run.length, span) }
+    return { ...first, text: timelineMessages[language].repeated(first.repeats!, run.length, span) }
   })
 }
 

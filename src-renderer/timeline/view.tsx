@@ -33,9 +33,12 @@ export function TimelineView({ timeline, pinned, onPin, onZoom }: TimelineViewPr
   const now = useNow(MINUTE)
   const lanes = useRef<HTMLDivElement>(null)
   const [hovered, setHovered] = useState<number | null>(null)
+  const [hasFocus, setFocus] = useState(false)
   const sessions = useQuery('activity.sessions', {}, { throttleMs: 2000 }).data ?? []
   const happenings = useMemo(() => happeningsOf(timeline, language), [timeline, language])
-  const step = stepAt(timeline, hovered ?? pinned ?? -1)
+  // The range moves on with the clock, and must not slide out from under the keyboard's cursor.
+  const kept = pinned !== null && hasFocus ? Math.max(pinned, startOf(timeline)) : pinned
+  const step = stepAt(timeline, hovered ?? kept ?? -1)
   const axis = timeTicks(startOf(timeline), endOf(timeline), 8, format)
 
   function showAt(at: number) {
@@ -78,6 +81,7 @@ export function TimelineView({ timeline, pinned, onPin, onZoom }: TimelineViewPr
             happenings={happenings}
             step={step}
             onHover={setHovered}
+            onFocus={setFocus}
             onPin={onPin}
             onZoom={onZoom}
           />
