@@ -26,6 +26,11 @@ test('a stored alert is worded for its reader, with advice while it is open, and
   expect(retell({ ...stored, account: accountOf({ kind: 'of a later version' } as never) }, 'en')).toEqual(stored)
 })
 
+test('a group names each check once', () => {
+  const checks = [check, { key: 'arm', id: 'arm', reasons: ['HTTP 503'] }]
+  expect(word({ ...low, checks }, false, 'en').lines).toEqual(['battery 12% is below 20%', 'arm: HTTP 503'])
+})
+
 test.each([
   ['question', 'ask_user_question', []],
   ['question', 'ask_user_question: ', []],

@@ -43,7 +43,8 @@ function sharedReasons(checks: CheckFacts[], language: Language): string[] {
   const byName = new Intl.Collator(language, { numeric: true }).compare
   const lines = [...idsByReason].map(([reason, ids]) => {
     const names = listed(ids.sort(byName), language).join(t.comma)
-    return reason ? t.labelled(names, reason) : names
+    if (!reason) return names
+    return reason.startsWith(`${names} `) ? reason : t.labelled(names, reason)
   })
   return listed(lines, language)
 }

@@ -59,7 +59,7 @@ export function* pastResults(story: Story, from: number, unreachable: string): G
       return { key: id, id, kind, data: isCutOff ? {} : data, unstable: false, ...outcome, ...timing }
     }
     const { battery, motorTempC } = story.rover(at)
-    const low = battery < LOWEST_BATTERY ? `battery ${battery} < ${LOWEST_BATTERY}` : undefined
+    const low = battery < LOWEST_BATTERY ? `battery ${battery}% is below ${LOWEST_BATTERY}%` : undefined
     yield result('hardware', 'hardware', story.computer(at))
     yield result('rover-link', 'tcp', { open: true })
     yield result('rover-battery', 'http', { battery }, low)

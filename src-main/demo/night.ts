@@ -9,7 +9,7 @@ import type { AgentPlan, SimulatedAgent } from './agent'
 import { changes, todos } from './progress'
 import type { Story } from './story'
 
-export const FLAT_BATTERY = 'battery 18 < 20'
+export const FLAT_BATTERY = 'battery 18% is below 20%'
 export const MIGRATE = { tool: 'bash', summary: './migrate.sh --target staging' }
 
 const DOCKING_FILES: ChangedFile[] = [

@@ -19,7 +19,7 @@ export function createStory(start: number) {
       const draining = 17 + (start - at) / (2 * MINUTE)
       const battery = draining < 95 ? Math.max(9, draining) : 70 + 25 * wave(at, 9 * HOUR)
       return {
-        battery: isIn(night.flat, at) ? 18 : round(battery),
+        battery: isIn(night.flat, at) ? 18 : Math.floor(battery),
         motorTempC: round(47 + 8 * wave(at, 13 * MINUTE) + wave(at, 47_000)),
         mode: 'auto',
       }

@@ -46,7 +46,7 @@ export function SessionMark({ session }: { session: SessionView }) {
 }
 
 /** What a session is doing, on one line. At rest: how its turn ended, and its last words. */
-export function SessionNow({ session }: { session: SessionView }) {
+export function SessionNow({ session, underState }: { session: SessionView; underState?: boolean }) {
   const m = useMessages(activityMessages)
   const language = useLanguage()
   const { tone, label, past } = useSessionState(session)
@@ -56,7 +56,8 @@ export function SessionNow({ session }: { session: SessionView }) {
   const state = describeState(session, language)
   const call = inFlight.find(({ job }) => !job)
   // A request is shown once, under "Needs you".
-  if (waiting && requests?.some((request) => request.session === session.id && !request.ending)) return label
+  if (waiting && requests?.some((request) => request.session === session.id && !request.ending))
+    return !underState && label
   if (waiting) return m.waitingFor[waiting.kind] + (waiting.summary || waiting.tool)
   if (status === 'running' && delegate && (!call || delegate.stuck || delegate.waiting))
     return <Timed text={delegateLabel(delegate, language)} since={delegate.call?.startedAt} />

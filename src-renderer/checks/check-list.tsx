@@ -3,6 +3,8 @@ import { useState } from 'react'
 import type { CheckDetail } from '#shared/api/checks'
 import type { CheckState } from '#shared/checks/status'
 import { shortName } from '#shared/checks/units'
+import { alertMessages } from '#shared/messages/alerts'
+import { checksFormMessages } from '#shared/messages/checks-form'
 import { checksPageMessages } from '#shared/messages/checks-page'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { useProjectName } from '../activity/project-name'
@@ -36,6 +38,7 @@ function matches(check: CheckDetail, words: string[]): boolean {
 function Name({ check }: { check: CheckDetail }) {
   const projectName = useProjectName()
   const [m, kit] = [useMessages(checksPageMessages), useMessages(kitMessages)]
+  const [kind] = useMessages(checksFormMessages).kinds[check.kind]
   return (
     <div className="row">
       <StatusMark tone={CHECK_TONES[check.state]} label={kit.checkState[check.state]} size={16} />
@@ -51,8 +54,8 @@ function Name({ check }: { check: CheckDetail }) {
         <p className="muted small truncate" title={check.target}>
           {[
             check.workspace && projectName(check.workspace),
-            !check.target.startsWith(check.kind) && check.kind,
-            check.target,
+            !(check.target.startsWith(check.kind) && check.target.includes('://')) && kind,
+            check.target !== check.kind && check.target,
           ]
             .filter(Boolean)
             .join(' · ')}
@@ -64,13 +67,14 @@ function Name({ check }: { check: CheckDetail }) {
 
 function Reading({ check }: { check: CheckDetail }) {
   const [m, kit, format] = [useMessages(checksPageMessages), useMessages(kitMessages), useFormat()]
+  const { semicolon } = useMessages(alertMessages)
   const unknown = useUnknownSince()
   if (unknown) return <span className="muted">{unknown}</span>
   if (check.state === 'disabled') return <span className="muted">{kit.checkState.disabled}</span>
   if (check.reasons.length > 0) {
     return (
       <p className="check-reading toned" data-tone={CHECK_TONES[check.state]} title={check.reasons.join('\n')}>
-        {check.reasons.join('; ')}
+        {check.reasons.join(semicolon)}
       </p>
     )
   }

@@ -1,3 +1,4 @@
+import { ArrowRight } from 'lucide-react'
 import type { Finding } from '#shared/api/setup'
 import { shellMessages } from '#shared/messages/dashboard-shell'
 import { nightMessages } from '#shared/messages/night'
@@ -27,6 +28,7 @@ function Row({ finding: { level, cause, fix, page } }: { finding: Finding }) {
       {page && (
         <a className="button" data-small href={hrefOf(page)}>
           {pages[page]}
+          <ArrowRight aria-hidden />
         </a>
       )}
     </li>

@@ -27,7 +27,8 @@ export function InFlightCard({ board: { inFlight, inFlightCount, recent } }: Car
               {waitingFor[waitsFor]}
             </span>
           )}
-          <b>{tool}</b> {summary}
+          {waitsFor !== 'question' && <b>{`${tool} `}</b>}
+          {summary}
         </li>
       ))}
       {inFlightCount > RUNNING_ROWS && <li>{m.moreInFlight(inFlightCount - RUNNING_ROWS)}</li>}

@@ -69,7 +69,8 @@ export function Preview({ board, frozenAt }: { board: Board; frozenAt: number | 
                   {waitingFor[call.waitsFor]}
                 </span>
               )}
-              <span className="preview-tool">{call.tool}</span> {call.summary}
+              {call.waitsFor !== 'question' && <span className="preview-tool">{`${call.tool} `}</span>}
+              {call.summary}
             </span>
             <span className="preview-tool">{format.elapsed(now - call.startedAt)}</span>
           </li>

@@ -80,7 +80,7 @@ export function Headline({ session }: { session: SessionView }) {
                 </p>
               )}
               <p className="muted truncate">
-                <SessionNow session={session} />
+                <SessionNow session={session} underState />
               </p>
             </div>
           )}

@@ -18,6 +18,8 @@ test.each([
   ['plugin.control.escalateAt', '0', 'Type 1% or more.'],
   ['history.maxMegabytes', '2', 'Type 16 MB or more.'],
   ['history.keepDays', '1.5', 'Type a whole number.'],
+  ['history.keepDays', '0', 'Type 1 day or more.'],
+  ['alerts.budgets.dayCost', '-2', 'Type more than 0 CNY, or leave it empty for none.'],
   ['port', '70000', 'Type 65535 or less.'],
 ])('%s refuses %s in its own unit', (path, text, message) => {
   expect(() => read(path, text)).toThrow(message)

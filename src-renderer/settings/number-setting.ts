@@ -20,17 +20,21 @@ export const unitName = ({ unit }: NumberRow, currency: string, m: Messages): st
  * Throws the mistake in the field's own unit.
  */
 export function readNumber(row: NumberRow, text: string, currency: string, m: Messages) {
-  const typed = text.trim() ? typedNumber(text) : undefined
-  if (typed === null) throw new Error(m.notANumber)
+  const unsigned = text.replace(/^\s*[-−－](?=[^-])/, '')
+  const size = text.trim() ? typedNumber(unsigned) : undefined
+  if (size === null) throw new Error(m.notANumber)
+  const typed = size && (unsigned === text ? size : -size)
   const path = row.path.split('.')
   const value = typed && scaled(typed, 1 / shownNumber(row, 1))
   const { data, error } = z.safeParse(settingsSchema, withValueAt({}, path, value))
   const [issue] = error?.issues ?? []
   if (!issue) return { value, inForce: valueAt(data, path) as number | undefined }
 
-  const unit = unitName(row, currency, m)
-  const amount = (limit: number | bigint) =>
-    shownNumber(row, Number(limit)) + (unit === '%' ? unit : unit ? ` ${unit}` : '')
+  function amount(limit: number | bigint): string {
+    const shown = shownNumber(row, Number(limit))
+    const unit = row.unit === 'days' && shown === 1 ? m.day : unitName(row, currency, m)
+    return shown + (unit === '%' ? unit : unit ? ` ${unit}` : '')
+  }
   if (issue.code === 'too_big') throw new Error(m.atMost(amount(issue.maximum)))
   if (issue.code === 'too_small') throw new Error((issue.inclusive ? m.atLeast : m.moreThan)(amount(issue.minimum)))
   throw new Error(m.wholeNumber)

@@ -65,7 +65,7 @@ export const deviceMessages = defineMessages(
     outputTooLarge: (mebibytes: number) => `the command printed more than ${mebibytes} MiB`,
     notLinux: 'the host has no Linux /proc to read; give the check a "command"',
 
-    brokerUrl: '"url" must look like mqtt://host:1883 or mqtts://host:8883',
+    brokerUrl: 'the URL must look like mqtt://host:1883 or mqtts://host:8883',
     brokerNotTls: 'certificate settings need an mqtts:// url',
     topicInvalid: 'in a topic, + must fill a whole level and # must be the last level',
     brokerRefusedLogin: (target: string) => `${target} refused the user name or password`,
@@ -134,7 +134,7 @@ export const deviceMessages = defineMessages(
     outputTooLarge: (mebibytes) => `命令输出超过了 ${mebibytes} MiB`,
     notLinux: '该主机没有可读取的 Linux /proc，请为检查设置 "command"',
 
-    brokerUrl: '"url" 应形如 mqtt://host:1883 或 mqtts://host:8883',
+    brokerUrl: '网址应形如 mqtt://host:1883 或 mqtts://host:8883',
     brokerNotTls: '证书设置需要使用 mqtts:// 地址',
     topicInvalid: '主题中的 + 必须独占一级，# 只能是最后一级',
     brokerRefusedLogin: (target) => `${target} 拒绝了该用户名或密码`,

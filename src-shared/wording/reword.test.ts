@@ -52,6 +52,7 @@ test.each([
   ['exit code 2: no arm; has not run yet', '退出码 2：no arm; has not run yet'],
   ['exit code 1: 电机 缺失', '退出码 1：电机 缺失'],
   ['HTTP 503: busy；尚未运行', 'HTTP 503：busy；尚未运行'],
+  ['HTTP 500: io: 错误：5', 'HTTP 500：io: 错误：5'],
   ['file not found: /data/what is missing', '找不到文件：/data/what is missing'],
   ['file not found: /数据/标定 缺失', '找不到文件：/数据/标定 缺失'],
   ['nodes contains "arm lacks oil"', 'nodes 中出现了 "arm lacks oil"'],

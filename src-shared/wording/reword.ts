@@ -104,7 +104,8 @@ function asOneMessage(
 ) {
   for (const template of templatesIn(from)) {
     const values = isAllowed(template) ? valuesIn(template, text) : undefined
-    if (!values || values.slice(0, -1).some(endsInsideQuotes) || template.fill(values, from) !== text) continue
+    const overruns = (value: string) => endsInsideQuotes(value) || (endsInQuote(template) && /: |：/.test(value))
+    if (!values || values.slice(0, -1).some(overruns) || template.fill(values, from) !== text) continue
     const isQuoted = (index: number) =>
       template.words[index]!.endsWith('"') || (endsInQuote(template) && index === values.length - 1)
     return template.fill(
