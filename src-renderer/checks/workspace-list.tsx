@@ -24,7 +24,7 @@ export function WorkspaceList({ workspaces, open }: { workspaces: WorkspaceView[
             <li key={folder} className="row">
               <Folder className="muted" aria-hidden />
               <div className="grow">
-                <p className="row">
+                <p className="row check-workspace">
                   <b className="truncate">{projectName(folder)}</b>
                   {waiting > 0 && <Badge tone="waiting">{m.waitingCount(waiting)}</Badge>}
                   {waiting === 0 && checks.length > 0 && <Badge tone="ok">{m.trust.trusted}</Badge>}

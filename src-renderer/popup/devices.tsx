@@ -59,9 +59,9 @@ export function DeviceRow({
     <li className="row popup-device" data-tone={tone}>
       <StatusMark tone={tone} label="" />
       <ComputerLabel />
-      <span className="truncate grow" title={`${id} · ${detail}`}>
-        <b>{id}</b>{' '}
-        <span className={isAlarming ? 'toned small' : 'muted small'}>
+      <span className="popup-device-text grow" title={`${id} · ${detail}`}>
+        <b className="truncate">{id}</b>{' '}
+        <span className={`truncate small ${isAlarming ? 'toned' : 'muted'}`}>
           {stoppedAt ? m.stopped : detail}
           {stoppedAt && <Age at={stoppedAt} />}
         </span>

@@ -68,9 +68,7 @@ export function CustomizeDialog({ options, onClose }: { options: BoardOptions; o
               <Checkbox value={shown} onChange={(value) => setRows(rows.with(index, { id, shown: value }))}>
                 {title}
               </Checkbox>
-              <span className="muted small truncate grow" title={hint}>
-                {hint}
-              </span>
+              <span className="muted small grow">{hint}</span>
               <IconButton small icon={ArrowUp} label={m.moveUp(title)} onClick={() => move(index, index - 1)} />
               <IconButton small icon={ArrowDown} label={m.moveDown(title)} onClick={() => move(index, index + 1)} />
             </li>
