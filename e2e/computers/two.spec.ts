@@ -8,12 +8,13 @@ import { createDsh } from '../support/dsh'
 import { bash } from '../support/scripts'
 import { expect, test } from '../support/test'
 import { waitFor } from '../support/wait'
+import { allowFromPopup } from './from-tray'
 import { callOn, computerIn, openRequestOn, startFarOverSsh } from './rig'
 
 test(
   'an agent on another computer is seen and answered from this one, through a cut, a freeze and restarts',
   { tag: '@linux' },
-  async ({ belfry: near, scratch, httpServer }) => {
+  async ({ belfry: near, scratch, httpServer, desktop, launchApp }) => {
     const [far, oneWay, robot, phone] = await Promise.all([
       startFarOverSsh(scratch),
       httpServer(),
@@ -164,5 +165,15 @@ test(
       expect(await side.api('app.errors'), readFileSync(join(side.home, 'belfry.log'), 'utf8')).toMatchObject({
         app: 0,
       })
+
+    await test.step('in the tray app, a click in the popup allows the next request', async () => {
+      await Promise.all([near.cli(['quit']), web.stop()])
+      await near.writeConfig({ computers: [far.row] })
+      const clicked = join(far.scratch.dir, 'clicked')
+      const [app, next] = await Promise.all([launchApp(), dsh.web([escalated(`touch ${clicked}`)])])
+      await computerIn(near, 'connected')
+      await allowFromPopup(app, desktop, async () => (await next.createSession()).send())
+      await waitFor('the command', () => existsSync(clicked))
+    })
   },
 )
