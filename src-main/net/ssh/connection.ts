@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { Client } from 'ssh2'
 import type { CommandOutput } from '#shared/node/subprocess'
 import { connectionLost, orTimeout, type Say } from '../trouble'
+import { ping } from './keep-alive'
 import { passwordExpired } from './login'
 import { POSIX_PROBE, quoteWords } from './posix-shell'
 import { startSession } from './session'
@@ -32,11 +33,10 @@ export async function useLink(client: Client, target: string, life: AbortControl
   /** Commands past their deadline that the host has not ended yet. */
   const lingering = new Map<string, Promise<unknown>>()
 
-  // ssh2 has no ping. Cancelling a forwarding that does not exist makes any server answer.
   function endIfFrozen() {
     if (life.signal.aborted) return
     const timer = setTimeout(() => life.abort(connectionLost(target)), PING_TIMEOUT_MS).unref()
-    client.unforwardIn('127.0.0.1', 1, () => clearTimeout(timer))
+    ping(client, () => clearTimeout(timer))
   }
 
   async function tryOnce(command: string, signal: AbortSignal, encoding?: string): Promise<CommandOutput | null> {

@@ -3,11 +3,11 @@ import type { Duplex } from 'node:stream'
 import ssh2, { type Client, type ServerHostKeyAlgorithm } from 'ssh2'
 import { CONNECT_OPTIONS } from '../connect'
 import { connectionLost, type Trouble, unreachable } from '../trouble'
+import { keepAlive } from './keep-alive'
 import { readKnownHost } from './known-hosts'
 import { passwordExpired, startLogin } from './login'
 import { nameOf, type Route } from './route'
 
-const KEEPALIVE_MS = 15_000
 const HOST_KEY_ALGORITHMS: ServerHostKeyAlgorithm[] = [
   'ssh-ed25519',
   'ecdsa-sha2-nistp256',
@@ -68,12 +68,14 @@ export async function openLink(route: Route, options: LinkOptions): Promise<Clie
     const lost = () => fail(connectionLost(nameOf(route)))
     client.on('end', lost).on('close', lost)
     client.on('change password', () => fail(passwordExpired(nameOf(route), true)))
-    client.on('ready', () => resolve(client))
+    client.on('ready', () => {
+      if (!life.signal.aborted) sock.on('data', keepAlive(client, life.signal, lost))
+      resolve(client)
+    })
     client.connect({
       sock,
       username: route.user,
       readyTimeout: 0,
-      keepaliveInterval: KEEPALIVE_MS,
       algorithms: { serverHostKey: knownTypesFirst(known.types) },
       hostVerifier(key: Buffer) {
         const refusal = known.refusal(key)
