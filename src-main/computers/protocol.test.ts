@@ -2,6 +2,7 @@ import { PassThrough } from 'node:stream'
 import fc from 'fast-check'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { fullId, splitId } from '#shared/computer-ids'
+import { VERSION } from '#shared/version'
 import { LISTS, MAX_FRAME_BYTES, MAX_ROWS, RELAY_MARK } from '#shared/wire/relay'
 import { checkView } from '../alerts/testing/simulation'
 import { openFeed } from './far/feed'
@@ -137,6 +138,25 @@ test('each side of a mismatch is named', async () => {
   const ask = (method: any) => forward(link, method, {}, { language: 'en' } as never)
   await expect(ask('history.timeline')).rejects.toThrow('Update Belfry on this computer')
   expect(await ask('requests.answer')).toMatchObject({ id: 'a1', computer: 'build', link: null })
+})
+
+test("a history that is shown beside this computer's is checked, and put on its clock", async () => {
+  const mirror = new Mirror('build')
+  mirror.clock.note(9e6, 8e6)
+  const link = { row: { id: 'build' }, state: 'connected', hello: { version: VERSION }, mirror }
+  const given = (method: any, answer: unknown) =>
+    forward({ ...link, call: async () => answer } as never, method, {}, { language: 'en' } as never)
+  for (const nonsense of [null, 'text', {}, { items: [{ id: 's', title: {} }], next: null, checks: [{ key: 'k' }] }])
+    for (const method of ['history.sessions', 'history.checks'])
+      await expect(given(method, nonsense)).rejects.toThrow('The answer from build could not be read')
+
+  const past = (at: number) => ({
+    stepMs: 60_000,
+    checks: [
+      { key: 'k', uptime: 1, fields: { volts: [12] }, recent: [{ at, state: 'ok', durationMs: 1, reason: null }] },
+    ],
+  })
+  expect(await given('history.checks', past(9e6))).toEqual(past(8e6))
 })
 
 test.each([

@@ -265,6 +265,24 @@ export const summarySchema: z.ZodMiniType<SharedSummary> = z.object({
   healthy: flag,
 })
 
+const pastRun = z.object({
+  at: time,
+  state: checkStatus.shape.state,
+  durationMs: nullable(z.number()),
+  reason: nullable(sentence),
+})
+const pastOfCheck = z.looseObject({
+  key: rowKey,
+  recent: few(pastRun, 60),
+  uptime: nullable(z.number().check(z.gte(0), z.lte(1))),
+})
+
+/** The answers that are shown among other computers' rows, as far as they are. Any other can spoil only its own page. */
+export const MERGED_ANSWERS: Record<string, z.ZodMiniType> = {
+  'history.sessions': z.object({ items: few(z.extend(session, { subagents: amount }), 1000), next: nullable(rowKey) }),
+  'history.checks': z.looseObject({ checks: few(pastOfCheck, 1000) }),
+}
+
 const nothing = mapped(z.optional(z.unknown()), () => undefined)
 const chosen = z.object({ count: amount, left: amount })
 const halts: z.ZodMiniType<HaltResult[]> = few(

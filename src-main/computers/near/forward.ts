@@ -6,7 +6,7 @@ import { labelled } from '#shared/computer-ids'
 import { valueAt } from '#shared/input/json-path'
 import { computerMessages } from '#shared/messages/computers'
 import { isRecord } from '#shared/records'
-import { ACTIONS } from '#shared/wire/relay-rows'
+import { ACTIONS, MERGED_ANSWERS } from '#shared/wire/relay-rows'
 import { compareVersions } from '../versions'
 import type { Link } from './link'
 
@@ -38,7 +38,11 @@ export async function forward(link: Link, method: MethodName, params: unknown, {
   if (!action) {
     const { mismatch } = compareVersions(row.id, hello.version, language)
     if (mismatch) throw new Error(mismatch)
-    return withSafeLinks(method, await link.call(method, params, language, signal))
+    const [answer, schema] = [await link.call(method, params, language, signal), MERGED_ANSWERS[method]]
+    if (!schema) return withSafeLinks(method, answer)
+    const read = z.safeParse(schema, answer)
+    if (!read.success) throw new Error(t.unreadable(row.id))
+    return mirror.clock.toHere(read.data)
   }
   const since = valueAt(params, ['since'])
   const sent = typeof since === 'number' ? { ...(params as object), since: since + mirror.clock.ahead } : params
