@@ -70,6 +70,12 @@ test(
       const places = (checks: any[]) => checks.map(({ computer }) => computer)
       expect(places((await near.api('app.status')).checks)).toEqual([null, 'build'])
       expect(places((await far.belfry.api('app.status')).checks)).toEqual([null, 'laptop'])
+      // With its agents elsewhere, a computer lacks nothing for having no DSH, until DSH has run on it.
+      const [doctor, night] = [await near.cli(['doctor']), async () => JSON.stringify(await near.api('app.night'))]
+      expect(doctor).toMatchObject({ code: 0, stdout: expect.stringContaining('DSH has not run on this computer') })
+      expect(await night()).not.toContain('plugin is not in')
+      await scratch.write(join(scratch.dshHome, 'profiles/web/package.json'), '{}')
+      expect(await night()).toContain('plugin is not in')
       expect(await trouble({ id: 'again', command })).toMatchObject({ kind: 'twice' })
       const shown = [await near.api('computers.get', { id: 'build' }), await near.api('settings.get')]
       expect(shown[0].hidden).toEqual(['password'])

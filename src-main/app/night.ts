@@ -6,7 +6,7 @@ import type { CoreContext } from '../kernel/context'
 import { aboutPlugin, withoutRepeats } from '../setup/diagnose'
 import { nightFindings } from '../setup/night'
 import { readPower } from '../setup/night/power'
-import { listProfiles } from '../setup/profiles'
+import { listProfiles, onlyShowsOthers } from '../setup/profiles'
 import type { Services } from './services'
 
 /** Just after a start, checks get this long for their first reading. */
@@ -39,8 +39,9 @@ export async function reviewNight(
       brokenStops,
     },
   }
+  const profiles = onlyShowsOthers(settings.current) ? [] : listProfiles()
   return withoutRepeats([
-    ...[...aboutPlugin(listProfiles(), language)].filter(({ level }) => level === 'fault'),
+    ...[...aboutPlugin(profiles, language)].filter(({ level }) => level === 'fault'),
     ...nightFindings(evening, language),
     ...services.problems().map((problem): Finding => ({ level: 'fault', cause: reword(problem, language) })),
   ])

@@ -9,6 +9,7 @@ const TESTED_DSH = '0.1.0-rc.8'
 
 export interface Evidence {
   installation: Installation
+  onlyShowsOthers: boolean
   /** Absent when the app cannot be reached. */
   hub?: { url: string; version: string; summary: Summary }
   /** How many the running app has caught, and has been told of by plugins. */
@@ -56,6 +57,16 @@ export function* aboutPlugin(profiles: Profile[], language: Language): Generator
   }
 }
 
+function aboutAgents({ installation, onlyShowsOthers }: Evidence, language: Language): Finding[] {
+  const t = doctorMessages[language]
+  if (onlyShowsOthers) return [{ level: 'note', cause: t.onlyOthers }]
+  const { profiles, desktopProfile } = installation
+  return [
+    ...aboutDsh(installation, language),
+    ...aboutPlugin(desktopProfile ? [...profiles, desktopProfile] : profiles, language),
+  ]
+}
+
 function* aboutApp(
   { hub, homeIsLocked, unwritableHome, fileProblems, exposedHome, night }: Evidence,
   language: Language,
@@ -97,11 +108,8 @@ export const withoutRepeats = (findings: Finding[]): Finding[] =>
   findings.filter(({ cause }, index) => findings.findIndex((other) => other.cause === cause) === index)
 
 export function diagnose(evidence: Evidence, language: Language): Finding[] {
-  const { installation } = evidence
-  const { profiles, desktopProfile } = installation
   return withoutRepeats([
-    ...aboutDsh(installation, language),
-    ...aboutPlugin(desktopProfile ? [...profiles, desktopProfile] : profiles, language),
+    ...aboutAgents(evidence, language),
     ...aboutApp(evidence, language),
     ...aboutErrors(evidence, language),
     ...aboutToasts(evidence, language),

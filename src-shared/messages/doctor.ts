@@ -12,6 +12,7 @@ export const doctorMessages = defineMessages(
     pluginPresent: (profile: string, version: string) => `Plugin ${version} in the profile ${profile}`,
     pluginDiffers: (profile: string, found: string, own: string) =>
       `The profile ${profile} has plugin ${found}, and this is Belfry ${own}.`,
+    onlyOthers: 'DSH has not run on this computer, so only the agents on the other computers are shown.',
     pluginMissing: (profile: string) => `The plugin is not in the profile ${profile}.`,
     installFix: (profile: string) => `Run "belfry plugin install --profile ${profile}", then restart DSH.`,
     earlierPlugins: (profile: string, names: string) =>
@@ -56,6 +57,7 @@ export const doctorMessages = defineMessages(
       '它会自动适配较新的版本。如果 DSH 表现异常，请在 config.json 中设置 "plugin": { "watchOnly": true }。',
     pluginPresent: (profile, version) => `profile ${profile} 已安装插件 ${version}`,
     pluginDiffers: (profile, found, own) => `profile ${profile} 中的插件是 ${found}，而 Belfry 是 ${own}。`,
+    onlyOthers: '本机尚未运行过 DSH，因此只显示其他电脑上的智能体。',
     pluginMissing: (profile) => `profile ${profile} 未安装插件。`,
     installFix: (profile) => `运行 "belfry plugin install --profile ${profile}"，然后重启 DSH。`,
     earlierPlugins: (profile, names) => `profile ${profile} 中还装有 ${names}，Belfry 可以取代它们。`,

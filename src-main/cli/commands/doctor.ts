@@ -19,6 +19,7 @@ import type { Evidence } from '../../setup/diagnose'
 import { inspectInstallation } from '../../setup/find-dsh'
 import { nightFindings } from '../../setup/night'
 import { hasNotificationService } from '../../setup/notification-service'
+import { onlyShowsOthers } from '../../setup/profiles'
 import type { CliContext } from '../cli-context'
 import { hasDisplay } from '../display'
 import { alignColumns, printJson, printLines } from '../terminal'
@@ -57,6 +58,7 @@ async function gatherEvidence(context: CliContext): Promise<Evidence> {
   const checks = loadChecks(ownChecksFile(paths.checks), options)
   return {
     installation,
+    onlyShowsOthers: onlyShowsOthers(current),
     hub: hub && { url: hub.url, version: hub.version, summary: await hub.read('app.summary', {}) },
     // An app of another version may not know the question.
     errors: await hub?.read('app.errors', {}).catch(() => undefined),
