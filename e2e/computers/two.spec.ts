@@ -159,6 +159,19 @@ test(
       await session.turnEnd()
       expect(existsSync(second)).toBe(true)
       expect(JSON.stringify(web.model.steps())).toContain('Be brief')
+
+      const questions = [{ id: 'arm', question: 'Which arm?' }]
+      web.model.add([{ tool: 'ask_user_question', args: { questions } }, escalated('true'), bash('sleep 100')])
+      await session.send()
+      await said('answer', `${(await openRequestOn(near)).id}@build`, '左')
+      await said('reject', `${(await openRequestOn(near)).id}@build`)
+      const agentThere = async () => (await far.belfry.api('app.status')).sessions[0]
+      await expect.poll(agentThere).toMatchObject({ inFlight: [{ tool: 'bash' }], status: 'running' })
+      await expect.poll(() => web.model.toolResults().slice(-2).join()).toMatch(/左.*user rejected/)
+      for (const [verb, state] of Object.entries({ pause: 'pausing', resume: 'running', stop: 'idle' })) {
+        await said(verb, '@build')
+        await expect.poll(agentThere).toMatchObject({ status: state })
+      }
     })
 
     for (const side of [near, far.belfry])
