@@ -140,14 +140,20 @@ test('each side of a mismatch is named', async () => {
   expect(await ask('requests.answer')).toMatchObject({ id: 'a1', computer: 'build', link: null })
 })
 
-test("a history that is shown beside this computer's is checked, and put on its clock", async () => {
+test("answers that are shown among this computer's rows are checked, and a history is put on its clock", async () => {
   const mirror = new Mirror('build')
   mirror.clock.note(9e6, 8e6)
   const link = { row: { id: 'build' }, state: 'connected', hello: { version: VERSION }, mirror }
   const given = (method: any, answer: unknown) =>
     forward({ ...link, call: async () => answer } as never, method, {}, { language: 'en' } as never)
-  for (const nonsense of [null, 'text', {}, { items: [{ id: 's', title: {} }], next: null, checks: [{ key: 'k' }] }])
-    for (const method of ['history.sessions', 'history.checks'])
+  for (const nonsense of [
+    null,
+    'text',
+    {},
+    [{ folder: 1 }],
+    { items: [{ id: 's', title: {} }], next: null, checks: [{ key: 'k' }] },
+  ])
+    for (const method of ['history.sessions', 'history.checks', 'activity.folders', 'checks.workspaces'])
       await expect(given(method, nonsense)).rejects.toThrow('The answer from build could not be read')
 
   const past = (at: number) => ({
@@ -157,6 +163,8 @@ test("a history that is shown beside this computer's is checked, and put on its 
     ],
   })
   expect(await given('history.checks', past(9e6))).toEqual(past(8e6))
+  const workspaces = [{ folder: '/w', checks: [{ definition: { expect: { at: 5 } } }] }]
+  expect(await given('checks.workspaces', workspaces)).toEqual(workspaces)
 })
 
 test.each([

@@ -7,6 +7,7 @@ import { shellMessages } from '#shared/messages/dashboard-shell'
 import { beside } from '#shared/placed'
 import { DevicesElsewhere } from '../computers/devices'
 import { Interlocks } from '../interlocks/section'
+import { PageBoundary } from '../shell/page-boundary'
 import { useActionOnEach } from '../store/action'
 import { OnComputer, useComputer } from '../store/computer'
 import { useMessages } from '../store/language'
@@ -122,7 +123,9 @@ export default function ChecksPage() {
       <WorkspaceList workspaces={workspaces} open={open} />
       {shown && (
         <OnComputer key={selected} id={shown.computer}>
-          <CheckPanel check={shown} open={open} onClose={() => select()} />
+          <PageBoundary>
+            <CheckPanel check={shown} open={open} onClose={() => select()} />
+          </PageBoundary>
         </OnComputer>
       )}
       {opened && (

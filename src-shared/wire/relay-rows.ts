@@ -281,6 +281,9 @@ const pastOfCheck = z.looseObject({
 export const MERGED_ANSWERS: Record<string, z.ZodMiniType> = {
   'history.sessions': z.object({ items: few(z.extend(session, { subagents: amount }), 1000), next: nullable(rowKey) }),
   'history.checks': z.looseObject({ checks: few(pastOfCheck, 1000) }),
+  // These two name the project on every row.
+  'activity.folders': z.array(folder),
+  'checks.workspaces': z.array(z.looseObject({ folder: z.string() })),
 }
 
 const nothing = mapped(z.optional(z.unknown()), () => undefined)

@@ -42,7 +42,7 @@ export async function forward(link: Link, method: MethodName, params: unknown, {
     if (!schema) return withSafeLinks(method, answer)
     const read = z.safeParse(schema, answer)
     if (!read.success) throw new Error(t.unreadable(row.id))
-    return mirror.clock.toHere(read.data)
+    return method.startsWith('history.') ? mirror.clock.toHere(read.data) : read.data
   }
   const since = valueAt(params, ['since'])
   const sent = typeof since === 'number' ? { ...(params as object), since: since + mirror.clock.ahead } : params
