@@ -5,7 +5,7 @@ const NO_FETCH = "Wine's keep-alive breaks fetch"
 /** The unit tests that are left out under Wine, and only there: the file, a part of the test's name, and why. */
 export const LEFT_OUT: readonly (readonly [file: string, name: string, why: string])[] = [
   ['scripts/bootstrap.test.ts', 'leaves a linked node_modules alone', NO_LINKS],
-  ['src-main/kernel/exposure.test.ts', 'a home that is a link into the temp folder is open', NO_LINKS],
+  ['src-shared/node/exposure.test.ts', 'a home that is a link into the temp folder is open', NO_LINKS],
   ['src-plugin/control/state-log.test.ts', 'several writers rotate one log', APPENDS],
   ['src-main/cli/electron.test.ts', 'follows a download as it grows', NO_FETCH],
   ['src-main/cli/electron.test.ts', 'gives up on a mirror that sends nothing', NO_FETCH],
