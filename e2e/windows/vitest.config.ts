@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { mergeConfig } from 'vitest/config'
 import everywhere from '../../vitest.config.js'
 import { PURE } from './gaps.js'
@@ -6,6 +7,6 @@ export default mergeConfig(everywhere, {
   test: {
     setupFiles: ['e2e/windows/leave-out.ts'],
     exclude: PURE.flatMap((start) => [`${start}*`, `${start}*/**`]),
-    maxWorkers: '150%',
+    maxWorkers: availableParallelism() + 1,
   },
 })
