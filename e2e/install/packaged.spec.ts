@@ -40,7 +40,9 @@ test(
     await doMainJob(app, { belfry, dsh, desktop, httpServer })
 
     await belfry.api('setup.installPlugin', { profiles: ['web'], watchOnly: false })
-    expect((await belfry.cli(['doctor'])).code).toBe(0)
+    // The main job leaves the battery low, and nothing else is at fault.
+    const { stdout } = await belfry.cli(['doctor'])
+    expect(stdout.match(/^FAULT.*/gm)).toEqual([expect.stringContaining('battery 12% is below 20%')])
   },
 )
 
