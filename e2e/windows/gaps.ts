@@ -13,8 +13,27 @@ export const LEFT_OUT: readonly (readonly [file: string, name: string, why: stri
   ['src-main/cli/electron.test.ts', 'an interrupted download', NO_FETCH],
 ]
 
-/** The files with these beginnings only compute, alike on every system, and take Wine a minute. */
-export const PURE = ['bench/', 'src-main/alerts/pipeline/', 'src-main/model/', 'src-renderer/', 'src-shared/redact']
+/** Each file costs Wine a process, so only the tests of what meets the system run there: paths, files, locks, processes and sockets. */
+export const SYSTEM_FACING = [
+  'scripts',
+  'src-shared/node',
+  'src-shared/rules/programs',
+  'src-main/checks/kinds',
+  'src-main/checks/workspaces',
+  'src-main/cli',
+  'src-main/computers',
+  'src-main/desktop',
+  'src-main/history',
+  'src-main/hub',
+  'src-main/kernel',
+  'src-main/net',
+  'src-main/setup',
+  'src-plugin/context/probe',
+  'src-plugin/link',
+  'src-plugin/progress',
+]
+  .map((folder) => `${folder}/**/*.test.ts`)
+  .concat('src-plugin/control/state-log.test.ts', 'src-plugin/settings.test.ts')
 
 /** The row for a test, given the path of its file with forward slashes. */
 export const rowFor = (path: string, test: string) =>

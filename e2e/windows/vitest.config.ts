@@ -1,12 +1,13 @@
 import { availableParallelism } from 'node:os'
-import { mergeConfig } from 'vitest/config'
+import { defineConfig } from 'vitest/config'
 import everywhere from '../../vitest.config.js'
-import { PURE } from './gaps.js'
+import { SYSTEM_FACING } from './gaps.js'
 
-export default mergeConfig(everywhere, {
+export default defineConfig({
   test: {
+    ...everywhere.test,
+    include: SYSTEM_FACING,
     setupFiles: ['e2e/windows/leave-out.ts'],
-    exclude: PURE.flatMap((start) => [`${start}*`, `${start}*/**`]),
     maxWorkers: availableParallelism() + 1,
   },
 })

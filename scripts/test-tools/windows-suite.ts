@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { LEFT_OUT, NOT_TRIED, PURE, rowFor } from '../../e2e/windows/gaps'
+import { LEFT_OUT, NOT_TRIED, rowFor } from '../../e2e/windows/gaps'
 import { runNode } from '../support/run'
 import { provideDaemon } from './daemons'
 import { runPlaywright, runVitest, type Tally, type UnitTest } from './runners'
@@ -18,7 +18,7 @@ export function windowsTools(): Promise<unknown>[] {
 
 function printGaps(tests: UnitTest[]): void {
   const rows = NOT_TRIED.map(([what, why]) => ({ what, why }))
-  rows.push(...PURE.map((start) => ({ what: `${start}*`, why: 'No I/O, and alike on every system' })))
+  rows.push({ what: 'Unit tests outside SYSTEM_FACING in e2e/windows/gaps.ts', why: 'Alike on every system' })
   const notForWindows = new Map<string, number>()
   for (const { file, title } of tests.filter(({ status }) => status === 'skipped')) {
     const path = file.replace(/^C:\/[^/]+\//, '')
