@@ -14,7 +14,7 @@ const pages = [
   'README.md',
   'README.zh-CN.md',
   'CHANGELOG.md',
-  ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`),
+  ...readdirSync(join(root, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
 ].filter((name) => name.endsWith('.md'))
 const read = (file: string) => readFileSync(file, 'utf8')
 const withoutCode = (text: string) => text.replace(/^```[^]*?^```/gm, '')
