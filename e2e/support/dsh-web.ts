@@ -35,7 +35,10 @@ export interface WebSession {
   turnEnd(): Promise<{ kind: string; [detail: string]: any }>
   /** `send`, then `turnEnd`. */
   prompt(prompt?: string): ReturnType<WebSession['turnEnd']>
-  /** Waits for the next approval that DSH puts to the person. */
+  /**
+   * Waits for the next approval that DSH puts to the person. A script brings one about with
+   * `bash(command, { sandbox_permissions: 'danger-full-access', justification: 'why' })`.
+   */
   approval(): Promise<Approval>
   question(): Promise<Question>
   cancel(): Promise<void>

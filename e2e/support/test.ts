@@ -17,17 +17,22 @@ import { type Sshd, startSshd } from './sshd'
 
 export { expect } from '@playwright/test'
 
+/** Each test is a new user. What it starts listens on loopback, and is stopped when it ends. */
 interface Fixtures {
   /** Where `scratch` is made, if not in the usual place. */
   scratchParent: string | undefined
+  /** That user's folders and environment. */
   scratch: Scratch
+  /** The built `belfry` command. Nothing runs until the test asks. */
   belfry: Belfry
+  /** Real DSH with the built plugin and a scripted model. Naming it puts `dsh` and `pnpm` on the user's PATH. */
   dsh: Dsh
+  /** A virtual desktop. Like `sshd`, `mosquitto` and `launchApp`, it needs `{ tag: '@linux' }`. */
   desktop: Desktop
   sshd: Sshd
   mosquitto: Mosquitto
   httpServer: (handler?: Handler) => Promise<HttpServer>
-  /** Needs the app running. */
+  /** A signed-in Chromium page. Needs the app running. */
   openDashboard: (options?: BrowserContextOptions) => Promise<Page>
   /** Starts the tray app on the virtual desktop, and waits until its hub answers. */
   launchApp: (options?: AppOptions) => Promise<ElectronApplication>

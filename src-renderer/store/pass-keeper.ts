@@ -3,7 +3,7 @@ import type { ToKeeper } from './pass-keeper.worker'
 import { IN_DESKTOP_WINDOW } from './surface'
 
 const ANSWER_DEADLINE_MS = 5000
-/** Without this, a reload of the only tab ends the worker. */
+/** Without this, a reload of the only tab ends the worker. Chromium 156 has it; a browser that lacks it signs out. */
 const OUTLASTS_RELOAD = { name: 'sign-in', extendedLifetime: true }
 
 export interface PassKeeper {
