@@ -4,6 +4,8 @@ import { pluginSchema } from '#shared/config/plugin'
 import { SessionLoop } from '../../src-plugin/control/session-loop'
 
 const DSH_REMINDS_AT = 3
+const SAMPLE_RUN =
+  '{"outcome":{"resolved":true},"steps":[{"tool":"bash","argsHash":"872e","resultNormHash":"ad2b","ok":true}]}'
 
 const stepSchema = z.object({
   tool: z.string(),
@@ -29,7 +31,7 @@ export async function* readRuns(file: string): AsyncGenerator<z.output<typeof ru
       yield z.parse(runSchema, JSON.parse(line.trim()))
     } catch (error) {
       const cause = error instanceof z.core.$ZodError ? `bad ${error.issues[0]?.path.join('.')}` : 'not JSON'
-      throw new Error(`${file}:${number}: ${cause}. Each line must be one run, as docs/control-loop.md describes.`)
+      throw new Error(`${file}:${number}: ${cause}. Each line must be one run, such as ${SAMPLE_RUN}`)
     }
   }
 }
@@ -37,7 +39,10 @@ export async function* readRuns(file: string): AsyncGenerator<z.output<typeof ru
 /** Digits become letters, or a hash such as `1234567s` would be masked as a duration. */
 const asText = (hash: string) => hash.replace(/\d/g, (digit) => String.fromCharCode(0x3b1 + Number(digit)))
 
-/** Puts one run through the code that the plugin runs for a session, with default settings. */
+/**
+ * Puts one run through the code that the plugin runs for a session, with default settings. A run holds no times, polls or
+ * text, so this does not try polling or masking. An unsolved run need not be stuck, and a solved one may have been.
+ */
 export function replay(steps: z.output<typeof stepSchema>[]): Flags {
   const { control } = z.parse(pluginSchema, undefined)
   const loop = new SessionLoop()

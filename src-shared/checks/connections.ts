@@ -41,14 +41,20 @@ export const sshFields = () => ({
   host: described('An address, user@address, or an alias from ~/.ssh/config.', trimmed()),
   port: z.optional(port()),
   user: z.optional(trimmed()),
-  keyFile: described('A private key. By default the keys that ssh would try, and the agent.', z.optional(trimmed())),
+  keyFile: described(
+    'A private key in OpenSSH, PEM or PKCS#8 format. By default the keys that ssh would try, and the agent.',
+    z.optional(trimmed()),
+  ),
   passphrase: described('Opens an encrypted key. Write it as ${env:NAME}.', z.optional(text())),
   password: password(),
   hostKey: described(
     'The SHA256: fingerprint that the host must have, in place of known_hosts.',
     z.optional(trimmed()),
   ),
-  sshConfig: described('False leaves ~/.ssh/config unread.', flag(true)),
+  sshConfig: described(
+    'False leaves ~/.ssh/config unread. Otherwise Belfry follows its Host, Match, Include, HostName, Port, User, IdentityFile, IdentitiesOnly, IdentityAgent, HostKeyAlias, UserKnownHostsFile, GlobalKnownHostsFile and ProxyJump.',
+    flag(true),
+  ),
 })
 
 export const sshCommand = () => z.union([text(), words()])

@@ -10,13 +10,19 @@ export const NOTE_KEY =
   /^([_$#/].*|name|label|title|desc|notes?|comments?|remarks?|tags|owner|author|group|category|location|unit|备注|说明|描述|名称|注释|负责人|位置|单位)$/
 
 export const ruleSchema = z.strictObject({
-  exists: described('Whether the value must be there. Null counts as absent.', z.optional(z.boolean())),
+  exists: described(
+    'Whether the value must be there. Null counts as absent. False fails if the path could not be looked up.',
+    z.optional(z.boolean()),
+  ),
   min: described('The lowest number that passes.', z.optional(z.number())),
   max: described('The highest number that passes.', z.optional(z.number())),
   equals: described('The exact JSON value.', z.optional(z.unknown())),
   contains: described('Text that the value must contain.', z.optional(z.string())),
   includes: described('An item, or a list of items, that the list must hold.', z.optional(z.unknown())),
-  excludes: described('An item, or a list of items, that the list must not hold.', z.optional(z.unknown())),
+  excludes: described(
+    'An item, or a list of items, that the list must not hold. It fails on a shortened list that ends in "...".',
+    z.optional(z.unknown()),
+  ),
 })
 
 export type Rule = z.output<typeof ruleSchema>
@@ -31,13 +37,16 @@ export const alertSchema = section({
 })
 
 const commonFields = {
-  id: described('Names the check. By default check-<position>.', z.optional(z.string().check(z.maxLength(100)))),
+  id: described(
+    'Names the check. By default check-<position>. A repeated id becomes <id>-<position>.',
+    z.optional(z.string().check(z.maxLength(100))),
+  ),
   description: described('A note for people.', z.optional(z.string().check(z.maxLength(1000)))),
   enabled: flag(true),
-  intervalSeconds: described('How often it runs, from 1 to 3600.', z.optional(z.number())),
+  intervalSeconds: described('How often it runs, from 1 to 3600. Zero gives 5.', z.optional(z.number())),
   timeoutMs: described('At least 500. By default 15 s or the interval, whichever is less.', z.optional(z.number())),
   expect: described(
-    'Rules by data path, such as "battery.percent" or "joints[*].temperature".',
+    'Rules by data path, such as "battery.percent" or "joints[*].temperature". Filters and slices are not supported.',
     z.optional(z.record(z.string(), ruleSchema)),
   ),
   alert: alertSchema,
@@ -58,11 +67,11 @@ const pickedFields = described(
 
 /** For a kind that reads text which may be structured. */
 export const outputFields = {
-  json: described('The output must be JSON.', flag(false)),
+  json: described('The output must be JSON. NaN, a Python dictionary and one value a line are accepted.', flag(false)),
   yaml: described('The output must be YAML. Its first document is read.', flag(false)),
   fields: pickedFields,
   encoding: described(
-    'Of the output, when it is not UTF-8. The console programs of a Chinese Windows print gbk.',
+    'Of the output, when it is not UTF-8 and has no byte order mark. The console programs of a Chinese Windows print gbk.',
     z.optional(z.enum(['utf-8', 'gbk', 'big5', 'shift_jis', 'euc-kr', 'ibm866', 'windows-1252', 'utf-16le'])),
   ),
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { described } from '../checks/connections'
 import { flag, integerBetween, numberBetween, section } from './fields'
 import { rulesSchema } from './rules'
 
@@ -9,18 +10,35 @@ export const controlSettings = {
   stateLog: z.optional(z.string().check(z.minLength(1))),
   feedforward: z._default(rulesSchema, []),
   stability: section({
-    /** The limit in `fast`. Each higher gear allows one call fewer, unless `limits` names it. */
-    maxToolCallsPerTurn: integerBetween(1, 1000, 5),
+    maxToolCallsPerTurn: described(
+      'Calls in one model reply, in the fast gear. Each higher gear allows one fewer, unless "limits" names it.',
+      integerBetween(1, 1000, 5),
+    ),
     limits: section({ fast: callsPerStep, deep: callsPerStep, conservative: callsPerStep }),
-    enforce: flag(false),
+    enforce: described(
+      'Above the fast gear, refuse the extra calls. These refusals do not count as failures.',
+      flag(false),
+    ),
   }),
   control: section({
-    enabled: flag(true),
+    enabled: described(
+      'False leaves only your own rules and interlocks, so that it never unlocks a device.',
+      flag(true),
+    ),
     builtInRule: flag(true),
-    alpha: numberBetween(0.01, 1, 0.2),
-    escalateAt: numberBetween(0.01, 1, 0.6),
+    alpha: described(
+      'Each result moves the failure rate this share of the way to 1 or to 0.',
+      numberBetween(0.01, 1, 0.2),
+    ),
+    escalateAt: described(
+      'Each failure that leaves the failure rate this high raises the gear.',
+      numberBetween(0.01, 1, 0.6),
+    ),
     deescalateAt: numberBetween(0, 1, 0.15),
-    deescalateStreak: integerBetween(1, 1000, 5),
+    deescalateStreak: described(
+      'This many results in a row at or below "deescalateAt" lower the gear.',
+      integerBetween(1, 1000, 5),
+    ),
     divergenceStreak: integerBetween(1, 1000, 3),
     oscillationWindow: integerBetween(2, 200, 10),
     oscillationRatio: numberBetween(0.01, 1, 0.7),

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { described } from '../checks/connections'
 import { messageOf } from '../errors'
 import { likelyWord } from '../input/explain-issue'
 import type { JsonPath } from '../input/problem'
@@ -32,21 +33,35 @@ export const ruleShape = z.lazy(() => {
     name: z.optional(word),
     description: z.optional(z.string()),
     tools: z.optional(oneOrMany(word)),
-    /** Names of programs, each with any leading arguments: `armctl`, `ros2 topic pub`. */
-    programs: z.optional(oneOrMany(word)),
-    pattern: z.optional(pattern),
+    programs: described(
+      'Programs to match, each with any leading arguments: "armctl", "ros2 topic pub". Up to 16 scripts in a call are read, one level deep.',
+      z.optional(oneOrMany(word)),
+    ),
+    pattern: described(
+      'A regular expression, tried on the arguments and on each shell command alone. With "programs" too, either one matches.',
+      z.optional(pattern),
+    ),
     match: z.optional(oneOrMany(pattern)),
     ignoreCase: z.optional(z.boolean()),
     action: z.optional(z.union([word, z.looseObject({ strategy: word })])),
-    /** Shown to the model, and to the person who is asked. */
-    message: z.optional(z.string().check(z.maxLength(300))),
-    /** The checks that must all be `ok` for the rule to stand aside. It makes the rule an interlock. */
-    unless: z.optional(oneOrMany(word)),
-    except: z.optional(oneOrMany(pattern)),
+    message: described(
+      'Shown to the model, and to the person who is asked.',
+      z.optional(z.string().check(z.maxLength(300))),
+    ),
+    unless: described(
+      'Makes the rule an interlock, which lets calls through while all these checks are ok.',
+      z.optional(oneOrMany(word)),
+    ),
+    except: described(
+      'Patterns of commands to leave alone. One that names a script covers all that is in it. A variable counts only where it has surely been set.',
+      z.optional(oneOrMany(pattern)),
+    ),
     graceSeconds: z.optional(z.number().check(z.gte(0), z.lte(3600))),
     stop: z.optional(stopActionSchema),
-    /** Wakes a session that ended its turn after this interlock's refusal, once the checks are `ok`. */
-    resume: z.optional(z.boolean()),
+    resume: described(
+      'Wakes a session that ended its turn after a refusal, once the checks are ok. It gives up after 3 wakes in a row with no call let through.',
+      z.optional(z.boolean()),
+    ),
   })
 })
 

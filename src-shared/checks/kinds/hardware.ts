@@ -14,5 +14,8 @@ export const diskPaths = described(
 export const hardwareSchema = checkSchema('hardware', {
   metrics: described('By default cpu, memory, disk and uptime.', z.optional(z.array(z.enum(METRICS)))),
   diskPaths,
-  networkInterface: described('The one interface whose traffic is measured.', z.optional(trimmed())),
+  networkInterface: described(
+    'The one interface whose traffic is measured. By default all physical ones on Linux, and the default one elsewhere.',
+    z.optional(trimmed()),
+  ),
 })
