@@ -15,8 +15,8 @@ import { Section } from './section'
 
 const SPAN_MS = HOUR
 
-/** `shown` is false before the first call. The board is still asked for, so that it is there when wanted. */
-export function Calls({ shown }: { shown: boolean }) {
+/** Absent before the first call. One answer says both that and the figures, so they cannot disagree. */
+export function Calls() {
   const m = useMessages(popupMessages)
   const activity = useMessages(activityMessages)
   const ofHere = useOfHere()
@@ -26,24 +26,28 @@ export function Calls({ shown }: { shown: boolean }) {
     { range: { spanMs: SPAN_MS }, points: 30 },
     { pollMs: pollMsFor(SPAN_MS) },
   ).data
-  if (!shown) return null
-  const loss = board ? lossRate(board.outcomes) : null
-  const trend = board && { frame: board, watched: board.series.calls, bars: true }
+  if (!board?.recent.length) return null
+  if (board.calls === 0)
+    return (
+      <Section title={activity.calls} page="sandbox" note={ofHere(m.lastHour)}>
+        <p className="muted">{m.noCalls}</p>
+      </Section>
+    )
+  const loss = lossRate(board.outcomes)
+  const trend = { frame: board, watched: board.series.calls, bars: true }
   return (
     <Section title={activity.calls} page="sandbox" note={ofHere(m.lastHour)}>
       <div className="popup-charts">
         <div>
-          <Stat label={m.latency} value={format.duration(board?.latency?.p95)} />
-          {trend && <Trend {...trend} values={board.series.p95Ms} format={format.duration} />}
+          <Stat label={m.latency} value={format.duration(board.latency?.p95)} />
+          <Trend {...trend} values={board.series.p95Ms} format={format.duration} />
         </div>
         <div>
           <Stat label={m.loss} value={format.percent(loss)} tone={lossTone(loss)} />
-          {trend && (
-            <Trend {...trend} values={board.series.lossRate} format={format.percent} tone="warning" max={0.25} />
-          )}
+          <Trend {...trend} values={board.series.lossRate} format={format.percent} tone="warning" max={0.25} />
         </div>
       </div>
-      {!!board?.calls && <OutcomeBar counts={board.outcomes} brief />}
+      <OutcomeBar counts={board.outcomes} brief />
     </Section>
   )
 }

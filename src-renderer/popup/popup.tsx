@@ -76,7 +76,7 @@ export function Popup() {
         />
         {devices.length > 0 && <Devices devices={devices} />}
         {!!checks?.length && <Checks checks={checks} alerts={listed} />}
-        <Calls shown={!!totals?.calls} />
+        <Calls />
       </main>
       {readings.length > 0 && (
         <footer className="popup-computer" aria-label={computer.title}>
