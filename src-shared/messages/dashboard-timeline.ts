@@ -49,7 +49,7 @@ export const timelineMessages = defineMessages(
     verdictEnded: { stuck: 'No longer stuck', struggling: 'No longer struggling' },
     agentError: 'Agent error',
     turnFailed: 'The turn ended in an error',
-    sessionLost: 'DSH went away during a turn',
+    sessionLost: 'DSH died during a turn',
     stopped: 'You stopped the agent',
     waited: (checks: string, span: string) => `Waited ${span} for ${checks}`,
     waitEndings: {
