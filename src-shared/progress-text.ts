@@ -9,14 +9,15 @@ const ENDING_TONES = {
   asked: 'waiting',
   waiting: 'paused',
   gaveUp: 'warning',
+  stuck: 'warning',
   unfinished: 'warning',
   failed: 'critical',
   stopped: 'off',
 } as const
 
-/** It finished with no to-do left and not in a loop. `SESSION_GRADE` says the same in SQL. */
+/** It finished with no to-do left. `SESSION_GRADE` says the same in SQL. */
 export const isDone = (ending: SessionEnding | null, facts: EndingFacts | null): boolean =>
-  ending === 'finished' && !facts?.todosLeft && !facts?.stuck
+  ending === 'finished' && !facts?.todosLeft
 
 export const endingTone = (ending: SessionEnding, facts: EndingFacts | null) =>
   ending === 'finished' && !isDone(ending, facts) ? 'idle' : ENDING_TONES[ending]
@@ -26,7 +27,6 @@ export function endingLabel(ending: SessionEnding, facts: EndingFacts | null, la
   const m = progressMessages[language]
   if (facts?.awaits) return m.awaits(listChecks(facts.awaits, language))
   if (ending === 'gaveUp' && facts?.refused) return m.gaveUpRefused
-  if (ending === 'finished' && facts?.stuck) return m.endedStuck
   return ending === 'finished' && facts?.todosLeft ? m.endedWithTodos(facts.todosLeft) : m.endings[ending]
 }
 

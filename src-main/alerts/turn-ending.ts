@@ -8,7 +8,7 @@ import type { Facts } from './fault'
 type Finished = Extract<Facts, { kind: 'finished' }>
 
 function caseOf({ completed, ending, endingFacts, delegating }: Finished) {
-  if (!completed || (ending === 'finished' && endingFacts?.stuck)) return 'unfinished'
+  if (!completed || ending === 'stuck') return 'unfinished'
   if (ending === 'gaveUp') return endingFacts?.refused ? 'refused' : 'gaveUp'
   if (ending === 'asked') return 'asked'
   if (delegating) return 'delegating'

@@ -61,16 +61,19 @@ interface Evidence {
   todosLeft: number
   /** Its last try failed, and it has not ticked off all its to-dos since. */
   failing: boolean
+  /** It was still repeating a call. */
+  stuck: boolean
 }
 
 export function endingOf(
   reason: EventOf<'turn-end'>['reason'],
-  { message, refusal, todosLeft, failing }: Evidence,
+  { message, refusal, todosLeft, failing, stuck }: Evidence,
 ): SessionEnding {
   if (reason === 'error') return 'failed'
   if (reason === 'unfinished') return 'unfinished'
   if (reason !== 'completed') return 'stopped'
   if (refusal && (!refusal.workedOn || todosLeft > 0 || admitsGap(message))) return 'gaveUp'
   if (asks(message)) return 'asked'
-  return givesUp(message) || (failing && admitsFailure(message)) ? 'gaveUp' : 'finished'
+  if (givesUp(message) || (failing && admitsFailure(message))) return 'gaveUp'
+  return stuck ? 'stuck' : 'finished'
 }

@@ -92,9 +92,9 @@ export class LiveState {
       const share = { session: id, counted: countsAfterReset(event.at, this.resetAt, now) }
       applyToInstance(instance, event)
       if (session) {
-        const { turnStartedAt } = session
+        const { turnStartedAt, pausedBy } = session
         applyToSession(session, instance.info.id, event)
-        endSpells(session, turnStartedAt, event.at, built.spells)
+        endSpells(session, turnStartedAt, pausedBy, event.at, built.spells)
         built.sessions.add(session)
         this.applyToFamily(held, event, built)
       }

@@ -17,15 +17,18 @@ export interface Progress {
   turn?: { spoke?: boolean; planned?: boolean; stuck?: boolean; failing?: boolean; refusal?: Refusal }
 }
 
+const MAY_BE_WOKEN: SessionEnding[] = ['finished', 'gaveUp', 'stuck']
+
 function end(progress: Progress, { at, reason, error }: Pick<EventOf<'turn-end'>, 'at' | 'reason' | 'error'>) {
-  const { todos, lastMessage = '', turn: { spoke, planned, failing = false, refusal: held } = {} } = progress
+  const { todos, lastMessage = '', turn = {} } = progress
+  const { spoke, planned, failing = false, stuck = false, refusal: held } = turn
   const refusal = held?.asked ? undefined : held
   const todosLeft = planned && todos ? Math.max(0, todos.total - todos.done) : 0
-  const ending = endingOf(reason, { message: spoke ? lastMessage : '', refusal, todosLeft, failing })
+  const ending = endingOf(reason, { message: spoke ? lastMessage : '', refusal, todosLeft, failing, stuck })
   const cause = ending === 'gaveUp' ? refusal : undefined
   const refused = cause ? cause.summary || cause.tool : null
   progress.ended = { ending, at, refused, check: cause?.check ?? null, error: error?.message ?? null, todosLeft }
-  if (progress.turn?.stuck) progress.ended.stuck = true
+  if (stuck) progress.ended.stuck = true
   progress.turn = undefined
 }
 
@@ -52,7 +55,7 @@ export function applyToProgress(progress: Progress, event: ActivityEvent): void 
     case 'session-end': {
       const { ended } = progress
       const checks = event.type === 'wake-due' && event.checks.length > 0 ? event.checks : undefined
-      if (ended?.ending === 'gaveUp' || ended?.ending === 'finished') progress.ended = { ...ended, awaits: checks }
+      if (ended && MAY_BE_WOKEN.includes(ended.ending)) progress.ended = { ...ended, awaits: checks }
       return
     }
     case 'session-lost':

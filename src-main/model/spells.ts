@@ -1,4 +1,5 @@
 /** The stretches of a session's life that a report adds up: its waits and its turns. */
+import type { PauseCause } from '#shared/budgets'
 import type { Progress } from './progress'
 import type { SessionRecord } from './records'
 
@@ -8,7 +9,7 @@ export type WaitKind = 'person' | 'device' | 'pause'
 export type OpenWaits = Partial<Record<WaitKind, number>>
 
 export type Spell = { at: number; session: string; since: number } & (
-  | { type: 'waited'; on: WaitKind }
+  | { type: 'waited'; on: WaitKind; by?: PauseCause }
   /** How things stood when a turn ended, which the next one overwrites in the record. */
   | ({ type: 'turn' } & Pick<Progress, 'ended' | 'lastMessage' | 'todos'> & { lost: boolean })
 )
@@ -28,15 +29,28 @@ export function openWaitsOf(record: SessionRecord, at: number): OpenWaits {
   )
 }
 
-/** Call after each event, with the start of the turn as it was before it. However a wait ends, it is seen here. */
-export function endSpells(record: SessionRecord, turnBefore: number | null, at: number, ended: Spell[]): void {
+/**
+ * Call after each event, with the start of the turn and the cause of a pause as they were before it. However a wait
+ * ends, it is seen here. A pause that goes on for another cause is a new one.
+ */
+export function endSpells(
+  record: SessionRecord,
+  turnBefore: number | null,
+  pausedBy: PauseCause | undefined,
+  at: number,
+  ended: Spell[],
+): void {
   const { id: session, openWaits: before } = record
   if (before || record.waits.length > 0 || record.checkWaits?.length || record.wakeDue || record.paused) {
     const open = openWaitsOf(record, at)
     record.openWaits = Object.keys(open).length > 0 ? open : undefined
     for (const on of KINDS) {
       const since = before?.[on]
-      if (since !== undefined && open[on] === undefined) ended.push({ type: 'waited', at, session, on, since })
+      const by = on === 'pause' ? pausedBy : undefined
+      const hasNewCause = on === 'pause' && by !== record.pausedBy
+      if (since === undefined || (open[on] !== undefined && !hasNewCause)) continue
+      ended.push({ type: 'waited', at, session, on, since, by })
+      if (open[on] !== undefined) open[on] = at
     }
   }
   if (turnBefore === null || record.turnStartedAt !== null || record.subagent) return

@@ -4,6 +4,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import type { Span } from '#shared/api/report'
+import { alertMessages } from '#shared/messages/alerts'
+import { cliMessages } from '#shared/messages/cli'
+import { kitMessages } from '#shared/messages/dashboard-kit'
+import { timelineMessages } from '#shared/messages/dashboard-timeline'
+import { LANGUAGES } from '#shared/messages/define'
+import type { Language } from '#shared/messages/define'
+import { reportMessages } from '#shared/messages/report'
 import { homePaths } from '#shared/node/paths'
 import { foldIncidents } from '#shared/report/fold'
 import { reportAsLines } from '#shared/report/text'
@@ -97,6 +104,34 @@ test('a wait counts however it ends: by a wake, or with its DSH', async () => {
   await die('dsh', at(80))
   expect((await read()).sessions).toMatchObject([{ state: 'lost', ending: 'failed', waitedMs: 70 * MINUTE }])
   expect(await read(0, 30)).toMatchObject({ sessions: [{ ending: 'waiting', waitedMs: 25 * MINUTE }], needs: [] })
+})
+
+test('each pause has its cause, also one that began before the range or went on for another', async () => {
+  const { send, read } = await night()
+  const hold = (minutes: number, by?: string) => event(minutes, 'hold', { paused: by !== undefined, by })
+  await send([...begin(0), hold(10, 'dayCost'), hold(40, 'person'), hold(45), hold(540, 'sessionTokens')])
+  const said = async (from: number, to: number, language: Language = 'en') =>
+    reportAsLines(await read(from, to), language).join('\n')
+  expect(await said(20, 100)).toContain('paused for 20 min by the day’s budget · paused for 5 min by you')
+  expect(await said(20, 100, 'zh-CN')).toMatch(/因当日预算用完而暂停 20.* · 被你暂停 5/)
+  expect((await read(20, 30)).sessions).toMatchObject([{ state: 'paused', pausedBy: 'dayCost' }])
+  expect((await read(20, 100)).sessions).toMatchObject([{ state: 'working', pausedBy: null, pausedMs: 25 * MINUTE }])
+  expect(await read(550, 600)).toMatchObject({
+    needs: [{ text: 's: Paused: its token budget is spent', since: at(540) }],
+    sessions: [{ pauses: [{ by: 'sessionTokens', ms: 50 * MINUTE }] }],
+  })
+})
+
+test('every place says of a session whose DSH is gone that it died', () => {
+  const [en, chinese] = LANGUAGES.map((language) => [
+    cliMessages[language].sessionStates.lost,
+    kitMessages[language].sessionStatus.lost,
+    timelineMessages[language].sessionLost,
+    reportMessages[language].states.lost,
+    alertMessages[language].titles.died('alpha'),
+  ])
+  for (const text of en!) expect(text).toContain('DSH died')
+  for (const text of chinese!) expect(text).toContain('意外退出')
 })
 
 test('any waits cover as many minutes as one of them is open in', () => {
@@ -272,6 +307,7 @@ test('a run that ended stuck is not counted as finished, and needs the person on
   history.recordAlert(alert('loop', 2, null, { kind: 'stuck', severity: 'warning', session: 's', checks: [] }))
   const expected = {
     verdict: { text: expect.stringContaining('2 things need you. 0 of 2 sessions finished') },
+    sessions: expect.arrayContaining([expect.objectContaining({ id: 's', ending: 'stuck' })]),
     needs: [{ text: 'b: Gave up', detail: 'I cannot go on.' }, { text: 's: Ended while stuck' }],
   }
   expect(await read()).toMatchObject(expected)

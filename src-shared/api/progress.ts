@@ -2,8 +2,11 @@ import type { ChangedFile, Commit, Todo } from '../wire/progress-events'
 
 export const MAX_SEEN_AT_ONCE = 500
 
-/** How a turn ended. `unfinished`: DSH ended it at a limit. `stopped`: a person did. `waiting`: to be woken when its checks are ok. */
-export type SessionEnding = 'finished' | 'asked' | 'waiting' | 'gaveUp' | 'unfinished' | 'failed' | 'stopped'
+/**
+ * How a turn ended. `unfinished`: DSH ended it at a limit. `stopped`: a person did. `waiting`: to be woken when its
+ * checks are ok. `stuck`: it said nothing of trouble, but was still repeating a call.
+ */
+export type SessionEnding = 'finished' | 'asked' | 'waiting' | 'gaveUp' | 'stuck' | 'unfinished' | 'failed' | 'stopped'
 
 export interface EndingFacts {
   at: number

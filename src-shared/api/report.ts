@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import type { PauseCause } from '../budgets'
 import type { Severity } from '../severity'
 import type { ChangedFile, Commit, Todo } from '../wire/progress-events'
 import type { Cost } from './activity'
@@ -26,6 +27,8 @@ export interface ReportSession {
   subagents: number
   startedAt: number
   state: ReportState
+  /** Why, while its state is `paused`. */
+  pausedBy: PauseCause | null
   /** Null during a turn, and in records of version 0.1.0. */
   ending: SessionEnding | null
   endingFacts: EndingFacts | null
@@ -36,6 +39,8 @@ export interface ReportSession {
   waitedMs: number
   waitedFor: { personMs: number; deviceMs: number }
   pausedMs: number
+  /** That time by its cause. */
+  pauses: { by: PauseCause | null; ms: number }[]
   cost: Cost
   /** Those changed or made in the range. `changes` counts the ones that are not listed too. */
   files: ChangedFile[]

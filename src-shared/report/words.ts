@@ -2,6 +2,7 @@
 import type { Cost } from '../api/activity'
 import type { Incident, Report, ReportAction, ReportSession, ReportTone, Span } from '../api/report'
 import { formatElapsed, formatMoney, lazily } from '../format'
+import { budgetMessages } from '../messages/budgets'
 import type { Language } from '../messages/define'
 import { progressMessages } from '../messages/progress'
 import { reportMessages } from '../messages/report'
@@ -12,10 +13,13 @@ import type { FoldedIncident } from './fold'
 const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const
 const STATE_TONES = { working: 'working', waiting: 'waiting', waitingForCheck: 'paused', paused: 'paused' } as const
 
-type Standing = Pick<ReportSession, 'state' | 'ending' | 'endingFacts'>
+type Standing = Pick<ReportSession, 'state' | 'pausedBy' | 'ending' | 'endingFacts'>
 
-export function standingOf({ state, ending, endingFacts }: Standing, language: Language): [ReportTone, label: string] {
-  const label = reportMessages[language].states[state]
+export function standingOf(
+  { state, pausedBy, ending, endingFacts }: Standing,
+  language: Language,
+): [ReportTone, label: string] {
+  const label = pausedBy ? budgetMessages[language].pausedBy[pausedBy] : reportMessages[language].states[state]
   if (state !== 'over') return [state === 'lost' ? 'critical' : STATE_TONES[state], label]
   if (!ending) return ['off', label]
   return [endingTone(ending, endingFacts), endingLabel(ending, endingFacts, language)]
@@ -71,11 +75,11 @@ export function reportWords(report: Span, language: Language) {
         changes.files && `${p.files(changes.files)} +${changes.added} −${changes.removed}`,
         changes.commits && p.commits(changes.commits),
       ]),
-    waits: ({ waitedFor: { personMs, deviceMs }, pausedMs }: ReportSession) =>
+    waits: ({ waitedFor: { personMs, deviceMs }, pauses }: ReportSession) =>
       joined([
         personMs && m.waitedForYou(span(personMs)),
         deviceMs && m.waitedForDevice(span(deviceMs)),
-        pausedMs && m.pausedFor(span(pausedMs)),
+        ...pauses.map(({ by, ms }) => m.pausedFor(span(ms), by ? m.pauseCauses[by] : '')),
       ]),
     changeNotes: ({ changes }: ReportSession) =>
       [changes?.wider && m.wider, changes?.source === 'tools' && p.onlyTools, changes?.partial && p.partial]

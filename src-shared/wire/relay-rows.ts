@@ -116,7 +116,7 @@ const session = z.object({
   context: orNull(z.object({ used: amount, window: nullable(amount), compactions: amount })),
   lastMessage: nullable(passage),
   yourTurn: flag,
-  ending: orNull(z.enum(['finished', 'asked', 'waiting', 'gaveUp', 'unfinished', 'failed', 'stopped'])),
+  ending: orNull(z.enum(['finished', 'asked', 'waiting', 'gaveUp', 'stuck', 'unfinished', 'failed', 'stopped'])),
   endingFacts: orNull(
     z.object({
       at: time,

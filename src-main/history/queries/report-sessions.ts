@@ -99,7 +99,7 @@ export function reportSessions(source: Source, query: Span & { prices: Prices; k
     .slice(0, REPORT_LIMITS.sessions)
   const sessions = listed.map(({ family, standing }): SessionFacts => {
     const { id, title, cwd, startedAt } = family.record
-    const { state, ending, endingFacts, lastMessage, unattended, since } = standing
+    const { state, pausedBy, ending, endingFacts, lastMessage, unattended, since } = standing
     return {
       id,
       title,
@@ -107,6 +107,7 @@ export function reportSessions(source: Source, query: Span & { prices: Prices; k
       subagents: family.scopes.length - 1,
       startedAt,
       state,
+      pausedBy,
       ending,
       endingFacts,
       lastMessage,

@@ -48,7 +48,9 @@ export function standingAt(db: Database, { scopes, record, open, waits }: Family
   const isLost = isPresent ? record.closed === 'lost' && record.lastActiveAt <= at : earlier?.lost
 
   const [held] = WAIT_STATES.flatMap(([kind, state]) =>
-    waits.filter(([on, , until]) => on === kind && until > at).map(([, since, until]) => ({ state, since, until })),
+    waits
+      .filter(([on, , until]) => on === kind && until > at)
+      .map(([, since, until, by]) => ({ state, since, until, by })),
   )
   const state: ReportState = held?.state ?? (inTurn ? 'working' : isLost ? 'lost' : 'over')
   const { ended } = progress
@@ -61,6 +63,7 @@ export function standingAt(db: Database, { scopes, record, open, waits }: Family
   const endedAt = endingFacts?.at ?? (isLost ? (earlier?.at ?? record.lastActiveAt) : earlier?.at)
   return {
     state,
+    pausedBy: state === 'paused' ? held!.by : null,
     ending,
     endingFacts,
     endedAt,

@@ -1,8 +1,7 @@
 /** How a session's last turn ended, as an index of version 2 has it. Only this exact expression can use the index. */
 export const SESSION_GRADE = `CASE
     WHEN NOT json_valid(record) OR record ->> '$.progress.ended.ending' IS NULL THEN 'unknown'
-    WHEN record ->> '$.progress.ended.ending' = 'finished' AND NOT record ->> '$.progress.ended.todosLeft'
-      AND record ->> '$.progress.ended.stuck' IS NULL THEN 'finished'
+    WHEN record ->> '$.progress.ended.ending' = 'finished' AND NOT record ->> '$.progress.ended.todosLeft' THEN 'finished'
     WHEN record ->> '$.progress.ended.ending' = 'stopped' OR record ->> '$.progress.seen' = record ->> '$.progress.ended.at' THEN 'seen'
     ELSE 'unseen' END`
 
