@@ -10,10 +10,10 @@ export const isUnderWay = (status: SessionStatus): boolean =>
 export const isBusy = (status: SessionStatus): boolean =>
   isUnderWay(status) || status === 'waiting' || status === 'paused'
 
-/** There is something to pause or stop. A session that is idle may have a job, or be woken when its checks are ok. */
+/** There is something to pause or stop. A session that is idle may be woken when its checks are ok. */
 export const isActive = ({
   status,
   inFlight,
   waitingFor,
 }: Pick<SessionView, 'status' | 'inFlight' | 'waitingFor'>): boolean =>
-  isBusy(status) || (status === 'idle' && (inFlight.length > 0 || !!waitingFor))
+  isBusy(status) || status === 'background' || (status === 'idle' && (inFlight.length > 0 || !!waitingFor))

@@ -43,7 +43,7 @@ test('a job that ends after its turn counts then', LINUX, async ({ scratch, dsh,
   const view = () => poll(() => sessionOf(belfry, session.id))
   await session.prompt()
   await view().toMatchObject({
-    status: 'idle',
+    status: 'background',
     inFlight: [{ job: true }],
     outcomes: { ok: 0 },
     control: { observationRate: 0 },

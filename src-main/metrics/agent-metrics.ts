@@ -8,7 +8,15 @@ import { counter, each, gauge, histogram } from './exposition'
 import type { Family, Sample } from './exposition'
 
 const BUCKET_SECONDS = [0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 60, 300, 1800]
-const OPEN_STATUSES: SessionStatus[] = ['running', 'waiting', 'waitingForCheck', 'pausing', 'paused', 'idle']
+const OPEN_STATUSES: SessionStatus[] = [
+  'running',
+  'waiting',
+  'waitingForCheck',
+  'pausing',
+  'paused',
+  'background',
+  'idle',
+]
 const TOKEN_KINDS = ['input', 'cacheRead', 'cacheWrite', 'output'] as const
 
 /** Counters start with the app, so the board's reset, which the agent can ask for, does not touch them. */

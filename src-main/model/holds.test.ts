@@ -29,7 +29,7 @@ test('a session is active while a subagent or a job is, but not a fork', () => {
   send('hold', 'parent', { paused: false })
   expect(send('session-end', 'grandchild')).toEqual(['idle', undefined, false])
   const job = { call: 1, tool: 'bash', summary: 'make', job: true }
-  expect(send('call-start', 'parent', job)).toEqual(['idle', 'Background job: make', true])
+  expect(send('call-start', 'parent', job)).toEqual(['background', 'Background job: make', true])
   expect(send('hold', 'parent', { paused: true })[1]).toBe('Paused, but a background job goes on: make')
   send('hold', 'parent', { paused: false })
   send('stop', 'parent')

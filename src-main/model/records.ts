@@ -215,7 +215,8 @@ export function viewOf(
   { inFlight, delegate, outcomes, changes }: Surroundings,
 ): SessionView {
   const [wait] = session.waits
-  const status = statusOf(session, delegate !== null)
+  const inTurn = statusOf(session, delegate !== null)
+  const status = inTurn === 'idle' && inFlight.some(({ job }) => job) ? 'background' : inTurn
   const waitingFor = session.closed ? null : checkWaitOf(session)
   return {
     id: session.id,

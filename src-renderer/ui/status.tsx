@@ -32,6 +32,7 @@ export const SESSION_TONES: Record<SessionStatus, Tone> = {
   waitingForCheck: 'paused',
   pausing: 'working',
   paused: 'paused',
+  background: 'working',
   idle: 'idle',
   ended: 'off',
   lost: 'critical',

@@ -28,8 +28,8 @@ export interface Cost {
 }
 
 /**
- * `running` also when only a subagent is. `waiting` is for a person. `pausing` until the hold has begun. `lost`: its DSH
- * went away during a turn. `unknown`: it is on a computer that is lost.
+ * `running` also when only a subagent is. `waiting` is for a person. `pausing` until the hold has begun. `background`: only
+ * a job of it is running. `lost`: its DSH went away during a turn. `unknown`: it is on a computer that is lost.
  */
 export type SessionStatus =
   | 'running'
@@ -37,6 +37,7 @@ export type SessionStatus =
   | 'waitingForCheck'
   | 'pausing'
   | 'paused'
+  | 'background'
   | 'idle'
   | 'ended'
   | 'lost'

@@ -44,7 +44,7 @@ export function describeState(session: SessionView, language: Language): string 
   const why = pausedBy ? budgetMessages[language].pausedBy[pausedBy] : undefined
   if (status === 'paused') return job ? t.pausedWithJob(why ?? t.paused, job.summary || job.tool) : why
   if (status === 'pausing') return why && t.pausing(why)
-  if (status !== 'idle') return undefined
+  if (status !== 'idle' && status !== 'background') return undefined
   if (job) return t.job(job.summary || job.tool)
   if (checks) return t.resumesAfter(checks)
   return stopped ? t.stopped : undefined

@@ -81,7 +81,7 @@ const session = z.object({
   parent: nullable(id),
   subagent: flag,
   status: orElse(
-    ['running', 'waiting', 'waitingForCheck', 'pausing', 'paused', 'idle', 'ended', 'lost', 'unknown'],
+    ['running', 'waiting', 'waitingForCheck', 'pausing', 'paused', 'background', 'idle', 'ended', 'lost', 'unknown'],
     'unknown',
   ),
   startedAt: time,

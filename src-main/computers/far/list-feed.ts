@@ -26,7 +26,7 @@ const POLICIES: { [List in ListName]: Policy<Rows[List]> } = {
       row.lastMessage,
       row.waiting,
       row.waitingFor,
-      row.status === 'idle' && row.inFlight.length,
+      row.status === 'background' && row.inFlight.length,
     ],
     matters: ({ status }) => status !== 'ended',
   },
