@@ -198,7 +198,7 @@ export interface HostServices {
     }
   }
   profileContext: { name?: string }
-  sandboxPolicy: { resolve(target: { session?: HostSession }): { mode: string } }
+  sandboxPolicy: { resolve(target: { session?: HostSession }): { mode: string; workspaceRoot?: string } }
   sessionTitle: { get(session: HostSession): { title?: string } | undefined }
   /** Only older hosts have `registerProvider`. */
   userQuestions: { ask(request: HostQuestions): Promise<HostAnswers>; registerProvider?: unknown }

@@ -110,12 +110,14 @@ test('the web profile: an arm is stopped over ssh', { tag: '@linux' }, async ({ 
     expect(lastSent(other.id)).toMatch(/has stopped the device.*a person stopped an agent.*killed the background job/)
   })
 
-  await test.step('a script that its call left running is ended too', async () => {
+  await test.step('a script that its call left running is ended too, by an app that has restarted since', async () => {
     const sweeper = await web.createSession()
     const sweep = 'trap "" TERM; echo $BASHPID > pid; for i in {1..300}; do armctl start; sleep 0.2; done'
     await say('sweep', [bash(`(${sweep}) > /dev/null 2>&1 &`), DONE], sweeper)
     await sweeper.turnEnd()
     await moves()
+    await belfry.restart()
+    await poll(async () => (await belfry.api('agents.connections')).length).toBe(1)
     await setBattery(8)
     await stops('check')
     expect(await isSweeping()).toBe(false)
@@ -195,6 +197,13 @@ test('the web profile: an arm is stopped over ssh', { tag: '@linux' }, async ({ 
     await run.stop('SIGKILL')
     await stops('died')
     expect(await isSweeping()).toBe(false)
+  })
+
+  await test.step('after a call that may have left a script out of sight, it says only what it saw', async () => {
+    expect((await belfry.cli(['halt', 'arm'])).stdout).toBe('arm was stopped.\n')
+    await dsh.run([bash('armctl start; setsid -f true'), DONE])
+    const { code, stdout } = await belfry.cli(['halt', 'arm'])
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/^The stop action of arm succeeded\. Belfry cannot see/)])
   })
 })
 

@@ -23,6 +23,7 @@ export const SYSTEM_FACING = [
   'src-main/cli',
   'src-main/computers',
   'src-main/desktop',
+  'src-main/devices/leftovers',
   'src-main/history',
   'src-main/hub',
   'src-main/kernel',
@@ -33,7 +34,11 @@ export const SYSTEM_FACING = [
   'src-plugin/progress',
 ]
   .map((folder) => `${folder}/**/*.test.ts`)
-  .concat('src-plugin/control/state-log.test.ts', 'src-plugin/settings.test.ts')
+  .concat(
+    'src-plugin/control/state-log.test.ts',
+    'src-plugin/devices/call-shell.test.ts',
+    'src-plugin/settings.test.ts',
+  )
 
 /** The row for a test, given the path of its file with forward slashes. */
 export const rowFor = (path: string, test: string) =>
@@ -44,6 +49,7 @@ export const NOT_TRIED: readonly (readonly [what: string, why: string])[] = [
   ['Ending a whole process tree', "Wine's taskkill refuses /t"],
   ['What a pwsh call does in DSH, and how it ends', "Wine's PowerShell is a stub"],
   ['hardware: processes, ports, network, battery, temperature', "Wine's PowerShell, tasklist and netstat are stubs"],
+  ['Listing the processes that a call left running', "Wine's PowerShell is a stub"],
   ['Arguments of a batch file that hold %', "Wine's cmd drops a lone %"],
   ['The link that pnpm makes to the plugin', NO_LINKS],
 ]

@@ -20,6 +20,8 @@ import type { Language } from '#shared/messages/define'
 import { interlockMessages } from '#shared/messages/interlocks'
 import { readToEdit } from '#shared/node/edit-json-file'
 import { readJsonFile } from '#shared/node/json-file'
+import { readHere } from '#shared/node/scripts/readers'
+import { withFiles } from '#shared/node/scripts/with-files'
 import { thisMachine } from '#shared/node/this-machine'
 import { isRecord } from '#shared/records'
 import { tryCommand } from '#shared/rules/try-command'
@@ -69,7 +71,7 @@ function omissionsIn(rule: WrittenRule, language: Language): Issue[] {
 
 /** What the Checks page does to the interlocks of `config.json`. */
 export function interlockHandlers({ paths, settings }: CoreContext): Handlers<typeof interlocksApi> {
-  const machine = thisMachine()
+  const computer = thisMachine()
 
   function list(language: Language): InterlockView[] {
     const document = readJsonFile(paths.config, language)
@@ -136,7 +138,9 @@ export function interlockHandlers({ paths, settings }: CoreContext): Handlers<ty
       id: givenName(rule) ?? opened?.id ?? idOf(rule, others.length),
     })
     const call = { tool, args: { command }, folder: existingFolder(folder.trim() || '~', language) }
-    return tryCommand({ ...plugin, feedforward }, call, machine, language)
+    return withFiles(computer, { reader: readHere }, (machine) =>
+      tryCommand({ ...plugin, feedforward }, call, machine, language),
+    )
   }
 
   return {

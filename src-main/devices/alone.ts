@@ -13,6 +13,7 @@ import { openAction } from './action'
 import { Attempts } from './attempts'
 import { interlocksIn } from './interlocks'
 import { RETRY_MS } from './machine'
+import { drivenIn } from './store'
 
 /** New attempts begin for this long. The person is waiting at the terminal. */
 const TRY_FOR_MS = 5000
@@ -21,10 +22,12 @@ interface Surroundings {
   drivers: Drivers
   log: Log
   language: Language
+  /** With no app, nothing ends the calls that drive these. */
+  driven: string[]
 }
 
 async function haltOne(id: string, action: StopAction, around: Surroundings): Promise<HaltResult> {
-  const { drivers, log, language } = around
+  const { drivers, log, language, driven } = around
   const attempts = new Attempts((written) => openAction(written, drivers, () => language))
   const askedAt = Date.now()
   const error = await new Promise<string | null>((resolve) => {
@@ -50,7 +53,7 @@ async function haltOne(id: string, action: StopAction, around: Surroundings): Pr
   attempts.release()
   const t = stopMessages[language].result
   return error === null
-    ? { id, outcome: 'stopped', text: t.stopped(id) }
+    ? { id, outcome: 'stopped', text: t[driven.includes(id) ? 'unseen' : 'stopped'](id) }
     : { id, outcome: 'notStopped', text: t.failed(id, error) }
 }
 
@@ -61,7 +64,7 @@ export async function haltWithoutApp(paths: HomePaths, language: Language, only?
   const interlocks = interlocksIn(settings.plugin.feedforward)
   if (only !== undefined && !interlocks.has(only)) throw new Error(t.noSuchDevice(only, [...interlocks.keys()]))
   const chosen = [...interlocks].filter(([id, { action }]) => (only === undefined ? action : id === only))
-  const around = { drivers: createDrivers(paths.home), log: openLog(paths.log), language }
+  const around = { drivers: createDrivers(paths.home), log: openLog(paths.log), language, driven: drivenIn(paths.home) }
   const results = await Promise.all(
     chosen.map(async ([id, { action }]): Promise<HaltResult> =>
       action ? haltOne(id, action, around) : { id, outcome: 'notStopped', text: t.result.noStop(id) },

@@ -1,5 +1,5 @@
 import type { StopView } from '#shared/api/devices'
-import type { StopReason } from '#shared/wire/device-events'
+import type { Shell, StopReason } from '#shared/wire/device-events'
 
 /** One session's use of a device. Times are wall times. */
 export interface Use {
@@ -19,6 +19,16 @@ export interface Use {
   restored?: boolean
   /** Its DSH has said farewell. */
   left?: boolean
+}
+
+/** A call that is running, or may have left something that is. */
+export interface Trace {
+  instance: string
+  drive: number
+  session?: string
+  shell?: Shell
+  /** Not all that it starts can be found from `shell`. */
+  unseen?: boolean
 }
 
 export interface Stop extends StopView {
@@ -43,6 +53,10 @@ export interface Device {
   /** The latest. It is owed until it has `stoppedAt`. */
   stop?: Stop
   attempt?: Attempt
+  /** They outlast `uses`, since a script may run for hours after its call. */
+  traces?: Trace[]
+  /** When a call last ended that may have left something out of sight. */
+  unseenAt?: number
   /** A person stopped its agent, and there was no action to stop the device with. */
   unstopped?: { at: number; sessions: string[]; wasDriving: boolean }
 }

@@ -181,3 +181,20 @@ test('a file that cannot be read is a problem, until it has been written anew', 
   drive('running')
   expect(devices.problems()).toEqual([])
 })
+
+test('a call that ended out of sight is owned up to at each stop, through a restart, for twelve hours', async () => {
+  const first = start([arm()])
+  first.drive('running', { unseen: true })
+  first.drive('returned', { unseen: true })
+  await first.quit()
+  const { devices, app } = start([arm()], first.home)
+  async function halt() {
+    const results = devices.handlers['devices.halt']({}, { language: 'en' })
+    await answer()
+    return (await results)[0].text
+  }
+  expect([await halt(), await halt()]).toEqual(Array(2).fill(expect.stringContaining('cannot see')))
+  expect([app.shared[0].stop.unseen, app.recorded[0].unseen]).toEqual([true, true])
+  vi.setSystemTime(Date.now() + 12 * 3_600_000)
+  expect(await halt()).toBe('arm was stopped.')
+})

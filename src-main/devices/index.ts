@@ -37,7 +37,7 @@ export function startDevices(context: CoreContext, { activity, checks, history, 
   const open = (action: StopAction) => openAction(action, drivers, () => settings.language)
   const store = openDeviceStore(context)
   const keeper = startKeeper(context, { checks, store, open, record: history.recordStop })
-  const leftovers = endLeftovers(context, keeper)
+  endLeftovers(context, keeper)
 
   function lineOf(session: string | undefined): string[] {
     const line: string[] = []
@@ -63,16 +63,12 @@ export function startDevices(context: CoreContext, { activity, checks, history, 
       if (event.type === 'drive') {
         const line = lineOf(event.session)
         batch.push({ news: { ...event, instance, unproven, line }, to: event.interlocks }, ...bystandersOf(event))
-        if (!unproven) leftovers.noteDrive(event, instance, line)
       } else if (event.type === 'farewell') batch.push({ news: { type: 'farewell', instance } })
       else if (event.type === 'turn-end' && event.reason === 'aborted')
         batch.push({ news: { type: 'agent-stopped', session: event.session, at: event.at } })
     }
     if (gone) batch.push({ news: { type: 'gone', instance, ...gone } })
-    if (gone) leftovers.noteGone(instance)
-    if (batch.length === 0) return
-    keeper.hear(batch)
-    leftovers.review()
+    if (batch.length > 0) keeper.hear(batch)
   }
 
   /** Its alert has said that Belfry keeps trying. */

@@ -45,6 +45,7 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
   const { devices } = store
   const needs = watchNeeds(context, checks)
   const changed = createSignal()
+  const decided = createSignal<ReadonlyMap<string, Device>>()
   const attempts = new Map<string, Attempts>()
   let listed = new Map<string, Interlock>()
   /** The interlock that a device had when its stop was taken out of the file in the middle of a move. */
@@ -79,9 +80,10 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
     tell({ type: 'attempted', serial: made.serial, error }, [id])
     const stopped = !!wasOwed && !owedBy(devices.get(id) ?? UNUSED)
     const outcome = error === null ? `succeeded in ${durationMs} ms` : `failed: ${error}`
-    log.write('device', `${id}: attempt ${number} by ${action.kind} ${outcome}${stopped ? '. It is stopped' : ''}`)
+    log.write('device', `${id}: attempt ${number} by ${action.kind} ${outcome}${stopped ? '. The stop is done' : ''}`)
     if (!stopped && number > RECORDED.first && number % RECORDED.thenEvery !== 0) return
-    const facts = { device: id, session: sessions[0], attempt: number, durationMs, error, stopped }
+    const unseen = stopped ? devices.get(id)?.stop?.unseen : undefined
+    const facts = { device: id, session: sessions[0], attempt: number, durationMs, error, stopped, unseen }
     record({ type: 'stop-attempt', at, cause, check, reading, ...facts }, stop.unproven)
   }
 
@@ -121,6 +123,7 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
     const isChanged = devices.size !== before.size || [...devices].some(([id, device]) => device !== before.get(id))
     if (isChanged || store.isBehind()) store.save()
     announce()
+    if (!closed) decided.emit(devices)
   }
 
   const tell = (news: News, to?: string[]) => hear([{ news, to }])
@@ -160,6 +163,8 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
   return {
     standings,
     onChange: changed.on,
+    onDecided: decided.on,
+    isStopping: (id: string) => !closed && isTrying(devices.get(id) ?? UNUSED, momentOf(id)),
     hear,
     tell,
     review,

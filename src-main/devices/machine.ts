@@ -3,7 +3,8 @@ import { HOUR, MINUTE, SECOND } from '#shared/time'
 import type { StopReason } from '#shared/wire/device-events'
 import type { EventOf } from '#shared/wire/events'
 import { isDriven, owedBy, sessionsOf } from './device'
-import type { Device, Moment, Use } from './device'
+import type { Device, Moment, Trace, Use } from './device'
+import { isUnseen, leftOf, noteOrphans, noteTrace, settleTraces, withoutTraces } from './leftovers/traces'
 
 const IN_USE_MS = 10 * MINUTE
 export const TRY_FOR_MS = HOUR
@@ -25,10 +26,15 @@ export type News =
   /** `lost`: its sessions that were in a turn. */
   | { type: 'gone'; instance: string; at: number; lost: string[] }
   | { type: 'attempted'; serial: number; error: string | null }
+  /** Nothing is left of these calls that Belfry can find. `swept`: it looked for a stop, and ended what there was. */
+  | { type: 'swept' | 'tidied'; calls: Trace[]; unseen?: boolean }
   | { type: 'halt' | 'marked-stopped' | 'acknowledged' }
 
 export const isTrying = (device: Device, { now, hasStop }: Pick<Moment, 'now' | 'hasStop'>): boolean =>
   hasStop && now - (owedBy(device)?.at ?? -Infinity) < TRY_FOR_MS
+
+/** A call is running, or what one left has yet to be ended. */
+const mayBeDriven = (device: Device) => isDriven(device) || leftOf(device).length > 0
 
 const nextSerial = ({ attempt }: Device) => (attempt?.serial ?? 0) + 1
 
@@ -129,21 +135,29 @@ function noteAttempt(device: Device, serial: number, error: string | null, { now
   const stop = owedBy(device)
   const isOfEarlierStop = stop && serial < nextSerial(device) - stop.attempts
   if (!stop || isOfEarlierStop) return { ...device, attempt }
-  if (error !== null || serial < stop.countsFrom || isDriven(device))
+  if (error !== null || serial < stop.countsFrom || mayBeDriven(device))
     return { ...device, attempt, stop: { ...stop, error } }
-  return { uses: [], attempt, stop: { ...stop, error, stoppedAt: now } }
+  const unseen = isUnseen(device, now) || undefined
+  return { uses: [], attempt, stop: { ...stop, error, stoppedAt: now, unseen }, unseenAt: device.unseenAt }
 }
 
 export function observe(device: Device, news: News, moment: Moment): Device {
   switch (news.type) {
     case 'drive':
-      return noteDrive(device, news, moment)
+      return noteDrive(moment.hasStop ? noteTrace(device, news, moment.now) : device, news, moment)
     case 'agent-stopped':
       return noteAgentStopped(device, news.session, news.at, moment)
     case 'gone':
-      return noteGone(device, news, moment)
+      return noteGone(noteOrphans(device, news.instance, news.at), news, moment)
     case 'attempted':
       return noteAttempt(device, news.serial, news.error, moment)
+    case 'swept':
+      return afterCallNews({
+        ...withoutTraces(device, news.calls),
+        unseenAt: news.unseen ? moment.now : device.unseenAt,
+      })
+    case 'tidied':
+      return withoutTraces(device, news.calls)
     case 'farewell':
       if (!device.uses.some(({ instance }) => instance === news.instance)) return device
       return {
@@ -154,7 +168,8 @@ export function observe(device: Device, news: News, moment: Moment): Device {
       return moment.hasStop ? owe(device, { cause: 'halt' }, moment, []) : device
     case 'marked-stopped': {
       const stop = owedBy(device)
-      return { uses: [], attempt: device.attempt, stop: stop ? { ...stop, stoppedAt: moment.now } : device.stop }
+      const { attempt, traces } = device
+      return { uses: [], attempt, traces, stop: stop ? { ...stop, stoppedAt: moment.now } : device.stop }
     }
     case 'acknowledged':
       return device.unstopped ? { ...device, unstopped: undefined } : device
@@ -175,21 +190,23 @@ function isAttemptDue(device: Device, moment: Moment): boolean {
   if (!stop || !isTrying(device, moment)) return false
   if (!attempt || stop.attempts === 0) return true
   // The run after the calls have ended follows the one before it, as two at once may fight over a serial port.
-  if (attempt.outcome !== 'pending' && attempt.serial < stop.countsFrom && !isDriven(device)) return true
+  if (attempt.outcome !== 'pending' && attempt.serial < stop.countsFrom && !mayBeDriven(device)) return true
   return moment.steady - attempt.startedAt >= RETRY_MS[attempt.outcome === 'failed' ? 'failed' : 'otherwise']
 }
 
 /** An `attempt` that is new in the result is to be made now. */
 export function decide(before: Device, moment: Moment): Device {
-  const device = reviewChecks(expire(before, moment), moment)
+  const device = reviewChecks(settleTraces(expire(before, moment), moment.now), moment)
   if (!device.stop || !isAttemptDue(device, moment)) return device
   const attempt = { serial: nextSerial(device), startedAt: moment.steady, outcome: 'pending' } as const
   return { ...device, attempt, stop: { ...device.stop, attempts: device.stop.attempts + 1 } }
 }
 
 /** After a restart: attempts died with the app, and a call that was running may have ended long ago. */
-export const restore = ({ uses, stop, unstopped }: Device): Device => ({
+export const restore = ({ uses, stop, unstopped, traces, unseenAt }: Device): Device => ({
   uses: uses.map((use) => ({ ...use, restored: true })),
   stop: stop && { ...stop, countsFrom: 0 },
   unstopped,
+  traces,
+  unseenAt,
 })

@@ -4,10 +4,11 @@ import * as z from 'zod/mini'
 import { messageOf } from '#shared/errors'
 import { stopMessages } from '#shared/messages/stops'
 import { readJsonFile } from '#shared/node/json-file'
-import { STOP_CAUSES } from '#shared/wire/device-events'
+import { shell, STOP_CAUSES } from '#shared/wire/device-events'
 import type { CoreContext } from '../kernel/context'
 import { owedBy } from './device'
 import type { Device } from './device'
+import { isUnseen } from './leftovers/traces'
 import { restore } from './machine'
 
 const VERSION = 1
@@ -36,9 +37,23 @@ const fileSchema = z.lazy(() => {
     sessions: names,
     unproven: flag,
     countsFrom: z.number(),
+    unseen: z.optional(flag),
   })
   const unstopped = z.object({ at: time, sessions: names, wasDriving: flag })
-  const device = z.object({ uses: z.array(use), stop: z.optional(stop), unstopped: z.optional(unstopped) })
+  const trace = z.object({
+    instance: z.string(),
+    drive: z.number(),
+    session: z.optional(z.string()),
+    shell: z.optional(shell),
+    unseen: z.optional(flag),
+  })
+  const device = z.object({
+    uses: z.array(use),
+    stop: z.optional(stop),
+    unstopped: z.optional(unstopped),
+    traces: z.optional(z.array(trace)),
+    unseenAt: z.optional(time),
+  })
   return z.object({ version: z.literal(VERSION), devices: z.array(z.tuple([z.string(), device])) })
 })
 
@@ -61,6 +76,12 @@ function readDevices(home: string) {
 /** The devices that may still be moving, as Belfry left them. */
 export const unstoppedIn = (home: string): string[] =>
   [...readDevices(home).devices].flatMap(([id, device]) => (owedBy(device) || device.unstopped ? id : []))
+
+/** The devices that a call, or what one left, may still have been driving. */
+export const drivenIn = (home: string): string[] =>
+  [...readDevices(home).devices].flatMap(([id, device]) =>
+    device.uses.length > 0 || device.traces?.length || isUnseen(device, Date.now()) ? id : [],
+  )
 
 /** `devices.json`: which devices are in use or owed a stop. It holds no action, and so no secret. */
 export function openDeviceStore({ paths, settings, log, changed }: CoreContext): DeviceStore {

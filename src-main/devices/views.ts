@@ -30,9 +30,9 @@ function alarmOf(id: string, device: Device, hasStop: boolean, now: number): Dev
 
 function newsOf(id: string, { stop }: Device, view: DeviceView, now: number): DeviceNews | undefined {
   if (!stop || now - (stop.stoppedAt ?? now) > TRY_FOR_MS) return view.hasStop ? { id } : undefined
-  const { cause, check, reading, at, sessions } = stop
+  const { cause, check, reading, at, sessions, unseen } = stop
   const state = stop.stoppedAt !== null ? 'stopped' : view.state === 'stopping' ? 'stopping' : 'notStopped'
-  return { id, stop: { cause, check, reading, at, sessions, state } }
+  return { id, stop: { cause, check, reading, at, sessions, state, unseen } }
 }
 
 export function standingOf(id: string, device: Device, { needs, action }: Interlock, now: number): Standing {
@@ -53,5 +53,5 @@ export function resultOf({ id, state, hasStop, lastStop }: DeviceView, language:
     return { id, outcome: 'trying', text: t.trying(id, lastStop?.error ? reword(lastStop.error, language) : null) }
   if (!hasStop) return { id, outcome: 'notStopped', text: t.noStop(id) }
   if (state === 'notStopped') return { id, outcome: 'notStopped', text: t.gaveUp(id) }
-  return { id, outcome: 'stopped', text: t.stopped(id) }
+  return { id, outcome: 'stopped', text: t[lastStop?.unseen ? 'unseen' : 'stopped'](id) }
 }

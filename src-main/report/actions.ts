@@ -59,7 +59,9 @@ export function stepAction(step: Step, language: Language): ReportAction {
   switch (step.type) {
     case 'stop-attempt': {
       if (step.error !== null) return action(at, 'stopFailed', m.stopFailed(step.device), reword(step.error, language))
-      const text = stopMessages[language].attempt[step.stopped ? 'stopped' : 'sent'](step.device)
+      const text = stopMessages[language].attempt[step.unseen ? 'unseen' : step.stopped ? 'stopped' : 'sent'](
+        step.device,
+      )
       return action(at, 'stop', text, whyStopped(step, language))
     }
     case 'rule-hit':

@@ -7,6 +7,8 @@ export interface Admission {
   interlocks: string[]
   workspace?: string
   despite?: string[]
+  /** It may start something that does not descend from its shell. */
+  handsOver?: boolean
 }
 
 /** An `except` command is no match, and one that an `allow` rule lifts is meant to run whatever the checks say. */

@@ -2,6 +2,7 @@ import type { Language } from '#shared/messages/define'
 import { stopModelMessages } from '#shared/messages/stops-model'
 import type { Outcome } from '#shared/outcome'
 import type { Subscribe } from '#shared/signal'
+import type { Shell } from '#shared/wire/device-events'
 import type { EventOf } from '#shared/wire/events'
 import { attempt, caughtIn, contained } from '../contain'
 import type { HostAgent, HostCall, HostContext, HostResult } from '../host'
@@ -10,8 +11,8 @@ import { classify } from '../observe/classify'
 import { named, quoted } from '../quote'
 import type { FinishedCall, Steering, StepMessage } from '../services'
 import type { Admission } from './admission'
+import { commandOf, findShell } from './call-shell'
 import { followNews } from './news'
-import { findProcessGroup } from './process-group'
 
 /** An app that starts later takes a call for running only if it has been heard of in the last ten minutes. */
 const HEARTBEAT_MS = 30_000
@@ -26,7 +27,7 @@ interface Drive extends Admission {
   abort: AbortController
   /** Set once the call has returned, if its work goes on. */
   job?: string
-  group?: number
+  shell?: () => Shell
   /** The device whose stop has cancelled it. */
   cancelledFor?: string
 }
@@ -54,9 +55,22 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
   let heartbeat: NodeJS.Timeout | undefined
   const t = () => stopModelMessages[language()]
 
-  function report({ number, call, interlocks, workspace, despite, group }: Drive, state: EventOf<'drive'>['state']) {
-    const session = call.agent?.session.id
-    link.report({ type: 'drive', at: Date.now(), session, drive: number, interlocks, workspace, despite, group, state })
+  function report(drive: Drive, state: EventOf<'drive'>['state']) {
+    const { number, call, interlocks, workspace, despite, handsOver } = drive
+    const [session, command, shell] = [call.agent?.session.id, commandOf(call), drive.shell?.()]
+    const unseen = (command !== undefined && (!shell || handsOver)) || undefined
+    const left = { shell, unseen }
+    link.report({
+      type: 'drive',
+      at: Date.now(),
+      session,
+      drive: number,
+      interlocks,
+      workspace,
+      despite,
+      state,
+      ...left,
+    })
     link.flush()
   }
 
@@ -133,14 +147,12 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
     let result: HostResult
     // DSH lets a wrapper narrow a call's signal. That ends the call alone, and its turn goes on.
     call.signal = AbortSignal.any([signal, drive.abort.signal])
-    const stopLooking = findProcessGroup(call, (group) => {
-      drive.group ??= group
-      if (running.has(call)) report(drive, 'running')
-    })
     try {
-      result = await next()
+      result = await findShell(call, next, (shell) => {
+        drive.shell = shell
+        if (running.has(call)) report(drive, 'running')
+      })
     } finally {
-      stopLooking()
       call.signal = signal
     }
     return (await conclude(drive, result).catch(caughtIn(DRIVING))) ?? result

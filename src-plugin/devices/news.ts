@@ -21,8 +21,8 @@ export function followNews(language: () => Language) {
   function describe(id: string): string {
     const [stop, t] = [stopOf(id), stopModelMessages[language()]]
     if (!stop) return ''
-    const { state, cause, check = '', reading = '' } = stop
-    return `${t.state[state](quoted(id))} ${cause === 'check' ? t.check(quoted(check), quoted(reading, 200)) : t.cause[cause]}`
+    const { state, cause, check = '', reading = '', unseen } = stop
+    return `${t.state[unseen ? 'unseen' : state](quoted(id))} ${cause === 'check' ? t.check(quoted(check), quoted(reading, 200)) : t.cause[cause]}`
   }
 
   return {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { mayPassForUser, namesOf } from '#shared/node/exposure'
+import { mayPassForUser } from '#shared/node/exposure'
 import { belfryHome } from '#shared/node/paths'
 import { excerpt } from '#shared/redact'
 import { MINUTE } from '#shared/time'
@@ -50,9 +50,10 @@ export function trackOpenRequests({ host, link, settings }: Needs) {
 
   /** Decided here as well as in the app: a session that can write `hub.json` can stand in for the app. */
   function withExposure(agent: HostAgent, shown: Description): Description {
-    const mode = sandboxModeOf(host().get('sandboxPolicy')?.resolve({ session: agent.session }).mode)
-    const workspace = namesOf(agent.session.header.cwd ?? process.cwd())
-    return mayPassForUser(workspace, mode, belfryHome()) ? { ...shown, bar: 'exposed' } : shown
+    const policy = host().get('sandboxPolicy')?.resolve({ session: agent.session })
+    // DSH has followed its links already, and its disk may not answer a second time.
+    const workspace = [agent.session.header.cwd ?? process.cwd(), policy?.workspaceRoot ?? []].flat()
+    return mayPassForUser(workspace, sandboxModeOf(policy?.mode), belfryHome()) ? { ...shown, bar: 'exposed' } : shown
   }
 
   function raise(agent: HostAgent, shown: Description | undefined, times: Pick<RaisedRequest, 'since' | 'expiresAt'>) {

@@ -59,10 +59,13 @@ export function DeviceRow({
     <li className="row popup-device" data-tone={tone}>
       <StatusMark tone={tone} label="" />
       <ComputerLabel />
-      <span className="popup-device-text grow" title={`${id} · ${detail}`}>
+      <span
+        className="popup-device-text grow"
+        title={stoppedAt && lastStop?.unseen ? stops.result.unseen(id) : `${id} · ${detail}`}
+      >
         <b className="truncate">{id}</b>{' '}
         <span className={`truncate small ${isAlarming ? 'toned' : 'muted'}`}>
-          {stoppedAt ? m.stopped : detail}
+          {stoppedAt ? m[lastStop?.unseen ? 'stopRan' : 'stopped'] : detail}
           {stoppedAt && <Age at={stoppedAt} />}
         </span>
       </span>

@@ -41,7 +41,11 @@ export function describeMoment(moment: Moment, language: Language): [Tone, text:
     case 'stop-attempt': {
       const { attempt, why } = stopMessages[language]
       if (moment.error !== null) return ['critical', attempt.failed(moment.device, moment.attempt), moment.error]
-      return ['warning', attempt[moment.stopped ? 'stopped' : 'sent'](moment.device), why(moment)]
+      return [
+        'warning',
+        attempt[moment.unseen ? 'unseen' : moment.stopped ? 'stopped' : 'sent'](moment.device),
+        why(moment),
+      ]
     }
     case 'ending': {
       // These two have moments of their own.

@@ -15,6 +15,8 @@ export interface StopView extends StopReason {
   stoppedAt: number | null
   /** Why the latest attempt failed. */
   error: string | null
+  /** The action succeeded, but a call may have left something running where Belfry cannot look. */
+  unseen?: boolean
 }
 
 /** What an interlock guards. It has the interlock's id. */
@@ -60,6 +62,7 @@ export interface StopAttempt extends StopReason {
   error: string | null
   /** With this one, the device counts as stopped. */
   stopped: boolean
+  unseen?: boolean
 }
 
 export const devicesApi = {

@@ -11,6 +11,8 @@ export const stopModelMessages = defineMessages(
       stopping: (id: string) => `Belfry is stopping the device of interlock ${id}, which may still be moving.`,
       stopped: (id: string) =>
         `Belfry has stopped the device of interlock ${id}, so do not assume that a move was completed.`,
+      unseen: (id: string) =>
+        `Belfry ran the stop action of interlock ${id}, so do not assume that a move was completed. It cannot end what you started elsewhere, as over ssh or in tmux: end that yourself.`,
       notStopped: (id: string) =>
         `Belfry could not stop the device of interlock ${id}, which may still be moving. Tell the user.`,
     },
@@ -31,6 +33,8 @@ export const stopModelMessages = defineMessages(
     state: {
       stopping: (id) => `Belfry 正在停止联锁 ${id} 的设备，它可能仍在运动。`,
       stopped: (id) => `Belfry 已停止联锁 ${id} 的设备，不要假定动作已经完成。`,
+      unseen: (id) =>
+        `Belfry 已执行联锁 ${id} 的停止动作，不要假定动作已经完成。它无法终止你在别处（如通过 ssh 或在 tmux 中）启动的程序：请自行终止。`,
       notStopped: (id) => `Belfry 未能停止联锁 ${id} 的设备，它可能仍在运动。请告知用户。`,
     },
     check: (id, reading) => `原因：检查 ${id} 不正常，${reading}。`,

@@ -16,6 +16,8 @@ export const stopMessages = defineMessages(
     reading: { none: 'it has no fresh reading', missing: 'there is no such check' },
     result: {
       stopped: (id: string) => `${id} was stopped.`,
+      unseen: (id: string) =>
+        `The stop action of ${id} succeeded. Belfry cannot see whether a script that was driving it is still running, so check that it stays still.`,
       trying: (id: string, error: string | null) =>
         `${id} may still be moving: ${error === null ? 'its stop is not confirmed yet' : `its stop failed (${error})`}. Belfry keeps trying.`,
       noStop: (id: string) => `${id} was not stopped: its interlock has no stop action in config.json.`,
@@ -35,6 +37,7 @@ export const stopMessages = defineMessages(
     },
     attempt: {
       stopped: (id: string) => `${id} was stopped`,
+      unseen: (id: string) => `The stop of ${id} ran, but a script may still be driving it`,
       sent: (id: string) => `The stop of ${id} ran, and will run once more`,
       failed: (id: string, number: number) => `Attempt ${number} to stop ${id} failed`,
     },
@@ -48,6 +51,7 @@ export const stopMessages = defineMessages(
     },
     hasNoStop: 'no stop action',
     lastStopped: (ago: string) => `stopped ${ago}`,
+    lastRan: (ago: string) => `stop ran ${ago}, but a script may still be driving it`,
     noSuchDevice: (id: string, ids: string[]) =>
       `There is no interlock named ${id}.${ids.length > 0 ? ` There are: ${ids.join(', ')}` : ''}`,
     nothingToHalt: 'No interlock in config.json has a stop action.',
@@ -78,6 +82,7 @@ export const stopMessages = defineMessages(
     reading: { none: '没有最新读数', missing: '没有这项检查' },
     result: {
       stopped: (id) => `${id} 已停止。`,
+      unseen: (id) => `${id} 的停止动作已成功。Belfry 无法得知驱动它的脚本是否仍在运行，请确认它保持静止。`,
       trying: (id, error) =>
         `${id} 可能仍在运动：${error === null ? '停止尚未确认' : `停止失败（${error}）`}。Belfry 会继续尝试。`,
       noStop: (id) => `${id} 未被停止：config.json 中它的联锁没有停止动作。`,
@@ -97,6 +102,7 @@ export const stopMessages = defineMessages(
     },
     attempt: {
       stopped: (id) => `${id} 已停止`,
+      unseen: (id) => `${id} 的停止动作已执行，但可能仍有脚本在驱动它`,
       sent: (id) => `${id} 的停止动作已执行，稍后再执行一次`,
       failed: (id, number) => `第 ${number} 次停止 ${id} 失败`,
     },
@@ -104,6 +110,7 @@ export const stopMessages = defineMessages(
     states: { idle: '空闲', inUse: '使用中', stopping: '可能仍在运动', notStopped: '未停止', unknown: '未知' },
     hasNoStop: '没有停止动作',
     lastStopped: (ago) => `${ago}已停止`,
+    lastRan: (ago) => `${ago}已执行停止，但可能仍有脚本在驱动它`,
     noSuchDevice: (id, ids) => `没有名为 ${id} 的联锁。${ids.length > 0 ? `现有：${ids.join('、')}` : ''}`,
     nothingToHalt: 'config.json 中没有带停止动作的联锁。',
     withoutApp: '应用没有响应，因此直接从这里发送停止。智能体的调用不会被取消。',

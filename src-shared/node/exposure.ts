@@ -6,7 +6,7 @@ import { isInside } from './paths'
 type Sandboxed = Pick<SessionView, 'cwd' | 'sandboxMode'>
 
 /** The sandbox goes by real paths, and `/tmp` on macOS, or a home folder on another disk, is behind a link. */
-export function namesOf(folder: string): string[] {
+function namesOf(folder: string): string[] {
   try {
     return [folder, realpathSync.native(folder)]
   } catch {

@@ -29,7 +29,7 @@ const FILLED_IN_LATER = [
   `node -e 'execSync("${PUBLISH} " + message)'`,
 ]
 
-const machine = { ...thisMachine(), home: '/home/user', temp: '/tmp' }
+const machine = { ...thisMachine(), readScript: () => undefined, home: '/home/user', temp: '/tmp' }
 
 const bash = (command: string, description = 'Run') => ({
   tool: 'bash',

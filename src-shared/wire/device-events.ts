@@ -3,6 +3,15 @@ import { amount, event, name, path } from './fields'
 
 const names = z.array(name).check(z.maxLength(600))
 
+/** The process that DSH started for a command. From `from` to `until`, in wall time, the number was surely its own. */
+export const shell = z.object({
+  pid: z.int().check(z.gt(1)),
+  from: amount,
+  until: amount,
+  hasEnded: z.optional(z.boolean()),
+})
+export type Shell = z.output<typeof shell>
+
 export const deviceEvents = [
   /** A call that matches interlocks, or its job: as it starts, every half minute, and as it ends. Sent at once. */
   event('drive', {
@@ -15,8 +24,9 @@ export const deviceEvents = [
     workspace: z.optional(path),
     /** The checks that were not ok when a person allowed it. */
     despite: z.optional(names),
-    /** The process group of its command, on Linux, once that has started. */
-    group: z.optional(amount),
+    shell: z.optional(shell),
+    /** Its command has no known shell, or may start something that does not descend from it. */
+    unseen: z.optional(z.boolean()),
   }),
   /** A DSH that has driven a device is ending in good order. Without this, its end is a death. */
   event('farewell', {}),
@@ -37,5 +47,5 @@ export interface StopReason {
 export interface DeviceNews {
   id: string
   /** Until it is `stopped` the interlock is shut. While it is `stopping`, matching calls are cancelled too. */
-  stop?: StopReason & { at: number; state: 'stopping' | 'stopped' | 'notStopped'; sessions: string[] }
+  stop?: StopReason & { at: number; state: 'stopping' | 'stopped' | 'notStopped'; sessions: string[]; unseen?: boolean }
 }

@@ -203,6 +203,7 @@ const device = z.object({
       attempts: amount,
       stoppedAt: nullable(time),
       error: nullable(sentence),
+      unseen: maybe(flag),
     }),
   ),
 })

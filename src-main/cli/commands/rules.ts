@@ -1,5 +1,7 @@
 import { formatProblem } from '#shared/input/problem'
 import { configFile } from '#shared/node/config-file'
+import { readHere } from '#shared/node/scripts/readers'
+import { withFiles } from '#shared/node/scripts/with-files'
 import { thisMachine } from '#shared/node/this-machine'
 import { isRecord } from '#shared/records'
 import { tryCommand } from '#shared/rules/try-command'
@@ -28,11 +30,13 @@ function argsOf(command: string): unknown {
   }
 }
 
-export function testRules({ paths, language }: CliContext, words: string[], options: Options): void {
+export async function testRules({ paths, language }: CliContext, words: string[], options: Options): Promise<void> {
   const { tool = OWN_SHELL, cwd = '.', json } = options
   const { current, problems } = loadSettings(configFile(paths.config), language)
   const call = { tool: tool.toLowerCase(), args: argsOf(lineOf(words)), folder: existingFolder(cwd, language) }
-  const judgement = tryCommand(current.plugin, call, thisMachine(), language)
+  const judgement = await withFiles(thisMachine(), { reader: readHere }, (machine) =>
+    tryCommand(current.plugin, call, machine, language),
+  )
   const mistakes = problems.map(formatProblem)
   if (json) return printJson({ ...judgement, problems: mistakes })
   for (const mistake of mistakes) printError(mistake)

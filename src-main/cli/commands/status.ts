@@ -38,7 +38,9 @@ function deviceLines({ devices = [] }: StatusReport, language: Language): string
     const { state, hasStop, lastStop } = device
     // It may have moved since, if it is in use again.
     const stoppedAt = state === 'idle' && lastStop?.stoppedAt
-    const stopped = stoppedAt ? t.lastStopped(age(stoppedAt, language)) : (lastStop?.error ?? '')
+    const stopped = stoppedAt
+      ? t[lastStop?.unseen ? 'lastRan' : 'lastStopped'](age(stoppedAt, language))
+      : (lastStop?.error ?? '')
     return [shownId(device), t.states[state], hasStop ? stopped : t.hasNoStop]
   })
   return section(t.heading, alignColumns(rows))

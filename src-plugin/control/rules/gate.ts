@@ -1,9 +1,12 @@
 import { BUILT_IN_RULE, idOf } from '#shared/config/rule-reading'
 import { controlModelMessages } from '#shared/messages/control-model'
 import { interlockMessages } from '#shared/messages/interlock-model'
+import { readApart } from '#shared/node/scripts/readers'
+import { withFiles, withoutFiles } from '#shared/node/scripts/with-files'
 import { thisMachine } from '#shared/node/this-machine'
 import type { PlainCall } from '#shared/plain-call'
 import { excerpt } from '#shared/redact'
+import type { Machine } from '#shared/rules/machine'
 import { isInterlockException } from '#shared/rules/match'
 import type { Rule } from '#shared/rules/rule'
 import { Subject } from '#shared/rules/subject'
@@ -14,6 +17,7 @@ import type { EventOf } from '#shared/wire/events'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
 import { attempt, caughtIn } from '../../contain'
 import { admissionOf } from '../../devices/admission'
+import { mayHandOver } from '../../devices/hand-over'
 import { describeExits } from '../../context/interlock-facts'
 import type { HostCall, ToolDecision } from '../../host'
 import { plainCall, secretsOf, summaryOf } from '../../observe/describe-call'
@@ -32,8 +36,12 @@ import { explainScript } from './script'
 import { followShellFolders } from './shell-folders'
 import type { Wakes } from './wakes'
 
+const TRYING = 'trying the rules'
+
 interface Case {
   findings: Findings
+  /** The texts of the scripts that it runs. */
+  scripts: string[]
   answer?: Answer
 }
 
@@ -56,7 +64,7 @@ export class Gate {
   readonly #parts: Parts
   /** Undefined for a call that was tried, and set nothing off. */
   readonly #cases = new WeakMap<HostCall, Case | undefined>()
-  readonly #machine = thisMachine()
+  readonly #machine = withoutFiles(thisMachine())
   readonly #folders = followShellFolders(this.#machine, () => this.#services.host)
 
   constructor(services: PluginServices, parts: Parts) {
@@ -70,19 +78,19 @@ export class Gate {
 
   beforeCall(call: HostCall, next: () => Promise<ToolDecision>): Promise<ToolDecision> {
     // After a fault the guard tries again, and refuses if it has to.
-    const found = attempt('trying the rules', () => this.#open(call))
-    return found ? this.#prepare(call, found, next) : next()
+    const opening = attempt(TRYING, () => this.#open(call))
+    const goOn = (found?: Case) => (found ? this.#prepare(call, found, next) : next())
+    return opening instanceof Promise ? opening.catch(caughtIn(TRYING)).then(goOn) : goOn(opening)
   }
 
   guard(call: HostCall): string | undefined {
     try {
       // The built-in rule alone never refuses a call that it has not asked about.
-      const found =
-        this.#cases.has(call) || this.#parts.book.rules.length === 0 ? this.#cases.get(call) : this.#open(call)
+      const isTried = this.#cases.has(call) || this.#parts.book.rules.length === 0
+      const found = isTried ? this.#cases.get(call) : this.#openAtOnce(call)
       const refusal =
         found && (this.#rule(call, this.#verdict(call, found.findings), found.answer) ?? this.#admit(call, found))
-      if (refusal === undefined && this.#parts.book.rules.length > 0)
-        this.#folders.follow(call, () => this.#plain(call))
+      if (refusal === undefined && this.#readsScripts) this.#folders.follow(call, () => this.#plain(call))
       return refusal
     } catch (error) {
       reportCaught('the guard', error)
@@ -96,12 +104,34 @@ export class Gate {
     return isInterlockException(this.#parts.book.rules, new Subject(this.#plain(call)), this.#machine.timeLimit)
   }
 
-  #open(call: HostCall): Case | undefined {
+  get #readsScripts(): boolean {
+    return this.#parts.book.rules.some(({ programs }) => programs.length > 0)
+  }
+
+  /** It is a promise only for a call whose scripts have to be read. */
+  #open(call: HostCall): Case | undefined | Promise<Case | undefined> {
+    if (!this.#readsScripts) return this.#openAtOnce(call)
+    const moving = this.#folders.moving(call)
+    if (moving) return moving.then(() => this.#open(call))
+    const reading = { reader: readApart, signal: call.signal }
+    const found = withFiles(this.#machine, reading, (machine, scripts) => this.#examine(call, machine, scripts))
+    return found instanceof Promise ? found.then((read) => this.#keep(call, read)) : this.#keep(call, found)
+  }
+
+  #openAtOnce(call: HostCall): Case | undefined {
+    return this.#keep(call, this.#examine(call, this.#machine, []))
+  }
+
+  #examine(call: HostCall, machine: Machine, scripts: string[]): Case | undefined {
     const { book } = this.#parts
     book.confirmTools(call)
-    const findings = examine(policyOf(this.#services.settings.current, book.rules), this.#plain(call), this.#machine)
-    for (const { rule, timedOut } of findings?.matches ?? []) if (timedOut) book.noteSlow(rule)
-    const found = findings && { findings }
+    const findings = examine(policyOf(this.#services.settings.current, book.rules), this.#plain(call), machine)
+    return findings && { findings, scripts }
+  }
+
+  #keep(call: HostCall, found: Case | undefined): Case | undefined {
+    const { book } = this.#parts
+    for (const { rule, timedOut } of found?.findings.matches ?? []) if (timedOut) book.noteSlow(rule)
     if (found || book.rules.length > 0) this.#cases.set(call, found)
     return found
   }
@@ -185,10 +215,11 @@ export class Gate {
   }
 
   /** A call that an interlock lets through drives its device, unless that is owed a stop. */
-  #admit(call: HostCall, { findings, answer }: Case): string | undefined {
+  #admit(call: HostCall, { findings, scripts, answer }: Case): string | undefined {
     const checks = this.#parts.grace.statesIn(this.#plain(call).folder, Date.now())
     const admission = admissionOf(findings.matches, checks, answer === 'approved')
-    const shut = admission && this.#services.observer.drives.admit(call, admission)
+    const shut =
+      admission && this.#services.observer.drives.admit(call, { ...admission, handsOver: mayHandOver(call, scripts) })
     if (!shut) return void (admission && call.agent && this.#parts.wakes.notePassage(call.agent, admission.interlocks))
     this.#record(call, { rule: shut.rule, effect: 'denied', reason: shut.refusal })
     const rule = findings.matches.find((match) => match.rule.id === shut.rule)?.rule

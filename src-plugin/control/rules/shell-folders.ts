@@ -1,9 +1,11 @@
-import { existsSync } from 'node:fs'
+import { readApart } from '#shared/node/scripts/readers'
+import { firstPresent } from '#shared/node/scripts/with-files'
 import type { PlainCall } from '#shared/plain-call'
 import { isRecord } from '#shared/records'
-import type { Machine } from '#shared/rules/machine'
+import type { Computer } from '#shared/rules/machine'
 import { invocationsOf, shellCallOf } from '#shared/shell/invocations'
 import { ShellState } from '#shared/shell/shell-state'
+import { caughtIn } from '../../contain'
 import type { HostAgent, HostCall, HostContext } from '../../host'
 
 const MAY_MOVE = /\b(?:cd|chdir|pushd|sl|\w+-location)\b/i
@@ -12,8 +14,9 @@ const mayMove = ({ arguments: args }: HostCall): boolean =>
   isRecord(args) && typeof args.command === 'string' && MAY_MOVE.test(args.command)
 
 /** Follows each agent's persistent shell from folder to folder, so that the scripts of its later calls are found. */
-export function followShellFolders(machine: Machine, host: () => HostContext) {
+export function followShellFolders(computer: Computer, host: () => HostContext) {
   const folders = new WeakMap<HostAgent, string>()
+  const moving = new WeakMap<HostAgent, Promise<unknown>>()
   const startAfresh = new WeakMap<HostAgent, string[]>()
 
   /** A shell that starts afresh for each call is told where. */
@@ -34,7 +37,7 @@ export function followShellFolders(machine: Machine, host: () => HostContext) {
     const shell = shellCallOf(call)
     // The `cd` of a subshell, or of a script in the command, ends with it.
     const own = ((shell && invocationsOf(shell)) ?? []).flatMap((one) => (Array.isArray(one) || one.outer ? [] : one))
-    const state = new ShellState({ ...machine, workspace: call.folder }, start)
+    const state = new ShellState({ ...computer, workspace: call.folder }, start)
     for (const invocation of own) state.apply(invocation, [])
     return own[0] && state.paths('.', { ...own[0], place: 'local' })[0]
   }
@@ -44,13 +47,19 @@ export function followShellFolders(machine: Machine, host: () => HostContext) {
       const shellFolder = agent && folders.get(agent)
       return shellFolder === undefined ? call : { ...call, shellFolder }
     },
+    /** Set while it is not yet known where the agent's last `cd` has led. */
+    moving: ({ agent }: HostCall) => agent && moving.get(agent),
     /** For a call that is about to run. */
     follow(call: HostCall, plain: () => PlainCall): void {
-      if (!call.agent || !mayMove(call) || !isPersistent(call.agent, call.name)) return
+      const { agent } = call
+      if (!agent || !mayMove(call) || !isPersistent(agent, call.name)) return
       // The shell may have been reset, and a `cd` to no folder leaves it where it was.
-      const reached = [folders.get(call.agent), undefined].map((start) => folderAfter(plain(), start))
-      const folder = reached.find((path) => path !== undefined && existsSync(path))
-      if (folder !== undefined) folders.set(call.agent, folder)
+      const reached = [folders.get(agent), undefined].flatMap((start) => folderAfter(plain(), start) ?? [])
+      const move = firstPresent(reached, { reader: readApart })
+        .then((folder) => folder !== undefined && folders.set(agent, folder))
+        .catch(caughtIn('following a shell'))
+        .finally(() => moving.get(agent) === move && moving.delete(agent))
+      moving.set(agent, move)
     },
   }
 }

@@ -12,7 +12,7 @@ const TAKE_TEXT = names(
   'ack pt sift rga fzf cscope global sd rename locate plocate mdfind tree bat batcat more nl tac rev sort uniq cut tr tee jq yq xxd hexdump od cmp ' +
     'nvim emacs code gedit notepad patch ed basename dirname rmdir unlink zip unzip gzip gunzip 7z curl wget ' +
     'apropos whatis ps top htop pidof killall kill lsof fuser pstree logger notify-send say mail journalctl systemctl ' +
-    'service supervisorctl dmesg make gmake cmake ninja meson colcon catkin catkin_make rosdep gcc g++ cc c++ clang clang++ ' +
+    'service supervisorctl dmesg make gmake just cmake ninja meson colcon catkin catkin_make rosdep gcc g++ cc c++ clang clang++ ' +
     'ld rustc javac tsc objdump readelf nm strip pytest py.test unittest tox mypy ruff black flake8 pylint isort eslint ' +
     'prettier vitest jest shellcheck shfmt py_compile compileall pydoc venv cloc ctags hg svn glab apt-cache dpkg-query ' +
     'dnf yum pacman winget choco scoop useradd usermod groupadd id ping read declare typeset readonly unset set pushd ' +
@@ -22,9 +22,10 @@ const TAKE_TEXT = names(
 const SHELL_WORDS = names('done fi esac sleep wait export local shift break continue pwd date npm npx')
 /** These take text, but for a subcommand that runs something. */
 const RUN_ON_REQUEST = names(
-  'cargo go dotnet yarn pnpm uv uvx pipx poetry conda mamba micromamba bazel nix snap flatpak docker ' +
+  'cargo go dotnet yarn pnpm uv uvx pipx poetry conda mamba micromamba bazel bazelisk buck2 pants nix snap flatpak docker ' +
     'docker-compose podman nerdctl kubectl lxc incus apptainer singularity ros2 adb',
 )
+export const runsOnRequest = (program: string): boolean => RUN_ON_REQUEST.has(program)
 const GIT_RUNS = /^(?:bisect run|rebase -x|submodule foreach)$/
 export const RUN_WORD = /^(?:run|exec|x|dlx|shell)$/
 const CMDLET =
@@ -39,8 +40,10 @@ const REPORTS = /^(?:log|(?:log_|print_)?(?:die|err|error|warn|warning|info|debu
 /** Whether a program only reads, prints, builds or looks up what it is given, so that a name among its arguments is not run. */
 export function takesText({ program, words }: Pick<Invocation, 'program' | 'words'>): boolean {
   if (program === 'git') return !GIT_RUNS.test(words.slice(1, 3).join(' ')) && !words.includes('--exec')
+  // ast-grep shares this name with the command that runs a line in another group.
+  if (program === 'sg') return /^(?:run|scan|test|new|-.*)$/.test(words[1] ?? '') && words[1] !== '-'
   if (program === 'npm') return words[1] !== 'x'
-  if (RUN_ON_REQUEST.has(program)) return program !== 'uvx' && !words.some((word) => RUN_WORD.test(word))
+  if (runsOnRequest(program)) return program !== 'uvx' && !words.some((word) => RUN_WORD.test(word))
   return (
     !mayWrap(program) || TAKE_TEXT.has(program) || [CMDLET, READS_SOURCE, REPORTS].some((kind) => kind.test(program))
   )

@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import fc from 'fast-check'
 import { afterAll, describe, expect, test } from 'vitest'
+import { readHere } from '../../node/scripts/readers'
+import { withFiles } from '../../node/scripts/with-files'
 import { thisMachine } from '../../node/this-machine'
 import { compileRule } from '../rule'
 import { lines } from '../testing/lines'
@@ -46,6 +48,18 @@ const FILES = {
     '@echo off\r\nREM armctl move 3 & armctl move\r\n:: armctl move 3\r\necho armctl move\r\n@armctl stop 2>&1\r\n',
   'package.json': JSON.stringify({ scripts: { test: 'vitest armctl', sweep: 'bash sweep.sh' } }),
   Makefile: 'ARM = armctl\n\nbuild:\n\tcc -o armctl arm.c\n\nsweep: build move\n\nmove:\n\t@$(ARM) move 3\n',
+  justfile: [
+    'arm := "armctl"',
+    'alias s := sweep',
+    'build:\n  cc -o armctl arm.c',
+    "# Moves\n[no-cd]\n@sweep n='3': build (nod n) && park\n  echo done",
+    'nod n:\n  echo nod\n\n  -@{{ arm }} move {{n}}',
+    'park:\n  {{arm}} stop',
+    'send verb="status" *more:\n  armctl {{verb}} {{more}}',
+    'again:\n  just nod 1',
+    'py:\n  #!/usr/bin/env python3\n  import os\n  os.system("armctl move 3")',
+  ].join('\n'),
+  'deep/more/.justfile': 'go:\r\n\tarmctl move 3\r\n',
   'node_modules/tool/cli.js': `exec("armctl move")`,
   tool: Buffer.from('\x7fELF\0\0armctl move 3'),
   'huge.sh': `${'# padding\n'.repeat(110_000)}`,
@@ -64,12 +78,16 @@ const machine = { ...thisMachine(), env: { PATH: 'bin', PWD: tmpdir() } }
 const callOf = (command, tool = 'bash') => ({ tool, args: { command }, folder })
 const policyOf = (...rules) => ({ rules: rules.map(compileRule), builtIn: false })
 const verdict = (command, tool?, ...rules) =>
-  judge(policyOf(...(rules.length > 0 ? rules : [ARM])), callOf(command, tool), { readings: [] }, machine)
+  withFiles(machine, { reader: readHere, deadlineMs: 60_000 }, (read) =>
+    judge(policyOf(...(rules.length > 0 ? rules : [ARM])), callOf(command, tool), { readings: [] }, read),
+  )
+const actionsOf = (commands, ...rules) =>
+  Promise.all(commands.map(async (line) => (await verdict(line, 'bash', ...rules)).action))
 
 const refuses = (commands, tool?, rule = ARM) =>
-  test.each(commands)('refuses %j', (command) => expect(verdict(command, tool, rule).action).toBe('deny'))
+  test.each(commands)('refuses %j', async (command) => expect((await verdict(command, tool, rule)).action).toBe('deny'))
 const passes = (commands, tool?, rule = ARM) =>
-  test.each(commands)('passes %j', (command) => expect(verdict(command, tool, rule).action).toBeNull())
+  test.each(commands)('passes %j', async (command) => expect((await verdict(command, tool, rule)).action).toBeNull())
 
 describe('a program, by any path or wrapper', () => {
   refuses(lines`
@@ -86,6 +104,14 @@ describe('a program, by any path or wrapper', () => {
     python3 -m armctl.cli move 3
     python tools/armctl.py move 3
     cargo run --bin armctl -- move 3
+    cargo run -p armctl
+    bazel run //pkg:armctl
+    bazel run -c opt @arm//tools/arm:armctl -- move 3
+    bazelisk run :armctl
+    nix run .#armctl
+    sg dialout 'armctl move 3'
+    distrobox enter sim -e armctl move 3
+    perf record -g armctl --home
     gdb --args armctl move 3
     hyperfine 'armctl move 3'
     git bisect run armctl move 3
@@ -201,6 +227,15 @@ describe('a script that the call runs', () => {
     python3 -c 'open("new.sh", "w").write("armctl move 3")'; sh new.sh
     npm run sweep
     make -j 2 sweep
+    just sweep
+    just s 2
+    just build nod 2
+    just send move 3
+    just again
+    just py
+    cd deep && just sweep
+    just deep/more/go
+    just -f deep/more/.justfile
     bash huge.sh
     bash long.sh
   `)
@@ -244,30 +279,39 @@ describe('a script that the call runs', () => {
     npm test
     make
     make armctl
+    just
+    just park
+    just send
+    just build park
+    just --show sweep
+    just arm=echo sweep
   `)
   passes(['.\\park.ps1', '.\\park.bat'], 'pwsh')
 
-  test('is named in the verdict, with the command in it', () => {
-    expect(verdict('bash sweep.sh').denying.sighting).toEqual({ command: 'armctl move $i', script: 'sweep.sh' })
-    expect(verdict('bash huge.sh').denying.sighting).toMatchObject({ script: 'huge.sh', isUnclear: true })
+  test('is named in the verdict, with the command in it', async () => {
+    expect((await verdict('bash sweep.sh')).denying.sighting).toEqual({ command: 'armctl move $i', script: 'sweep.sh' })
+    expect((await verdict('bash huge.sh')).denying.sighting).toMatchObject({ script: 'huge.sh', isUnclear: true })
   })
 
   test.runIf(process.platform === 'linux')(
     'is not opened if it is a pipe or a device, and is followed if a link',
-    () => {
+    async () => {
       execFileSync('mkfifo', [join(folder, 'pipe.sh')])
       symlinkSync(join(folder, 'bin/armctl'), join(folder, 'go'))
       const commands = ['bash pipe.sh', 'bash /dev/zero', './go move 3', './go stop']
-      expect(commands.map((command) => verdict(command).action)).toEqual(['deny', 'deny', 'deny', null])
+      expect(await actionsOf(commands)).toEqual(['deny', 'deny', 'deny', null])
     },
   )
 
-  test('is all that is read', () => {
+  test('is all that is read', async () => {
     const read = []
-    const watched = { ...machine, readScript: (path) => (read.push(path), machine.readScript(path)) }
+    const reader = (questions, deadline) => (
+      read.push(...questions.map(({ path }) => path)),
+      readHere(questions, deadline)
+    )
     const everyday =
       'git status; cat sweep.sh | grep x > out; pytest tests/a.py && cargo test; cp sweep.sh b; bash park.sh'
-    examine(policyOf(ARM), callOf(everyday), watched)
+    await withFiles(machine, { reader }, (files) => examine(policyOf(ARM), callOf(everyday), files))
     expect(read).toEqual([join(folder, 'park.sh')])
   })
 })
@@ -292,6 +336,8 @@ describe('the name alone', () => {
     cd /opt/armctl; armctl-sim move; ./myarmctl move; cat armctl.log
     pytest -k armctl tests; python3 -m pytest tests/armctl -x; pip install armctl
     cargo build -p armctl --release; docker logs armctl -f; systemctl status armctl
+    sg run -p armctl src; sg -p 'armctl move $A'; bazel build //pkg:armctl; bazel run //armctl:lint
+    platformio run -e armctl; pio run -e armctl -t upload; west build -b armctl --pristine
     sudo -u armctl ls; ssh armctl ls; docker exec armctl ls
     pkill -f 'armctl move' || die "armctl is still running"
     python3 -c 'print("armctl move 3")'
@@ -322,6 +368,8 @@ describe('an exception', () => {
     A=./armctl; $A stop && echo "armctl stopped"
     c=stop; ssh robot "armctl $c"
     adb shell armctl stop
+    bazel run //pkg:armctl -- stop
+    cargo run --bin armctl -- stop
     python3 -c 'import os; os.system("armctl stop")'
   `)
   passes(['& "C:\\Arm\\ARMCTL.EXE" stop', 'Start-Process armctl stop'], 'pwsh')
@@ -359,27 +407,27 @@ describe('an entry of several words', () => {
   passes(['ros2 topic echo pub', 'ros2 topic', 'armctl show move', 'docker exec db ls'], 'bash', rule)
 })
 
-test('a rule that was pasted, or typed on a Chinese keyboard, means what it seems to', () => {
+test('a rule that was pasted, or typed on a Chinese keyboard, means what it seems to', async () => {
   const rule = { ...ARM, programs: 'ls，ａｒｍｃｔｌ\u200b', except: ['^armctl\u00a0stop$', '^armctl\u3000status$'] }
-  const actions = ['armctl move', 'armctl stop', 'armctl status'].map((line) => verdict(line, 'bash', rule).action)
+  const actions = await actionsOf(['armctl move', 'armctl stop', 'armctl status'], rule)
   expect(actions).toEqual(['deny', null, null])
 })
 
-test('a rule with programs and a pattern holds for either, and an allow rule lifts only its own program', () => {
+test('a rule with programs and a pattern holds for either, and an allow rule lifts only its own program', async () => {
   const rules = [
     { ...ARM, pattern: 'ttyUSB' },
     { programs: 'armctl home', action: 'allow' },
   ]
   const commands = ['echo 1 > /dev/ttyUSB0', 'armctl move', 'sudo ./armctl home 1', 'armctl home; armctl move', 'ls']
-  const actions = commands.map((command) => verdict(command, 'bash', ...rules).action)
+  const actions = await actionsOf(commands, ...rules)
   expect(actions).toEqual(['deny', 'deny', 'allow', 'deny', null])
 })
 
-test('whatever stands before it, a command on a line of its own is seen', () => {
+test('whatever stands before it, a command on a line of its own is seen', async () => {
   const parts = lines`bash⏎sh -c⏎python3⏎-c⏎-m⏎ssh robot⏎sudo⏎xargs⏎cat⏎echo⏎park.sh⏎./sweep⏎$A⏎A=$A⏎A=bash⏎|⏎;⏎&&⏎> x.sh⏎x.sh⏎$(cat x.sh)⏎armctl stop⏎make⏎eval⏎alias sh=sh`
   const noise = fc.array(fc.constantFrom(...parts[0].split('\n')), { maxLength: 12 })
-  const isSeen = fc.property(noise, fc.constantFrom('bash', 'pwsh'), (words, tool) => {
-    expect(verdict(`${words.join(' ')} ;\narmctl move 3`, tool).action).toBe('deny')
+  const isSeen = fc.asyncProperty(noise, fc.constantFrom('bash', 'pwsh'), async (words, tool) => {
+    expect((await verdict(`${words.join(' ')} ;\narmctl move 3`, tool)).action).toBe('deny')
   })
-  fc.assert(isSeen, { seed: 1, numRuns: 500 })
+  await fc.assert(isSeen, { seed: 1, numRuns: 500 })
 })

@@ -22,6 +22,14 @@ export interface Runs {
   unread: string[]
 }
 
+/** A command that runs lines of shell out of a project's file. */
+export interface Task {
+  folder: string
+  /** The paths that its file may have in that folder, in the order that they are tried. */
+  files: string[]
+  linesIn(text: string): string
+}
+
 /** Where the search is. */
 export interface Scope extends Pick<Run, 'script' | 'parent'> {
   state: ShellState

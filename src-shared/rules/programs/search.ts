@@ -2,8 +2,9 @@ import { flatten, readCommands, startedBy } from '../../shell/invocations'
 import type { Invocation, Invocations, ShellCall } from '../../shell/invocations'
 import { isFd, mayStart } from '../../shell/started'
 import { isWrapper } from '../../shell/wrappers'
+import type { ScriptFile } from '../machine'
 import { valuesIn } from '../pieces'
-import { beginsCommand, linesAmong } from './arguments'
+import { beginsCommand, commandAt, linesAmong } from './arguments'
 import { batchToPwsh } from './batch'
 import { commandsIn } from './code'
 import { BLANK } from './code-tokens'
@@ -11,7 +12,7 @@ import { interpreted, isUnknownName, languageOf, takesText } from './kinds'
 import type { ScriptLanguage } from './kinds'
 import { fileNameOf, isNamed, mentions, SCRIPT_EXTENSION } from './names'
 import type { Program } from './names'
-import type { Run, Scope, Within } from './run'
+import type { Run, Scope, Task, Within } from './run'
 import { RunList } from './run-list'
 import type { Sources } from './sources'
 import type { FileSource, Source } from './sources'
@@ -115,20 +116,28 @@ export class Search {
     if (meanings.length === 0 && SUBSTITUTION.test(first)) return this.#substitution(first, invocation.dialect, scope)
 
     const task = taskOf(invocation)
-    if (task && !scope.isInFile) {
-      const { text } = this.#sources.read(this.#locate(`${task.folder}/${task.file}`, scope)) ?? {}
-      const state = scope.state.fork()
-      state.apply({ ...invocation, program: 'cd', words: ['cd', task.folder] }, [])
-      const script = scope.script ?? task.file
-      if (text && text.length <= MAX_PARSED_CHARS)
-        this.#text(task.linesIn(withUnixLines(text)), 'bash', { ...scope, state, script })
-    }
+    if (task && !scope.isInFile) this.#task(task, scope)
     if (this.#interpreter(invocation, scope)) return
     const script = this.#scriptNamed(first, scope)
     if (script) this.#script(script, undefined, scope)
     if (program === 'find' || isFd(program)) {
       for (const started of mayStart(invocation, () => false)) this.#started(started, scope)
     } else if (!takesText(invocation) && !this.found.runs.includes(scope.parent)) this.#wrapped(invocation, scope, true)
+  }
+
+  #task({ folder, files, linesIn }: Task, scope: Within): void {
+    const places = files.map((name) => this.#locate(`${folder}/${name}`, scope).paths)
+    const file = this.#sources.read({
+      word: folder,
+      paths: [...places.flatMap(([own]) => own ?? []), ...places.flat()],
+    })
+    if (!file) return
+    const state = scope.state.fork()
+    state.apply({ ...scope.parent.invocation, program: 'cd', words: ['cd', folder] }, [])
+    const inner = { ...scope, state, script: scope.script ?? fileNameOf(file.path) }
+    const { text = '' } = file
+    if (isUnread(file) || (text.length > MAX_PARSED_CHARS && mentions(this.#programs, text))) this.found.giveUp(inner)
+    else if (text.length <= MAX_PARSED_CHARS) this.#text(linesIn(withUnixLines(text)), 'bash', inner)
   }
 
   /** The file that a command's first word stands for, if that may be a script. */
@@ -181,7 +190,7 @@ export class Search {
   #wrapped(invocation: Invocation, scope: Within, takesLines: boolean): void {
     const { words } = invocation
     const at = words.findIndex((_word, index) => index > 0 && beginsCommand(this.#programs, words, index))
-    if (at > 0) this.#start(words.slice(at), scope)
+    if (at > 0) this.#start(commandAt(words, at), scope)
     const own = at > 0 ? { ...invocation, words: words.slice(0, at) } : invocation
     if (takesLines) for (const line of linesAmong(this.#programs, own)) this.#text(line, 'bash', scope)
   }
@@ -257,7 +266,7 @@ export class Search {
     if (source.word === invocation.words[0] && fileNameOf(file.path) !== fileNameOf(source.word)) {
       inner.parent = this.found.note({ ...invocation, words: [file.path, ...invocation.words.slice(1)] }, scope)
     }
-    if (file.fault === 'unreadable') this.found.giveUp(inner)
+    if (isUnread(file)) this.found.giveUp(inner)
     const isRelevant = file.text && mentions(this.#programs, `${file.text}\n${this.#variables.all.join('\n')}`)
     if (file.text && isRelevant) this.#text(file.text, language ?? languageOf(source.word, file.text), inner)
     return true
@@ -285,6 +294,8 @@ export class Search {
     else giveUp()
   }
 }
+
+const isUnread = ({ fault }: ScriptFile) => fault === 'unreadable' || fault === 'late'
 
 const withUnixLines = (text: string) => text.replaceAll('\r\n', '\n')
 

@@ -9,6 +9,8 @@ import { fileNameOf, SCRIPT_EXTENSION } from './names'
 export interface FileSource {
   word: string
   paths: string[]
+  /** The disk did not say in time which file it stands for. */
+  isLate?: boolean
 }
 
 /** Where a script comes from: a text in the command, or a file. */
@@ -61,7 +63,8 @@ export class Sources {
     const [start = '', end, ...more] = name.split('*')
     const folder = file.paths[0]?.slice(0, -name.length)
     if (end === undefined || more.length > 0 || !folder || this.#isOnShare(folder)) return [file]
-    const names = this.#machine.listFolder(folder).filter((one) => one.startsWith(start) && one.endsWith(end))
+    const names = this.#machine.listFolder(folder)?.filter((one) => one.startsWith(start) && one.endsWith(end))
+    if (!names) return [{ ...file, isLate: true }]
     return names.map((one) => ({ word: file.word.slice(0, -name.length) + one, paths: [folder + one] }))
   }
 
@@ -79,7 +82,8 @@ export class Sources {
 
   /**
    * The script that a name with no extension stands for, if its text is of interest. Most such names are installed tools, so
-   * one that cannot be read is no cause for doubt, and takes nothing from the files that a call may have read.
+   * one that cannot be read is no cause for doubt, and takes nothing from the files that a call may have read. A disk
+   * that does not answer is.
    */
   findCommand(word: string, invocation: Invocation, state: ShellState, matters: (text: string) => boolean) {
     if (invocation.place !== 'local' || ++this.#lookUps > MAX_FILES) return undefined
@@ -87,6 +91,7 @@ export class Sources {
     for (const stem of this.#onPath(word, invocation, state).filter((path) => !this.#isOnShare(path))) {
       for (const ending of endings) {
         const file = this.#machine.readScript(stem + ending)
+        if (file?.fault === 'late') return { word, paths: [], isLate: true }
         if (file) return file.text && matters(file.text) ? { word: word + ending, paths: [stem + ending] } : undefined
       }
     }
@@ -151,7 +156,8 @@ export class Sources {
   }
 
   /** Undefined when there is no such file, or the call replaces it first. */
-  read({ paths }: FileSource): ScriptFile | undefined {
+  read({ word, paths, isLate }: FileSource): ScriptFile | undefined {
+    if (isLate) return { path: word, fault: 'late' }
     for (const path of paths) {
       if (this.#replaced.has(path) || INSTALLED.test(path.replace(this.#workspace, ''))) return undefined
       if (this.#isOnShare(path)) continue

@@ -1,13 +1,8 @@
 import { valueAt } from '../../input/json-path'
 import type { Invocation } from '../../shell/invocations'
 import { afterOptions, optionValue } from '../../shell/words'
-
-/** A command that runs lines of shell out of a project's file. */
-export interface Task {
-  folder: string
-  file: string
-  linesIn(text: string): string
-}
+import { justRecipes } from './justfile'
+import type { Task } from './run'
 
 const NPM_FOLDER = /^(?:--prefix|-C|--dir|--cwd)$/
 const NPM_OWN = /^(?:i|install|ci|add|remove|ls|list|view|info|search|update|audit|why|config|version)$/
@@ -29,7 +24,7 @@ function packageScript(words: string[]): Task | undefined {
   if (!name || NPM_OWN.test(words[first] ?? '')) return undefined
   return {
     folder: optionValue(words, NPM_FOLDER) ?? '.',
-    file: 'package.json',
+    files: ['package.json'],
     linesIn: (text) => scriptsIn(text, name),
   }
 }
@@ -57,12 +52,13 @@ function makeTargets(words: string[]): Task | undefined {
   const goals = words.filter((word, at) => at > 0 && !/^-|=|^\d+$/.test(word) && !/^-[Cf]$/.test(words[at - 1] ?? ''))
   return {
     folder: optionValue(words, /^(?:-C|--directory)$/) ?? '.',
-    file: optionValue(words, /^(?:-f|--file)$/) ?? 'Makefile',
+    files: [optionValue(words, /^(?:-f|--file)$/) ?? ['GNUmakefile', 'Makefile', 'makefile']].flat(),
     linesIn: (text) => recipesIn(text, goals),
   }
 }
 
 export function taskOf({ program, words }: Invocation): Task | undefined {
   if (/^(?:npm|pnpm|yarn)(?:\.cmd)?$/.test(program)) return packageScript(words)
+  if (program === 'just') return justRecipes(words)
   return /^g?make$/.test(program) ? makeTargets(words) : undefined
 }
