@@ -135,7 +135,8 @@ async function onTheGuide(scratch: Scratch, { open, save }: Camera, language: La
   await expect.poll(async () => (await belfry.status()).alerts, PATIENT).toHaveLength(1)
   await show(page, 'page=checks')
   await page.locator('.interlock').waitFor()
-  await expect(page.getByRole('row').nth(1)).toContainText(/\b\d\d(\.\d)?%/, PATIENT)
+  // The uptime arrives after the list.
+  await page.getByRole('cell', { name: /^\d\d(\.\d)?%$/ }).waitFor()
   await save(
     'interlock',
     await around(cards.filter({ has: page.getByRole('table') }), cards.filter({ has: page.locator('.interlock') })),
