@@ -9,7 +9,7 @@ const UNSEEN_FOR_MS = 12 * HOUR
 
 type Call = Pick<EventOf<'drive'>, 'drive' | 'shell' | 'unseen'> & Pick<Use, 'instance' | 'line' | 'unproven'>
 
-export const isSameCall = (one: Trace, other: Pick<Trace, 'instance' | 'drive'>): boolean =>
+const isSameCall = (one: Trace, other: Pick<Trace, 'instance' | 'drive'>): boolean =>
   one.instance === other.instance && one.drive === other.drive
 
 /** Those of calls that have ended, which nobody else will cancel. */
