@@ -203,3 +203,16 @@ test('keeps up its heartbeat when the clock is set back', () => {
   world.now -= 86_400_000
   expect(Array.from({ length: 61 }, world.step).filter(Boolean)).toHaveLength(2)
 })
+
+test('among very many checks, an answer about one lists it and those in trouble, and counts the rest', () => {
+  const world = started(
+    ...Array.from({ length: 200 }, (_, index) => reading(`cell-${index}`)),
+    failing('base'),
+    reading('arm'),
+  )
+  for (const [id, awaited] of [['arm'], [undefined, ['arm']]]) {
+    const lines = world.briefing.checksReport(world.situation(), id, [], awaited).text.split('\n').slice(1)
+    expect(lines.map((line) => line.split(':')[0]).sort()).toEqual(['Check arm', 'Check base', 'Checks not shown'])
+    expect(lines.at(-1)).toContain('200 ok')
+  }
+})

@@ -11,6 +11,8 @@ import type { Wording } from './wording'
 const PUSH_CHECK_CHARS = 2000
 const TOOL_CHECK_CHARS = 8000
 const MAX_CHANGE_LINES = 12
+/** More than a report has room for. Listing some that are well would only delay the answer about another. */
+const CROWD = 100
 
 /** All that is known at one moment. */
 export interface Situation {
@@ -32,6 +34,7 @@ export interface Report {
 }
 
 const shown = <F extends Fact>(facts: F[]) => facts.filter((fact) => !fact.silent)
+const isWell = ({ standing }: CheckFact) => standing === 'ok' || standing === 'disabled'
 const linesOf = (facts: Fact[]) => shown(facts).map((fact) => fact.line())
 
 /** What one session has been told, and so what it is to be told next. It does no I/O and reads no clock. */
@@ -143,25 +146,39 @@ export function createBriefing(isSubagent: boolean) {
       }
     },
 
-    /** Every check, `id` first and at length, then what has changed in the environment. */
-    checksReport(situation: Situation, id: string | undefined, notes: string[]): Report & { healthy: boolean } {
+    /** Every check, `id` first and at length, then what has changed in the environment. `awaited`: those of a wait. */
+    checksReport(
+      situation: Situation,
+      id: string | undefined,
+      notes: string[],
+      awaited?: string[],
+    ): Report & { healthy: boolean } {
       const { wording, computer, checks: view } = situation
-      const { app, checks } = factsOf(situation, false)
-      const own = factsOf(situation, isSubagent)
+      const all = factsOf(situation, false)
+      const { app, checks } = all
+      const own = isSubagent ? factsOf(situation, true) : all
       const news = newsIn(memory, own.place)
       const removed = removedChecks(situation, checks)
       const asked = checks.filter((check) => check.reading.id === id)
       const others = checks.filter((check) => check.reading.id !== id)
+      const isNarrow = others.length > CROWD && (asked.length > 0 || awaited !== undefined)
+      const wanted = new Set(awaited)
+      const isListed = (check: CheckFact) => !isNarrow || !isWell(check) || wanted.has(check.reading.id)
+      const unlisted = others.filter((check) => !isListed(check))
       const lines = [
         ...notes,
         ...linesOf(app),
         ...(checks.length === 0 && view.app === 'open' ? [wording.t.noChecks] : []),
         ...asked.map((check) => checkLine(wording, check, true)),
-        ...checkLines(wording, others, asked.length > 0 ? PUSH_CHECK_CHARS : TOOL_CHECK_CHARS),
+        ...checkLines(
+          wording,
+          others.filter(isListed),
+          asked.length > 0 ? PUSH_CHECK_CHARS : TOOL_CHECK_CHARS,
+          unlisted,
+        ),
         ...(computer ? [computer] : []),
         ...changeLines(situation, news, removed),
       ]
-      const isWell = ({ standing }: CheckFact) => standing === 'ok' || standing === 'disabled'
       return {
         text: compose(wording, 'checks', lines),
         changed: news.length + removed.length + newsIn(memory, [...own.app, ...own.checks]).length > 0,

@@ -127,8 +127,13 @@ const oldestOf = (checks: CheckFact[]) =>
 export const checkSummary = (wording: Wording, checks: CheckFact[], app: Link['state']): string =>
   aged(wording, wording.t.checkSummary(tally(wording.t, checks)), oldestOf(checks), app !== 'open')
 
-/** The worst checks in full, as far as `maxChars` goes, and a count of the rest. */
-export function checkLines(wording: Wording, checks: CheckFact[], maxChars: number): string[] {
+/** The worst checks in full, as far as `maxChars` goes, and a count of the rest, which includes the `unlisted`. */
+export function checkLines(
+  wording: Wording,
+  checks: CheckFact[],
+  maxChars: number,
+  unlisted: CheckFact[] = [],
+): string[] {
   const rank = (check: CheckFact) => STANDINGS.indexOf(check.reading.state === 'failing' ? 'failing' : check.standing)
   const ordered = checks.toSorted((a, b) => rank(a) - rank(b) || (a.reading.id < b.reading.id ? -1 : 1))
   const lines: string[] = []
@@ -139,6 +144,6 @@ export function checkLines(wording: Wording, checks: CheckFact[], maxChars: numb
     if (chars > maxChars && lines.length > 0) break
     lines.push(line)
   }
-  const rest = ordered.slice(lines.length)
+  const rest = [...ordered.slice(lines.length), ...unlisted]
   return rest.length > 0 ? [...lines, aged(wording, wording.t.notShown(tally(wording.t, rest)), oldestOf(rest))] : lines
 }

@@ -38,6 +38,7 @@ interface Preamble {
   lead?: string
   failure?: string
   isReady?: boolean
+  awaited?: string[]
 }
 
 function describeWait({ ending, checks, waitedMs }: WaitResult, language: Language): string {
@@ -83,7 +84,7 @@ export function statusCheckTool(sessions: Sessions, services: PluginServices, la
       ...result.owed.map(observer.drives.news.describe),
       wasCut && interlockMessages[language].wait.limit(limit),
     )
-    return { lead, isReady: result.ending === 'ok' }
+    return { lead, isReady: result.ending === 'ok', awaited: result.checks }
   }
 
   return reportTool(sessions, language, {
@@ -102,13 +103,13 @@ export function statusCheckTool(sessions: Sessions, services: PluginServices, la
       const { id } = args
       await link.settled()
       if (id !== undefined && isOpen()) assertKnown(session.folder, id)
-      const { lead, failure, isReady = true } = await (args.waitMinutes ? wait : run)(args, session, call)
+      const { lead, failure, awaited, isReady = true } = await (args.waitMinutes ? wait : run)(args, session, call)
       call.signal.throwIfAborted()
       const computer = failure !== undefined || !isOpen() ? await readComputer(true) : undefined
       const situation = sessions.situationOf(session, computer)
       const notes = failure !== undefined && isOpen() ? [t.notRefreshed(quoted(failure))] : []
       const newest = situation.checks.readings.reduce((time, reading) => Math.max(time, reading.observedAt ?? 0), 0)
-      const report = session.briefing.checksReport(situation, id, lead ? [lead] : notes)
+      const report = session.briefing.checksReport(situation, id, lead ? [lead] : notes, awaited)
       const healthy = report.healthy && isReady && notes.length === 0
       return { ...report, healthy, observedAt: newest || situation.wording.now }
     },
