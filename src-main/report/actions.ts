@@ -10,7 +10,7 @@ import { joined, roughly } from '#shared/report/words'
 import { describeEnding } from '#shared/request-words'
 import { reword } from '#shared/wording/reword'
 import { whyStopped } from '#shared/wording/stops'
-import type { Step } from '../history/queries/report'
+import type { Step } from '../history/queries/report-incidents'
 
 /** What a report needs of a stored alert. */
 export interface AlertCase {

@@ -1,18 +1,15 @@
 import type { EndingFacts } from '#shared/api/progress'
-import { REPORT_LIMITS } from '#shared/api/report'
 import type { Incident, Need, Report, ReportTone, Span } from '#shared/api/report'
 import type { Language } from '#shared/messages/define'
 import { progressMessages } from '#shared/messages/progress'
 import { reportMessages } from '#shared/messages/report'
 import { closingWords, endingCause } from '#shared/progress-text'
 import { projectNamer } from '#shared/project-name'
-import { latestIncidents } from '#shared/report/fold'
 import { roughly, standingOf } from '#shared/report/words'
 import { DAY, SECOND } from '#shared/time'
-import { MAX_STEPS } from '../history/queries/report'
-import type { ReportFacts } from '../history/queries/report'
-import { incidentsOf } from './incidents'
-import type { ReadAlert } from './incidents'
+import { MAX_STEPS } from '../history/queries/report-incidents'
+import type { SessionsFacts } from '../history/queries/report-sessions'
+import type { Told } from './incidents'
 
 const MAX_GAPS = 10
 const GRAVITY: ReportTone[] = ['critical', 'waiting', 'paused', 'warning', 'idle', 'info']
@@ -23,7 +20,6 @@ export interface Reading extends Span {
   keepDays: number
   /** What is known to be wrong with the history, in any language. */
   cautions: string[]
-  readAlert: ReadAlert
 }
 
 const lengthOf = ({ from, to }: Span) => to - from
@@ -38,18 +34,17 @@ const toldBy = (facts: EndingFacts | null) => [
 ]
 
 function needsOf(
-  facts: ReportFacts,
-  incidents: Incident[],
+  facts: SessionsFacts,
+  { incidents, openKinds }: Told,
   nameOf: (cwd: string) => string,
   language: Language,
 ): Need[] {
   const open = incidents.filter(({ resolvedAt }) => resolvedAt === null)
-  const kinds = new Map(facts.alerts.map(({ id, raisedAt, kind }) => [`${id}-${raisedAt}`, kind]))
   const told = new Set<Incident>()
   const ofSessions = facts.sessions.flatMap((session): Need[] => {
     if (!session.unattended) return []
     const { id, title, cwd, endingFacts, since } = session
-    const alerts = open.filter((one) => one.session === id && toldBy(endingFacts).includes(kinds.get(one.id)!))
+    const alerts = open.filter((one) => one.session === id && toldBy(endingFacts).includes(openKinds.get(one.id)!))
     for (const alert of alerts) told.add(alert)
     const cause = endingCause(endingFacts, language) ?? alerts[0]?.detail
     const [tone, label] = standingOf(session, language)
@@ -79,7 +74,7 @@ function needsOf(
 
 function verdictOf(
   report: Omit<Report, 'verdict'>,
-  counts: ReportFacts['counts'],
+  counts: SessionsFacts['counts'],
   language: Language,
 ): Report['verdict'] {
   const m = reportMessages[language].verdict
@@ -103,15 +98,10 @@ function verdictOf(
   return { tone, text: m.sentence(needs.length > 0 ? m.needs(needs.length) : calm, parts) }
 }
 
-export function buildReport(facts: ReportFacts, reading: Reading): Report {
-  const { from, to, now, language, keepDays, readAlert } = reading
+export function buildReport(facts: SessionsFacts, told: Told, reading: Reading): Report {
+  const { from, to, now, language, keepDays } = reading
   const m = reportMessages[language].cautions
   const nameOf = projectNamer(facts.sessions.map(({ cwd }) => cwd))
-  // Steps from before the oldest alert that was read may belong to one that was not.
-  const oldest =
-    facts.moreAlerts > 0 && facts.alerts.find(({ raisedAt, resolvedAt }) => resolvedAt !== null && raisedAt >= from)
-  const all = incidentsOf(facts, oldest ? oldest.raisedAt : from, readAlert, language)
-  const incidents = latestIncidents(all, REPORT_LIMITS.incidents)
 
   // What has aged out of the history was not unwatched.
   const keptFrom = now - keepDays * DAY
@@ -123,23 +113,23 @@ export function buildReport(facts: ReportFacts, reading: Reading): Report {
   const report = {
     from,
     to,
-    needs: needsOf(facts, incidents, nameOf, language),
+    needs: needsOf(facts, told, nameOf, language),
     gaps: gaps.filter((gap) => longest.includes(gap)),
     unwatchedMs: gaps.reduce((sum, gap) => sum + lengthOf(gap), 0),
     cautions: [
       ...reading.cautions,
       ...(from < keptFrom - DAY / 24 ? [m.forgotten(keepDays)] : []),
-      ...(facts.crowded ? [m.crowded(MAX_STEPS)] : []),
+      ...(told.crowded ? [m.crowded(MAX_STEPS)] : []),
     ],
     sessions: facts.sessions.map(({ unattended: _unattended, since: _since, ...session }) => ({
       ...session,
       project: nameOf(session.cwd),
     })),
-    incidents,
+    incidents: told.incidents,
     cost: facts.cost,
     leftOut: {
       sessions: facts.counts.all - facts.sessions.length,
-      incidents: facts.moreAlerts + all.length - incidents.length,
+      incidents: told.leftOut,
       gaps: gaps.length - longest.length,
     },
   }

@@ -1,11 +1,13 @@
 /** Alerts in order, each with what was done about it. What was done with no alert near it is an incident of its own. */
 import type { AlertView } from '#shared/api/alerts'
+import { REPORT_LIMITS } from '#shared/api/report'
 import type { Incident, ReportAction, ReportTone } from '#shared/api/report'
 import type { Language } from '#shared/messages/define'
 import { progressMessages } from '#shared/messages/progress'
-import { foldActions } from '#shared/report/fold'
-import { NEAR_MS } from '../history/queries/report'
-import type { ReportFacts, Step } from '../history/queries/report'
+import { foldActions, latestIncidents } from '#shared/report/fold'
+import { NEAR_MS, unpackSteps } from '../history/queries/report-incidents'
+import type { IncidentFacts, Step } from '../history/queries/report-incidents'
+import { Pacer } from '../kernel/pacer'
 import { entryOf } from '../model/bounded-names'
 import { alertActions, stepAction } from './actions'
 import type { AlertCase } from './actions'
@@ -21,6 +23,8 @@ const TONES: Partial<Record<ReportAction['kind'], ReportTone>> = {
 /** How far apart two records of one moment may be dated. */
 const LAG_MS = 5000
 const PAUSING_KINDS = ['stuck', 'budget']
+
+const idOf = ({ id, raisedAt }: AlertCase['view']) => `${id}-${raisedAt}`
 
 function subjectsOf({ view, checks, device }: AlertCase): string[] {
   const { kind, session, request } = view
@@ -71,13 +75,12 @@ const threadOf = (step: Step) =>
 const distance = ({ raisedAt, resolvedAt }: Incident, at: number) =>
   at > (resolvedAt ?? at) + LAG_MS ? Infinity : Math.max(0, raisedAt - at)
 
-export function incidentsOf(facts: ReportFacts, from: number, readAlert: ReadAlert, language: Language): Incident[] {
+function incidentsOf(alerts: AlertCase[], steps: Step[], from: number, language: Language): Incident[] {
   const bySubject = new Map<string, Incident[]>()
-  const incidents = facts.alerts.map((record): Incident => {
-    const alert = readAlert(record, language)
-    const { id, kind, severity, raisedAt, resolvedAt, ending = null, session } = alert.view
+  const incidents = alerts.map((alert): Incident => {
+    const { kind, severity, raisedAt, resolvedAt, ending = null, session } = alert.view
     const incident: Incident = {
-      id: `${id}-${raisedAt}`,
+      id: idOf(alert.view),
       title: alert.title,
       detail: alert.cause,
       tone: kind === 'waiting' ? 'waiting' : severity,
@@ -104,10 +107,9 @@ export function incidentsOf(facts: ReportFacts, from: number, readAlert: ReadAle
     return undefined
   }
 
-  const names = new Map(facts.sessions.map(({ id, title }) => [id, title]))
   const threads = new Map<string | undefined, Incident>()
   const alone = new Map<string, Incident>()
-  for (const step of facts.steps) {
+  for (const step of steps) {
     const action = stepAction(step, language)
     const thread = threadOf(step)
     const followsUp = step.type === 'woken' || (step.type === 'hold' && !step.paused)
@@ -119,7 +121,7 @@ export function incidentsOf(facts: ReportFacts, from: number, readAlert: ReadAle
       owner = alone.get(key)
       if (owner && step.at - (owner.actions.at(-1)?.at ?? owner.raisedAt) < NEAR_MS) owner.actions.push(action)
       else {
-        const name = step.type !== 'stop-attempt' && step.root !== null && names.get(step.root)
+        const name = step.type !== 'stop-attempt' && step.rootTitle
         owner = {
           id: `step-${step.id}`,
           title: name ? progressMessages[language].labelled(name, action.text) : action.text,
@@ -140,4 +142,32 @@ export function incidentsOf(facts: ReportFacts, from: number, readAlert: ReadAle
   }
   for (const incident of incidents) incident.actions = foldActions(incident.actions)
   return incidents.sort((a, b) => a.raisedAt - b.raisedAt)
+}
+
+export type Told = Awaited<ReturnType<typeof tellIncidents>>
+
+/** In slices, so that a month of alerts holds up no device's stop. */
+export async function tellIncidents(facts: IncidentFacts, from: number, readAlert: ReadAlert, language: Language) {
+  const pacer = new Pacer('the report')
+  const alerts: AlertCase[] = []
+  for (const text of facts.alerts) {
+    await pacer.turn()
+    alerts.push(readAlert(JSON.parse(text) as AlertView, language))
+  }
+  const steps = unpackSteps(facts)
+  await pacer.turn()
+  const views = alerts.map(({ view }) => view)
+  // Steps from before the oldest alert that was read may belong to one that was not.
+  const oldest =
+    facts.moreAlerts > 0 && views.find(({ raisedAt, resolvedAt }) => resolvedAt !== null && raisedAt >= from)
+  const all = incidentsOf(alerts, steps, oldest ? oldest.raisedAt : from, language)
+  const incidents = latestIncidents(all, REPORT_LIMITS.incidents)
+  const open = views.filter(({ resolvedAt }) => resolvedAt === null)
+  return {
+    incidents,
+    leftOut: facts.moreAlerts + all.length - incidents.length,
+    crowded: facts.crowded,
+    /** The kind of each alert that is still open, by its incident's id. */
+    openKinds: new Map(open.map((view) => [idOf(view), view.kind])),
+  }
 }

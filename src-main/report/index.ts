@@ -10,11 +10,11 @@ import { hasNews, reportWords } from '#shared/report/words'
 import { reword } from '#shared/wording/reword'
 import type { Channels } from '../channels'
 import type { History } from '../history'
-import { unpackFacts } from '../history/queries/report'
 import type { CoreContext } from '../kernel/context'
 import { buildReport } from './build'
 import { startDaily } from './daily'
 import type { SendReport } from './daily'
+import { tellIncidents } from './incidents'
 import type { ReadAlert } from './incidents'
 import { shortForm } from './short-form'
 
@@ -35,9 +35,15 @@ export function startReports(context: CoreContext, { history, channels, readAler
     const now = clock.now()
     const span = reportSpan(asked, now, language)
     const { prices, history: limits } = settings.current
-    const facts = unpackFacts(await history.storage.ask('report', { ...span, prices }))
+    // Nothing is stored between two questions that are asked together. The first is worded while the second is read.
+    const [told, worked] = await Promise.all([
+      history.storage
+        .ask('reportIncidents', span)
+        .then((facts) => tellIncidents(facts, span.from, readAlert, language)),
+      history.storage.ask('reportSessions', { ...span, prices }),
+    ])
     const cautions = history.problems().map((problem) => reword(problem, language))
-    return buildReport(facts, { ...span, now, language, keepDays: limits.keepDays, cautions, readAlert })
+    return buildReport(worked, told, { ...span, now, language, keepDays: limits.keepDays, cautions })
   }
 
   const send: SendReport = async (channel, from) => {

@@ -274,7 +274,7 @@ test('a crowded range keeps what matters, and counts what it leaves out', async 
   expect(lines.join('\n')).toMatch(/30 more sessions left out[^]*101 earlier incidents left out/)
 })
 
-test('the history of version 0.1.0 is read where it lies, and claims no ending or delivery', () => {
+test('the history of version 0.1.0 is read where it lies, and claims no ending or delivery', async () => {
   const fixture = join(import.meta.dirname, '../../e2e/upgrade/fixtures/a7e6604')
   const { closedAt } = JSON.parse(readFileSync(join(fixture, 'answers.json'), 'utf8'))
   const paths = homePaths(temporaryHome())
@@ -286,7 +286,7 @@ test('the history of version 0.1.0 is read where it lies, and claims no ending o
     await nextTurn()
   })
   setClock(closedAt + HOUR)
-  const { sessions, incidents, gaps, verdict } = reportAlone(
+  const { sessions, incidents, gaps, verdict } = await reportAlone(
     paths,
     { from: closedAt - HOUR, to: closedAt + HOUR },
     'en',

@@ -35,7 +35,7 @@ async function reportWithoutApp({ paths, language }: CliContext, span: Span): Pr
   if (!existsSync(paths.history)) throw new CliError(errors.noHistory(paths.history))
   const { NewerFileError, reportAlone } = await import('../../app/report-alone')
   try {
-    return reportAlone(paths, span, language)
+    return await reportAlone(paths, span, language)
   } catch (error) {
     const file = paths.history
     throw new CliError(error instanceof NewerFileError ? errors.newer(file) : errors.unreadable(file, messageOf(error)))

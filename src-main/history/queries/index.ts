@@ -7,7 +7,8 @@ import { cost } from './cost'
 import { alerts, control, moments } from './logs'
 import { rangeStats } from './range-stats'
 import type { RangeQuery } from './range-stats'
-import { report } from './report'
+import { reportIncidents } from './report-incidents'
+import { reportSessions } from './report-sessions'
 import { recall, restore, session, sessions, work } from './sessions'
 import type { Source } from './source'
 import { timeline } from './timeline'
@@ -22,7 +23,8 @@ const queries = {
   moments,
   rangeStats,
   recall,
-  report,
+  reportIncidents,
+  reportSessions,
   restore,
   session,
   sessions,

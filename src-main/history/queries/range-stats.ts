@@ -7,6 +7,7 @@ import { codesOf, emptyTally, mergeTally, outcomesOf, tokenCount, tokensOf, tool
 import type { Tally } from '../../model/tally'
 import { ALL, familyOf } from '../store/records'
 import { cover, readSpecial, RESET_MINUTE, sumOf, TIERS } from '../store/tallies'
+import type { Detail } from '../store/tallies'
 import { activityFrame, ceilTo, stepIndex, tierFor } from '../time'
 import { calls } from './calls'
 import { awakeSteps } from './source'
@@ -18,9 +19,15 @@ export const scopesOf = ({ db }: Source, session: string | undefined): number[] 
   session === undefined ? [ALL] : familyOf(db, session)
 
 /** A tally for each step, and none for a gap. Late events fill the gap that they fall in. */
-export function stepTallies(source: Source, scopes: number[], frame: Frame, awake: boolean[]): (Tally | undefined)[] {
+export function stepTallies(
+  source: Source,
+  scopes: number[],
+  frame: Frame,
+  awake: boolean[],
+  detail: Detail,
+): (Tally | undefined)[] {
   const steps = awake.map((ran) => (ran ? emptyTally() : undefined))
-  for (const [t, figures] of cover(source.db, scopes, frame.from, frame.to, tierFor(TIERS, frame.stepMs)!, false))
+  for (const [t, figures] of cover(source.db, scopes, frame.from, frame.to, tierFor(TIERS, frame.stepMs)!, detail))
     mergeTally((steps[stepIndex(frame, t)] ??= emptyTally()), figures)
   return steps
 }
@@ -77,11 +84,14 @@ export function rangeStats(source: Source, query: RangeQuery): RangeStats {
   const countedFrom = Math.max(frame.from, resetAt)
   const tally =
     resetAt >= frame.from && resetAt
-      ? sumOf(readSpecial(db, scopes, RESET_MINUTE), cover(db, scopes, ceilTo(resetAt, MINUTE), frame.to, HOUR, true))
-      : sumOf(cover(db, scopes, frame.from, frame.to, HOUR, true))
+      ? sumOf(
+          readSpecial(db, scopes, RESET_MINUTE),
+          cover(db, scopes, ceilTo(resetAt, MINUTE), frame.to, HOUR, 'whole'),
+        )
+      : sumOf(cover(db, scopes, frame.from, frame.to, HOUR, 'whole'))
 
   const awake = awakeSteps(source, frame)
-  const steps = stepTallies(source, scopes, frame, awake)
+  const steps = stepTallies(source, scopes, frame, awake, 'figures')
   const { sums } = tally
   const countedMs = Math.max(SECOND, frame.to - countedFrom)
   const latest = calls(source, {
@@ -105,7 +115,7 @@ export function rangeStats(source: Source, query: RangeQuery): RangeStats {
     tools: toolsOf(tally),
     errorCodes: codesOf(tally.errorCodes),
     blockCodes: codesOf(tally.blockCodes),
-    series: seriesOf(steps, session === undefined ? steps : stepTallies(source, [ALL], frame, awake), frame),
+    series: seriesOf(steps, session === undefined ? steps : stepTallies(source, [ALL], frame, awake, 'sums'), frame),
     recent: latest.items.filter(({ at }) => at >= resetAt),
   }
 }

@@ -1,4 +1,5 @@
 import type { Span } from '#shared/api/report'
+import { finishedCalls } from '#shared/outcome'
 import { MINUTE, SECOND } from '#shared/time'
 import { QUARTER_MS } from '../../model/ledger'
 import { Bill } from '../../model/pricing'
@@ -14,10 +15,19 @@ const WHOLE_TOKENS = ['input', 'cache_read', 'cache_write', 'output'].map((name)
 const TOKENS = ['input', 'cacheRead', 'cacheWrite', 'output'] as const
 
 /** What the sessions did in a span: to the second where those summaries reach, and to the minute before that. */
-export function sumsWithin({ db, now }: Source, scopes: number[], { from, to }: Span) {
+function summariesWithin({ db, now }: Source, scopes: number[], { from, to }: Span) {
   const grain = (time: number) => (time > now - SECONDS_KEPT_MS + MINUTE ? SECOND : MINUTE)
   const [start, end] = [floorTo(from, grain(from)), ceilTo(to + 1, grain(to))]
-  return sumOf(cover(db, scopes, start, end, 60 * MINUTE, false)).sums
+  return cover(db, scopes, start, end, 60 * MINUTE, 'sums')
+}
+
+/** Whether they made a call or used a token in the span. The first summary that says so is enough. */
+export function workedWithin(source: Source, scopes: number[], span: Span): boolean {
+  for (const summary of summariesWithin(source, scopes, span)) {
+    const { sums } = sumOf([summary])
+    if (sums.input + sums.output + finishedCalls(sums) > 0) return true
+  }
+  return false
 }
 
 function usageIn({ db }: Source, scopes: number[] | undefined, from: number, to: number): Usage[] {
@@ -43,7 +53,8 @@ export function costWithin(source: Source, scopes: number[] | undefined, { from,
   function inside(usage: Usage): Usage {
     const last = usage.at + QUARTER_MS - 1
     if (usage.at >= from && (last <= to || to >= source.now)) return usage
-    const sums = sumsWithin(source, scopes ?? [ALL], { from: Math.max(from, usage.at), to: Math.min(to, last) })
+    const cut = { from: Math.max(from, usage.at), to: Math.min(to, last) }
+    const { sums } = sumOf(summariesWithin(source, scopes ?? [ALL], cut))
     const share = { ...usage }
     for (const kind of TOKENS) {
       const whole = all.reduce((sum, other) => sum + (other.at === usage.at ? other[kind] : 0), 0)

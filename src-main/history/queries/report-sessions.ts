@@ -1,16 +1,16 @@
 import { REPORT_LIMITS } from '#shared/api/report'
 import type { ReportSession, Span } from '#shared/api/report'
 import type { Prices } from '#shared/config/prices'
-import { OUTCOMES } from '#shared/outcome'
 import { isDone } from '#shared/progress-text'
 import { priceList } from '../../model/pricing'
 import type { Database } from '../store/database'
 import { loadSession } from '../store/records'
 import { SESSION_GRADE } from '../store/schema'
-import { costWithin, sumsWithin } from './report-cost'
+import { costWithin, workedWithin } from './report-cost'
 import { standingAt, workOf } from './report-standing'
 import type { Family } from './report-standing'
 import { timeLost, waitsOf } from './report-waits'
+import { gapsIn } from './source'
 import type { Source } from './source'
 
 const MAX_FAMILY = 5000
@@ -25,7 +25,7 @@ function overOf(db: Database): string {
 const insideOf = (db: Database) => `${overOf(db)} AND t >= ?1 AND t <= ?2 AND started >= ?1`
 
 /** `unattended`: it has left something for the person to do, who has not seen that or taken it up since. */
-export type SessionFacts = Omit<ReportSession, 'project'> & { unattended: boolean; since: number }
+type SessionFacts = Omit<ReportSession, 'project'> & { unattended: boolean; since: number }
 
 /** The others that may have done something in the span: those that cross its ends, are open, or have lost their owner. */
 const reachingIn = (db: Database, { from, to }: Span) =>
@@ -61,16 +61,24 @@ function readSession(db: Database, id: string, span: Span) {
   return { family, standing, isGoing: standing.state !== 'over' && standing.state !== 'lost' }
 }
 
-export function reportSessions(source: Source, query: Span & { prices: Prices; knownUntil: number }) {
+export interface ReportQuery extends Span {
+  prices: Prices
+  /** With no app running, nothing is known to have gone on after it stopped. */
+  closed?: boolean
+}
+
+export type SessionsFacts = ReturnType<typeof reportSessions>
+
+export function reportSessions(source: Source, query: ReportQuery) {
   const { db } = source
   const { from, to } = query
   const prices = priceList(query.prices)
+  const knownUntil = query.closed ? Math.min(to, db.value<number | null>('SELECT max(t) FROM awake') ?? from) : to
 
   /** One that was only open, or only closed, in the range has nothing to tell. */
   function tookPart({ family, standing, isGoing }: ReturnType<typeof readSession>): boolean {
     if (isGoing || family.waits.length > 0 || (standing.endedAt ?? -1) >= from) return true
-    const sums = sumsWithin(source, family.scopes, query)
-    return sums.input + sums.output > 0 || OUTCOMES.some((outcome) => sums[outcome] > 0)
+    return workedWithin(source, family.scopes, query)
   }
 
   const isInside = (grade: string) => `${insideOf(db)} AND ${SESSION_GRADE} ${grade}`
@@ -111,12 +119,13 @@ export function reportSessions(source: Source, query: Span & { prices: Prices; k
       ending,
       endingFacts,
       lastMessage,
-      ...timeLost(family.waits, { from, to: query.knownUntil }),
+      ...timeLost(family.waits, { from, to: knownUntil }),
       cost: costWithin(source, family.scopes, query, prices),
       ...workOf(db, id, standing, query),
       unattended,
       since,
     }
   })
-  return { sessions, counts, cost: costWithin(source, undefined, query, prices) }
+  const gaps = gapsIn(source, { from, to, stepMs: 0, t: [] })
+  return { sessions, counts, gaps, cost: costWithin(source, undefined, query, prices) }
 }

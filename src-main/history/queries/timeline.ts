@@ -68,7 +68,7 @@ export function timeline(source: Source, { range, session }: { range: TimeRange;
   const stepMs = stepFor(0, 1, Math.max(natural.stepMs, finest))
   const frame = frameOf(range, now, stepMs, tierFor(CHECK_TIERS, stepMs) ?? stepMs)
   const awake = awakeSteps(source, frame)
-  const tallies = stepTallies(source, scopesOf(source, session), frame, awake)
+  const tallies = stepTallies(source, scopesOf(source, session), frame, awake, 'sums')
 
   const all = checksByTrouble(source, frame, finest)
   const read = (checks: KnownCheck[]) =>

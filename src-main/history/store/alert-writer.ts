@@ -1,6 +1,9 @@
 import type { AlertView } from '#shared/api/alerts'
 import type { Database } from './database'
 
+/** The `t` of an open alert, which does not age. */
+export const WHILE_OPEN = Number.MAX_SAFE_INTEGER
+
 export function writeAlert(db: Database, alert: AlertView): void {
   const { id, raisedAt, resolvedAt } = alert
   db.run(
@@ -8,8 +11,7 @@ export function writeAlert(db: Database, alert: AlertView): void {
      ON CONFLICT DO UPDATE SET t = ?3, open = ?4, alert = ?5`,
     id,
     raisedAt,
-    // An open alert does not age.
-    resolvedAt ?? Number.MAX_SAFE_INTEGER,
+    resolvedAt ?? WHILE_OPEN,
     Number(resolvedAt === null),
     JSON.stringify(alert),
   )

@@ -26,7 +26,7 @@ export class TallyWriter {
   write(db: Database): void {
     for (const { scope, step, t, parts } of this.added.values()) {
       const tally = emptyTally()
-      for (const [, ...stored] of readTier(db, [scope], step, t, t + 1, true)) mergeTally(tally, ...stored)
+      for (const [, ...stored] of readTier(db, [scope], step, t, t + 1, 'whole')) mergeTally(tally, ...stored)
       for (const part of parts) mergeTally(tally, ...part)
       const [figures, names] = packTally(tally)
       db.run(
@@ -44,18 +44,26 @@ export class TallyWriter {
 
 type Part = [t: number, figures: PackedFigures, names?: PackedNames]
 
+/** How much of each summary is read. The latencies are most of its text, and follow the sums. */
+const COLUMNS = {
+  sums: `substr(figures, 1, instr(figures, ']')) || ',[]]', NULL`,
+  figures: 'figures, NULL',
+  whole: 'figures, names',
+}
+export type Detail = keyof typeof COLUMNS
+
 function* readTier(
   db: Database,
   scopes: number[],
   step: number,
   from: number,
   to: number,
-  named: boolean,
+  detail: Detail,
 ): Iterable<Part> {
   if (from >= to) return
   const one = scopes.length === 1
   const rows = db.all<[number, string, string | null]>(
-    `SELECT t, figures, ${named ? 'names' : 'NULL'} FROM tallies INDEXED BY tallies_by_scope
+    `SELECT t, ${COLUMNS[detail]} FROM tallies INDEXED BY tallies_by_scope
      WHERE scope ${one ? '= ?' : `IN ${LIST}`} AND step = ? AND t >= ? AND t < ?`,
     one ? scopes[0]! : JSON.stringify(scopes),
     step,
@@ -72,21 +80,21 @@ export function* cover(
   from: number,
   to: number,
   tier: number,
-  named: boolean,
+  detail: Detail,
 ): Iterable<Part> {
   const finer = TIERS.findLast((step) => step < tier)
   const [start, end] = [ceilTo(from, tier), floorTo(to, tier)]
-  if (!finer) yield* readTier(db, scopes, tier, from, to, named)
-  else if (start >= end) yield* cover(db, scopes, from, to, finer, named)
+  if (!finer) yield* readTier(db, scopes, tier, from, to, detail)
+  else if (start >= end) yield* cover(db, scopes, from, to, finer, detail)
   else {
-    yield* cover(db, scopes, from, start, finer, named)
-    yield* readTier(db, scopes, tier, start, end, named)
-    yield* cover(db, scopes, end, to, finer, named)
+    yield* cover(db, scopes, from, start, finer, detail)
+    yield* readTier(db, scopes, tier, start, end, detail)
+    yield* cover(db, scopes, end, to, finer, detail)
   }
 }
 
 export const readSpecial = (db: Database, scopes: number[], step: number): Iterable<Part> =>
-  readTier(db, scopes, step, 0, 1, true)
+  readTier(db, scopes, step, 0, 1, 'whole')
 
 export function sumOf(...sources: Iterable<Part>[]): Tally {
   const tally = emptyTally()
