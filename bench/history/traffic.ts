@@ -17,11 +17,15 @@ const TOOLS = [
 ]
 const COMMANDS = ['npm test -- --run', 'git diff --stat', 'ros2 topic echo --once', 'colcon build', 'python 标定.py']
 
-/** Seeded, so that every run sees the same traffic. */
-export function createTraffic(seed = 1) {
+export function seededRandom(seed: number) {
   const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647
   const below = (limit: number) => Math.floor(random() * limit)
-  const pick = <T>(items: T[]) => items[below(items.length)]!
+  return { random, below, pick: <T>(items: T[]) => items[below(items.length)]! }
+}
+
+/** Seeded, so that every run sees the same traffic. */
+export function createTraffic(seed = 1) {
+  const { random, below, pick } = seededRandom(seed)
   let calls = 0
 
   return {
