@@ -1,9 +1,11 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { createSignal } from '#shared/signal'
 import { startDevices } from '.'
+import { unstoppedIn } from './store'
 import { testContext } from '../kernel/testing/context'
 
 const sent = vi.hoisted(() => [] as { url: string; apart: boolean; signal: AbortSignal; answer: any }[])
@@ -89,6 +91,22 @@ test.each([
   expect(rig.state()).toBe('inUse')
   await pass(2000)
   expect(rig.state()).toBe('stopping')
+})
+
+test('the stops that are owed are saved at once, and the answers that come together once for all', async () => {
+  const ids = ['a', 'b', 'c', 'd']
+  const { home, drive, devices } = start(ids.map((id) => arm({ id })))
+  drive('cancelled', { interlocks: ids })
+  expect(unstoppedIn(home)).toEqual(ids)
+  const saves = vi.spyOn(writeFileAtomic, 'sync')
+  onTestFinished(() => saves.mockRestore())
+  for (const attempt of sent.slice(0, 3)) attempt.answer(null)
+  await pass(1)
+  expect([saves.mock.calls.length, unstoppedIn(home)]).toEqual([1, ['d']])
+  const closing = devices.close()
+  sent[3]!.answer(null)
+  await closing
+  expect(unstoppedIn(home)).toEqual([])
 })
 
 test('a stop that fails for long leaves room on the timeline', async () => {

@@ -52,6 +52,7 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
   const outgoing = new Map<string, Interlock>()
   let needed = new Set<string>()
   let next: { waitMs: number; timer: NodeJS.Timeout } | undefined
+  let saving: NodeJS.Immediate | undefined
   let shown = ''
   let closed = false
 
@@ -111,6 +112,12 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
     if (!listed.has(id) && !stop && !device.unstopped && device.uses.length === 0) devices.delete(id)
   }
 
+  function save() {
+    clearImmediate(saving)
+    saving = undefined
+    store.save()
+  }
+
   /** A batch is heard whole before anything is decided, and is saved once. */
   function hear(batch: Addressed[]) {
     const before = new Map(devices)
@@ -121,7 +128,11 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
     for (const id of devices.keys())
       callGuarded('deciding on a device', () => step(id, before.get(id) ?? UNUSED), undefined)
     const isChanged = devices.size !== before.size || [...devices].some(([id, device]) => device !== before.get(id))
-    if (isChanged || store.isBehind()) store.save()
+    // Many devices may answer at once, and a save for each would hold up the stops of the rest. If Belfry is killed
+    // before this one, the device is only stopped again.
+    const canWait = !closed && batch.length > 0 && batch.every(({ news }) => news.type === 'attempted')
+    if (isChanged && canWait) saving ??= setImmediate(save)
+    else if (isChanged || store.isBehind()) save()
     announce()
     if (!closed) decided.emit(devices)
   }
@@ -177,6 +188,7 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
     /** Makes no more attempts. What is owed is in the file. */
     close() {
       closed = true
+      if (saving) save()
       clearTimeout(next?.timer)
       for (const runner of attempts.values()) runner.release()
     },
