@@ -44,9 +44,8 @@ function joinStretches(first: Stretch, next: Stretch): Stretch {
 }
 
 function totalsOf(files: ChangedFile[], ...more: Stretch['more'][]): Changes['totals'] {
-  const totals = { files: 0, added: 0, removed: 0 }
-  for (const part of [...files.map((file) => ({ ...file, files: 1 })), ...more]) {
-    totals.files += part?.files ?? 0
+  const totals = { files: more.reduce((count, part) => count + (part?.files ?? 0), files.length), added: 0, removed: 0 }
+  for (const part of [...files, ...more]) {
     totals.added += part?.added ?? 0
     totals.removed += part?.removed ?? 0
   }

@@ -24,19 +24,22 @@ export function datesAfter(dates: WorkDates | undefined, before: Changes | undef
 
 /** The part that was changed in a span. `wider`: some of it was changed outside the span too. */
 export function changesWithin(all: Changes, dates: WorkDates | undefined, from: number, to: number) {
-  const meeting = (list: Seen[] = []) => list.filter(([, first, last]) => first <= to && last >= from)
+  const isInside = ([, first, last]: Seen) => first >= from && last <= to
+  const isWhole = all.files.length > 0 && dates?.files.every(isInside) && dates.commits.every(isInside)
+  if (!dates || isWhole) return { ...all, wider: false }
+  const meeting = (list: Seen[]) => list.filter(([, first, last]) => first <= to && last >= from)
   const namesOf = (list: Seen[]) => new Set(list.map(([name]) => name))
-  const changed = meeting(dates?.files)
-  const [paths, hashes] = [namesOf(changed), namesOf(meeting(dates?.commits))]
-  const files = dates ? all.files.filter(({ path }) => paths.has(path)) : all.files
-  const commits = dates ? all.commits.filter(({ hash }) => hashes.has(hash)) : all.commits
+  const changed = meeting(dates.files)
+  const [paths, hashes] = [namesOf(changed), namesOf(meeting(dates.commits))]
+  const files = all.files.filter(({ path }) => paths.has(path))
+  const commits = all.commits.filter(({ hash }) => hashes.has(hash))
   // The files that did not fit the list have no dates, so they count whenever a listed one does.
   const totals = files.length > 0 ? { ...all.totals } : { files: 0, added: 0, removed: 0 }
-  for (const { path, added, removed } of dates && files.length > 0 ? all.files : []) {
+  for (const { path, added, removed } of files.length > 0 ? all.files : []) {
     if (paths.has(path)) continue
     totals.files--
     totals.added -= added ?? 0
     totals.removed -= removed ?? 0
   }
-  return { ...all, files, commits, totals, wider: changed.some(([, first, last]) => first < from || last > to) }
+  return { ...all, files, commits, totals, wider: !changed.every(isInside) }
 }
