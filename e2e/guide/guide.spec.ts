@@ -6,7 +6,7 @@ import { writeProgram } from '../computers/rig'
 import { goTo } from '../dashboard/page-checks'
 import { escalated } from '../requests/support'
 import { createDsh } from '../support/dsh'
-import { startPhones, valueOf } from '../support/phones'
+import { type Phone, startPhones, valueOf } from '../support/phones'
 import { runProcess, startProcess } from '../support/process'
 import { bash } from '../support/scripts'
 import { expect, test } from '../support/test'
@@ -17,6 +17,8 @@ import { startHosts } from './rig'
 const GUIDE = 'docs/guide.md'
 /** With no display, these go on serving a dashboard. */
 const STAYS = ['npm start', 'belfry demo']
+/** `npm link` would build the checkout again, under the other tests. `--ignore-scripts` does not stop that in every npm. */
+const NO_NPM_SCRIPTS = { npm_config_script_shell: 'true' }
 
 test('the Chinese guide and both READMEs hold only what the guide runs', () => {
   const guide = blocksOf(GUIDE)
@@ -50,32 +52,34 @@ test('the guide leads to a first night', { tag: '@linux' }, async ({ belfry, dsh
     const printed: string[] = []
     for (const line of nextBlock('sh')) {
       const args = ['-c', `exec ${line}`]
-      if (!STAYS.includes(line)) printed.push(await runProcess(as, 'sh', args, { cwd }))
+      if (!STAYS.includes(line)) printed.push(await runProcess(as, 'sh', args, { cwd, env: NO_NPM_SCRIPTS }))
       else printed.push((await startProcess(as, 'sh', args, { cwd }).waitForOutput(/Dashboard: \S+\s/)).input)
     }
     return printed
   }
 
-  await test.step('install, and look at the demo', async () => {
-    // The checkout is built, and building it again would pull it from under the other tests.
+  await test.step('install', async () => {
     const prefix = join(scratch.dir, 'global')
-    Object.assign(scratch.env, { npm_config_prefix: prefix, npm_config_ignore_scripts: 'true' })
+    scratch.env.npm_config_prefix = prefix
     scratch.env.PATH = join(prefix, 'bin') + delimiter + scratch.env.PATH
     scratch.defer(() => belfry.cli(['quit']))
     await runNext(scratch, root)
-    delete scratch.env.npm_config_ignore_scripts
     expect(existsSync(join(prefix, 'bin/belfry'))).toBe(true)
-    const [demo] = await runNext()
-    expect(demo).toContain('simulated')
-    await belfry.cli(['quit'], { env: { BELFRY_HOME: /BELFRY_HOME=(.+)/.exec(demo)![1] } })
   })
 
-  const page = await openDashboard()
+  // It has a folder of its own, so the next step need not wait for it.
+  const lookAtDemo = () =>
+    runNext().then(([printed]) => {
+      expect(printed).toContain('simulated')
+      return belfry.cli(['quit'], { env: { BELFRY_HOME: /BELFRY_HOME=(.+)/.exec(printed)![1] } })
+    })
+
+  const [page] = await test.step('look at the demo, and connect DSH', () =>
+    Promise.all([openDashboard(), lookAtDemo(), runNext()]))
   const [main, dialog] = [page.getByRole('main'), page.getByRole('dialog')]
   const press = (name: string, within = main) => within.getByRole('button', { name: said(name), exact: true }).click()
 
   const { model, session } = await test.step('watch an agent', async () => {
-    await runNext()
     const web = await dsh.web([bash('echo hello'), { text: 'Hello' }], { plugin: false })
     const started = await web.createSession()
     await started.prompt()
@@ -154,28 +158,33 @@ test('the guide leads to a first night', { tag: '@linux' }, async ({ belfry, dsh
     robot.battery = 80
   })
 
+  async function pairPhone(bot: Phone, computer?: string) {
+    await goTo(page, said('Alerts'))
+    await main.getByRole('radio', { name: said('Channels') }).click()
+    if (computer) await page.getByRole('combobox', { name: 'Computer' }).selectOption(computer)
+    await main
+      .getByRole('button', { name: said('Add channel') })
+      .first()
+      .click()
+    await dialog.getByLabel('Service').selectOption(said('Telegram'))
+    await dialog.getByLabel('Server').fill(bot.url)
+    await dialog.getByLabel('Token').fill(String(bot.channel.token))
+    await press('Pair with a code', dialog)
+    const code = await dialog.getByText(/^\d{4} \d{4}$/).innerText()
+    await expect.poll(bot.isHeard).toBe(true)
+    bot.write(code)
+    await expect(dialog).toContainText('The code came from')
+    await press('Save', dialog)
+    await expect(main).toContainText('Taking answers')
+  }
+
   await test.step('answer from a phone', async () => {
     const tap = async (label: string) => {
       const has = ({ buttons }) => buttons.some((button) => button.label === label)
       const message = await waitFor(`a message with ${label}`, () => telegram.messages().findLast(has))
       return telegram.press(message.id, valueOf(message, label))
     }
-    await goTo(page, said('Alerts'))
-    await main.getByRole('radio', { name: said('Channels') }).click()
-    await main
-      .getByRole('button', { name: said('Add channel') })
-      .first()
-      .click()
-    await dialog.getByLabel('Service').selectOption(said('Telegram'))
-    await dialog.getByLabel('Server').fill(telegram.url)
-    await dialog.getByLabel('Token').fill(String(telegram.channel.token))
-    await press('Pair with a code', dialog)
-    const code = await dialog.getByText(/^\d{4} \d{4}$/).innerText()
-    await expect.poll(telegram.isHeard).toBe(true)
-    telegram.write(code)
-    await expect(dialog).toContainText('The code came from')
-    await press('Save', dialog)
-    await expect(main).toContainText('Taking answers')
+    await pairPhone(telegram)
     await runNext()
     expect(await tap(said('Test this button'))).toBe(said('Your press reached Belfry.'))
 
@@ -193,13 +202,13 @@ test('the guide leads to a first night', { tag: '@linux' }, async ({ belfry, dsh
   await test.step('add a server', async () => {
     // Stand-ins, as a test must not touch the real service manager.
     const far = server.scratch
-    const [farDsh, restarted] = [await createDsh(far), join(far.dir, 'restarted')]
+    const restarted = join(far.dir, 'restarted')
+    await createDsh(far)
     await writeProgram(far, 'bin/systemctl', `#!/bin/sh\n[ "$2" != restart ] || touch '${restarted}'\n`)
     await writeProgram(far, 'bin/loginctl', '#!/bin/sh\n')
     far.env.PATH = join(far.dir, 'bin') + delimiter + far.env.PATH
     const service = waitFor('the service', () => existsSync(restarted), 120_000).then(() => server.belfry.serve())
     await Promise.all([runNext(far), service])
-    const agent = farDsh.run([{ text: 'Built' }], { plugin: false })
 
     await goTo(page, said('Settings'))
     await press('Add a computer')
@@ -207,15 +216,17 @@ test('the guide leads to a first night', { tag: '@linux' }, async ({ belfry, dsh
     await dialog.getByLabel('Host', { exact: true }).fill(onLoopback(said('me@build.local')))
     await press('Save', dialog)
     await expect(main).toContainText('1 of 1 connected')
-    await agent
-    await goTo(page, 'Sessions')
+    await goTo(page, 'Checks')
     await expect(main.getByRole('row').locator('.computer-label', { hasText: 'build' })).toBeVisible()
+    await pairPhone((await startPhones(scratch)).telegram, 'build')
+    expect((await server.belfry.api('alerts.delivery')).channels).toHaveLength(1)
   })
 
   await test.step('leave, and read the report', async () => {
     const [doctor] = await runNext()
     expect(doctor).toContain('The interlock arm has a stop action, and its checks are ok')
     expect(doctor).toContain('The channel telegram is delivering')
+    await page.getByRole('combobox', { name: 'Computer' }).selectOption('')
     await goTo(page, said('Before leaving'))
     await expect(main).toContainText('Nothing is broken')
     const [report] = await runNext()
