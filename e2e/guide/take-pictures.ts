@@ -73,7 +73,7 @@ async function onTheDemo(scratch: Scratch, { open, save }: Camera) {
     .waitForOutput(/BELFRY_HOME=(.+)\n/)
   const demo = createBelfry({ ...scratch, belfryHome: home })
 
-  await expect.poll(async () => (await demo.status()).alerts[0]?.severity, PATIENT).toBe('critical')
+  await expect.poll(async () => (await demo.api('app.status')).overall, PATIENT).toBe('critical')
   const page = await open(demo, { viewport: { ...WINDOW, width: 1280 } })
   await show(page, 'page=sessions')
   await page.locator('.session-name').first().waitFor()
