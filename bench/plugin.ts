@@ -1,4 +1,4 @@
-// What the plugin costs DSH. `npm run bench -- plugin [steps|cost|rules|start|waits|heap] [COUNT]` runs one part.
+// What the plugin costs DSH. `npm run bench -- plugin [steps|cost|floor|rules|start|waits|heap] [COUNT]` runs one part.
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -8,7 +8,7 @@ import { runProcess } from '../e2e/support/process'
 import { withScratch } from '../e2e/support/scratch'
 import { waitFor } from '../e2e/support/wait'
 import { pluginDir, root } from '../scripts/support/paths'
-import { measureSteps } from './plugin/steps'
+import { measureStepFloor, measureSteps } from './plugin/steps'
 import { measureWaits } from './plugin/waits'
 import { summarize } from './support/stats'
 import { printResults, type Result } from './support/table'
@@ -30,14 +30,14 @@ await withScratch(async (scratch) => {
   await belfry.serve()
   let observed = 0
 
-  async function measure(mode: string, calls = 0) {
+  async function measure(mode: string, calls = 0, plugin = pluginFile) {
     const driver = join(root, 'bench', 'plugin', 'pipeline.ts')
     const spool = join(belfry.home, 'spool')
     // V8 would drop the bytecode of DSH's start part-way, and those 4 MB could hide a leak.
     const flags = mode === 'heap' ? ['--expose-gc', '--no-flush-bytecode'] : []
-    const args = [...flags, driver, dsh.install.script, pluginFile, spool, mode, size ?? String(calls)]
+    const args = [...flags, driver, dsh.install.script, plugin, spool, mode, size ?? String(calls)]
     const measured = JSON.parse(await runProcess(scratch, dsh.install.node, args, { cwd: scratch.workspace }))
-    observed += measured.observed
+    if (plugin === pluginFile) observed += measured.observed
     return measured
   }
 
@@ -57,6 +57,12 @@ await withScratch(async (scratch) => {
         row(name, cost[key].added, key.startsWith('ascii') ? 0.9 : undefined),
       )
       return [row('small call', cost.small.added, 0.19), ...large]
+    },
+    async floor() {
+      const { small } = await measure('small', 2500, join(root, 'bench', 'plugin', 'empty-hooks.ts'))
+      const baseline = { name: 'bare small call', value: small.bare }
+      const call = { name: 'Added CPU, small call with empty hooks', unit: 'µs', value: small.added, baseline }
+      return [call, ...(await measureStepFloor())]
     },
     async rules() {
       const config = join(belfry.home, 'config.json')

@@ -13,9 +13,14 @@ import { cpuOf } from '../support/usage'
 
 const STEP_MS = 200
 const WARM_STEPS = 20
+const STEPS = 50
 const PAIRS = 3
 const FILES = 200
 const TODOS = 5
+
+type Side = 'bare' | 'belfry' | 'empty hooks'
+
+const EMPTY_HOOKS = { id: 'empty-hooks', name: new URL('empty-hooks.ts', import.meta.url).href }
 
 const partOf = (n: number) => 1 + (n % (FILES - 1))
 
@@ -63,8 +68,9 @@ function replyAt(step: number, edits: boolean): Reply {
 }
 
 /** One DSH of a pair, with a user, a workspace and an app of its own. Gives the CPU of a step in each stretch. */
-const runAgent = (plugin: boolean, steps: number, allReady: () => Promise<unknown>) =>
+const runAgent = (side: Side, steps: number, allReady: () => Promise<unknown>) =>
   withScratch(async (scratch) => {
+    const plugin = side === 'belfry'
     const [belfry, dsh, robot] = [createBelfry(scratch), await createDsh(scratch), await startRobot(scratch)]
     await scratch.write(join(scratch.workspace, 'check.sh'), 'test -f package.json && echo "check $1 passed"\n')
     await createRepository(scratch, scratch.workspace, FILES)
@@ -76,14 +82,14 @@ const runAgent = (plugin: boolean, steps: number, allReady: () => Promise<unknow
     }
 
     // The two take turns, so that they share the machine's noise and not a core.
-    const nextBeat = () => sleep(STEP_MS - ((performance.now() + (plugin ? STEP_MS / 2 : 0)) % STEP_MS))
+    const nextBeat = () => sleep(STEP_MS - ((performance.now() + (side === 'bare' ? 0 : STEP_MS / 2)) % STEP_MS))
     const paced = (from: number, count: number, edits = false): Step[] =>
       Array.from({ length: count }, (_, index) => [nextBeat, replyAt(from + index, edits)]).flat()
     const marks: ReturnType<typeof cpuOf>[] = []
     const mark = () => void marks.push(cpuOf(agent.pid))
     const measured = STRETCHES.flatMap(({ edits }, index) => [...paced(WARM_STEPS + index * steps, steps, edits), mark])
     const script = [...paced(0, WARM_STEPS), allReady, mark, ...measured]
-    const agent = await dsh.start(script, { plugin })
+    const agent = await dsh.start(script, { plugin, patch: side === 'empty hooks' ? [{ insert: [EMPTY_HOOKS] }] : [] })
     const { code, stderr } = await agent.exited
     if (code !== 0) throw new Error(`DSH ended with ${code}:\n${stderr}`)
 
@@ -98,27 +104,54 @@ const runAgent = (plugin: boolean, steps: number, allReady: () => Promise<unknow
   })
 
 /** Both run the same commands, so what one's children use beyond the other's is the plugin's Git. */
-async function runPair(steps: number) {
+async function runPair(side: Side, steps: number) {
   let waiting = 2
   const allReady = () => (waiting--, waitFor('the other DSH', () => waiting === 0))
-  const [bare, full] = await Promise.all([runAgent(false, steps, allReady), runAgent(true, steps, allReady)])
-  return bare.map(({ own, children }, index) => {
-    return { bare: own, own: full[index]!.own - own, git: full[index]!.children - children }
+  const [bare, full] = await Promise.all([runAgent('bare', steps, allReady), runAgent(side, steps, allReady)])
+  return bare.map((base, index) => {
+    const [own, git] = [full[index]!.own - base.own, full[index]!.children - base.children]
+    return { base, own, git, share: (own + git) / base.own }
   })
 }
 
-/** The CPU that the plugin adds to a step of a real DSH at work, in the middle one of the pairs. */
-export async function measureSteps(steps = 50): Promise<Result[]> {
+/** For each stretch, its pairs from the cheapest to the dearest. */
+async function rankPairs(side: Side, steps: number) {
   const pairs: Awaited<ReturnType<typeof runPair>>[] = []
-  while (pairs.length < PAIRS) pairs.push(await runPair(steps))
-  return STRETCHES.flatMap(({ name }, index): Result[] => {
-    const ranked = pairs.map((pair) => pair[index]!).toSorted((a, b) => a.own + a.git - b.own - b.git)
-    const { bare, own, git } = ranked[PAIRS >> 1]!
-    const row = { unit: 'ms', baseline: { name: "DSH's own for a step", value: bare } }
-    return [
-      { ...row, name: `Added CPU for a step, ${name}`, value: own + git, target: { atMost: 0.05, of: 'ratio' } },
-      { ...row, name: "  In DSH's process", value: own },
-      { ...row, name: '  In Git', value: git },
-    ]
+  while (pairs.length < PAIRS) pairs.push(await runPair(side, steps))
+  return STRETCHES.map(({ name }, index) => {
+    const ranked = pairs.map((pair) => pair[index]!).toSorted((a, b) => a.share - b.share)
+    return { name, least: ranked[0]!, middle: ranked[PAIRS >> 1]!, most: ranked.at(-1)! }
   })
 }
+
+const rowOf = (name: string, { base, own, git }: Awaited<ReturnType<typeof runPair>>[number]): Result => ({
+  name,
+  unit: 'ms',
+  value: own + git,
+  baseline: { name: "DSH's own for a step", value: base.own },
+})
+
+/**
+ * The CPU that the plugin adds to a step of a real DSH at work, in the middle one of the pairs. The plugin is charged for
+ * its Git, while the baseline leaves out the commands that DSH runs. A row below has both sides with their children.
+ */
+export const measureSteps = async (steps = STEPS): Promise<Result[]> =>
+  (await rankPairs('belfry', steps)).flatMap(({ name, least, middle, most }): Result[] => [
+    { ...rowOf(`Added CPU for a step, ${name}`, middle), target: { atMost: 0.05, of: 'ratio' } },
+    { ...rowOf("  In DSH's process", middle), value: middle.own },
+    { ...rowOf('  In Git', middle), value: middle.git },
+    {
+      ...rowOf("  Against DSH with its commands' CPU", middle),
+      baseline: { name: 'DSH and its children', value: middle.base.own + middle.base.children },
+    },
+    rowOf('  The cheapest pair', least),
+    rowOf('  The dearest pair', most),
+  ])
+
+/** The same for hooks that do nothing. It also shows how much two equal DSHs differ. */
+export const measureStepFloor = async (steps = STEPS): Promise<Result[]> =>
+  (await rankPairs('empty hooks', steps)).flatMap(({ name, least, middle, most }) => [
+    rowOf(`Added CPU for a step by empty hooks, ${name}`, middle),
+    rowOf('  The cheapest pair', least),
+    rowOf('  The dearest pair', most),
+  ])
