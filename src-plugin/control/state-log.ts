@@ -11,6 +11,8 @@ export interface LogEntry {
 }
 
 const ROTATE_BYTES = 8 * 2 ** 20
+/** A write costs DSH more than all else that the loop does for several calls. */
+const FLUSH_MS = 2000
 const NEWLINE = 10
 
 function* entriesFromEnd(bytes: Buffer, session: string): Generator<LogEntry> {
@@ -30,6 +32,7 @@ export class StateLog extends RotatingFile<LogEntry> {
   constructor(file: () => string, maxBytes = ROTATE_BYTES) {
     super(file, {
       maxBytes,
+      flushMs: FLUSH_MS,
       format: (entry) => JSON.stringify(entry),
       lost: (count) => ({ ts: Date.now(), event: 'dropped-warn', count }),
     })

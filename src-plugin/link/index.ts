@@ -24,9 +24,8 @@ import { createOutbox } from './outbox'
 import { createReadings } from './readings'
 import { createSpoolWriter } from './spool-writer'
 
-const BATCH_MS = 40
-/** A batch costs as much as dozens of events, so one that follows a large one waits longer. */
-const BUSY = { events: 25, batchMs: 80 }
+/** A batch costs as much as dozens of events. In this time a reply, its quick call and the result share one. */
+const BATCH_MS = 100
 const SETTLE_MS = 150
 const LAST_SEND_MS = 250
 const RETRY_MS = { first: 250, longest: 15_000 }
@@ -78,7 +77,6 @@ export function createLink(
 
   let state: Link['state'] = 'connecting'
   let pending: PluginEvent[] = []
-  let batchMs = BATCH_MS
   let batchTimer: NodeJS.Timeout | undefined
   let isFlushing = false
   let connection: Connection | undefined
@@ -107,13 +105,12 @@ export function createLink(
     batchTimer = undefined
     const events = pending
     pending = []
-    batchMs = events.length < BUSY.events ? BATCH_MS : BUSY.batchMs
     outbox.add(events, final)
     sendDue()
   })
 
   function flushSoon() {
-    if (!isFlushing) batchTimer ??= setTimeout(flush, batchMs).unref()
+    if (!isFlushing) batchTimer ??= setTimeout(flush, BATCH_MS).unref()
   }
 
   function report(event: PluginEvent) {

@@ -47,6 +47,8 @@ async function append(file: string, lines: string): Promise<number> {
 
 interface Layout<Entry> {
   maxBytes: number
+  /** How long an entry may wait for others. */
+  flushMs?: number
   /** One line, without its end. */
   format(entry: Entry): string
   /** Stands in for entries that could not be written. */
@@ -75,7 +77,7 @@ export class RotatingFile<Entry> {
     }
     this.#waiting++
     if (this.#queue.push(entry) >= FLUSH_ENTRIES) void this.flush()
-    else this.#timer ??= setTimeout(() => void this.flush(), FLUSH_MS).unref()
+    else this.#timer ??= setTimeout(() => void this.flush(), this.#layout.flushMs ?? FLUSH_MS).unref()
   }
 
   flush(): Promise<void> {
