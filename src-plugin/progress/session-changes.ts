@@ -14,8 +14,11 @@ import { reflogEnd } from './reflog'
 import { ToolWrites } from './tool-writes'
 import type { Write } from './tool-writes'
 
-/** During a turn a look waits this long after the last, or some times its length, so that it never keeps a core busy. */
-const REST = { leastMs: 2000, times: 5 }
+/**
+ * A look starts up to four Gits. So the next waits for as long as the turn has lasted, within these bounds, or for some
+ * times the look's own length.
+ */
+const REST = { leastMs: 2000, mostMs: 30_000, times: 5 }
 const MAX_WAITING_WRITES = 200
 const WHERE = 'looking for changed files'
 
@@ -45,6 +48,7 @@ export class SessionChanges {
   /** Counts of the calls that may have changed a file: all, as of the latest look asked for, and of the latest answer. */
   #calls = { made: 0, asked: 0, answered: 0 }
   #queue: Promise<unknown> = Promise.resolve()
+  #turnBegan = 0
   #restsUntil = 0
   #timer?: NodeJS.Timeout
 
@@ -59,6 +63,7 @@ export class SessionChanges {
     const [at, calls] = [Date.now(), this.#calls.made]
     // So that there is something to report, should DSH exit before Git has answered at all.
     this.#since ||= at - 1
+    this.#turnBegan = performance.now()
     this.#mark = undefined
     return this.#inTurn(async () => {
       const [repository, realCwd] = await Promise.all([findRepository(cwd), realPathOf(cwd)])
@@ -132,7 +137,7 @@ export class SessionChanges {
   #inTurn(work: () => Promise<void>): Promise<unknown> {
     return (this.#queue = this.#queue.then(async () => {
       const began = performance.now()
-      this.#restsUntil = began + REST.leastMs
+      this.#restsUntil = began + Math.min(Math.max(began - this.#turnBegan, REST.leastMs), REST.mostMs)
       await work().catch(caughtInFileWork(WHERE))
       this.#restsUntil = Math.max(this.#restsUntil, began + REST.times * (performance.now() - began))
     }))
