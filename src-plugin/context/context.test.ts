@@ -53,6 +53,7 @@ test('probes again after a call that may write, and not after a read', async () 
   await session.step()
   folder.write('notes.md', '')
   await session.finishCall('read')
+  await session.finishCall('bash', { command: 'cat notes.md | head' })
   expect(await session.step()).toBeUndefined()
   expect(await session.use('runtime_env')).toMatchObject({ changed: false })
 

@@ -3,25 +3,14 @@ import { atMost } from '../contain'
 import type { PluginServices, Step, StepMessage } from '../services'
 import { readComputer } from './computer'
 import type { ComputerReadings } from './computer'
+import { onlyReads } from './only-reads'
 import { STEP_WAIT_MS } from './probe'
 import type { Session, Sessions } from './sessions'
 
+/** The first step also pays for compiling the masking and for the first look at the files, and all must fit in 150 ms. */
+const FIRST_STEP_WAIT_MS = 80
 /** A device that has just recovered is not kept waiting for a slow repository. */
 const STEP_WAIT_AFTER_WAIT_MS = 25
-
-/** Any other tool, an MCP server's included, may have changed the workspace. */
-const READING_TOOLS = new Set([
-  'read',
-  'read_image',
-  'glob',
-  'grep',
-  'skill',
-  'todo_write',
-  'web_search',
-  'web_fetch',
-  'runtime_env',
-  'status_check',
-])
 
 /** Tells each session, before a step, what it does not know yet. */
 export function startPushes({ link, observer }: PluginServices, sessions: Sessions): Dispose[] {
@@ -37,11 +26,9 @@ export function startPushes({ link, observer }: PluginServices, sessions: Sessio
     const linked = link.settled().then(async () => {
       if (link.state === 'closed' && !observer.isSubagent(step.agent)) computer = await readComputer(false)
     })
-    await atMost(STEP_WAIT_MS, 'the first report', probing, linked)
+    await atMost(FIRST_STEP_WAIT_MS, 'the first report', probing, linked)
     return push(session, step, computer)
   }
-
-  const markStale = (id: string) => sessions.live.get(id)?.probe.markStale()
 
   return [
     observer.beforeStep((step) => {
@@ -52,11 +39,12 @@ export function startPushes({ link, observer }: PluginServices, sessions: Sessio
       session.hasJustWaited = false
       return probing ? atMost(waitMs, 'the probe', probing).then(() => push(session, step)) : push(session, step)
     }),
-    observer.onCall(({ event: { session, tool } }) => {
-      if (session !== undefined && !READING_TOOLS.has(tool)) markStale(session)
+    observer.onCall(({ call, event, jobEnded }) => {
+      const session = event.session === undefined ? undefined : sessions.live.get(event.session)
+      if (session && (jobEnded || !onlyReads(call))) session.probe.markStale()
     }),
     // The person may have done anything between turns.
-    observer.onTurnStart(markStale),
+    observer.onTurnStart((id) => sessions.live.get(id)?.probe.markStale()),
     observer.onCompaction((id) => sessions.live.get(id)?.briefing.forget()),
     observer.onSessionEnd(sessions.end),
   ]

@@ -116,13 +116,18 @@ export function createProbes({ home, settings, env, now }: ProbeOptions) {
     const isStatusSlow = () => status.tookMs > 2 * STEP_WAIT_MS
     const isStatusResting = () => isStatusSlow() && !isOlder(statusAskedAt, SLOW_STATUS_SPACING * status.tookMs)
 
+    function noteStatusAsked() {
+      const known = repository.latest?.value
+      statusAskedAt = now()
+      mark = known && markTree(known, { programs, shadows })
+    }
+
     function start(withStatus: boolean, withTools: boolean): Promise<unknown> {
       stale = false
       probedAt = now()
       isStatusOwed = !withStatus
-      if (withStatus) statusAskedAt = probedAt
-      const known = repository.latest?.value
-      mark = withStatus && known ? markTree(known, { programs, shadows }) : undefined
+      if (withStatus) noteStatusAsked()
+      else mark = undefined
       const located = repository.refresh()
       const counted = withStatus && located.then(status.refresh)
       // Git starts first, and the files are read while it runs.
@@ -134,16 +139,24 @@ export function createProbes({ home, settings, env, now }: ProbeOptions) {
     }
 
     const isExpired = () => isOlder(probedAt, settings.current.probeSeconds * 1000)
-    const isDue = () => stale || isExpired()
+    // A person or a job may have written while the agent only read.
+    const isDue = () => stale || mark?.isBroken() || isExpired()
 
-    /** Most calls that may write do not, and then the last reading stands. */
-    async function startIfChanged({ holds, covers }: TreeMark): Promise<unknown> {
-      const isCounted = 'counts' in (status.latest?.value ?? {})
+    /** Most calls that may write do not, and most that do leave the branch and the project as they were. */
+    async function readWhatChanged({ holds, vouchesFor }: TreeMark, { gitDir }: Repository): Promise<unknown> {
+      const isSame = await holds()
       // A folder that is ignored, or reached through a link, is not among those watched.
-      if (!isCounted || !covers(join(folder, '.git')) || !(await holds())) return start(!isStatusResting(), false)
+      const isSamePlace = vouchesFor(join(folder, '.git')) && vouchesFor(join(gitDir, 'HEAD'))
+      const isCounted = 'counts' in (status.latest?.value ?? {})
+      if (!isSamePlace || !isCounted || (!isSame && isStatusSlow())) return start(!isStatusResting(), false)
+      stale = false
       const files = settings.current.watchFiles ? undefined : project.latest?.value.files
-      const isCovered = files?.every(({ name }) => covers(join(folder, name)))
-      return isCovered ? worthWaiting : project.refresh()
+      const isSameProject = files?.every(({ name }) => vouchesFor(join(folder, name)))
+      if (isSame && isSameProject) return worthWaiting
+      if (!isSame) noteStatusAsked()
+      const reading = Promise.all([!isSame && status.refresh(), !isSameProject && project.refresh()])
+      inFlight = Promise.all([inFlight, reading])
+      return (worthWaiting = Promise.all([worthWaiting, reading]))
     }
 
     return {
@@ -159,7 +172,8 @@ export function createProbes({ home, settings, env, now }: ProbeOptions) {
       },
       markStale: () => void (stale = true),
       prepare() {
-        if (stale && mark && !isExpired()) return startIfChanged(mark)
+        const known = repository.latest?.value
+        if (mark && known && isDue() && !isExpired()) return readWhatChanged(mark, known)
         const isResting = isStatusResting()
         return isDue() || (isStatusOwed && !isResting) ? start(!isResting, false) : undefined
       },

@@ -68,9 +68,9 @@ describe.runIf(process.platform === 'linux')('a watched work tree', () => {
 
   test('does not answer for a file that is a link, or in an ignored folder', async () => {
     const { mark, workspace } = await watched('ln -s /etc/hostname AGENTS.md')
-    const { covers } = await mark()
+    const { vouchesFor } = await mark()
     const names = ['package.json', 'src/deep/a', 'AGENTS.md', 'build/old/o', '../outside']
-    expect(names.filter((name) => covers(join(workspace, name)))).toEqual(['package.json', 'src/deep/a'])
+    expect(names.filter((name) => vouchesFor(join(workspace, name)))).toEqual(['package.json', 'src/deep/a'])
   })
 
   test('spares the probe its Git, which still has each change before the next step', async () => {
@@ -81,12 +81,22 @@ describe.runIf(process.platform === 'linux')('a watched work tree', () => {
     await read()
     await mark()
     await read()
-    const { status } = probe.environment()
+    const { status, head, project } = probe.environment()
     await afterCall('cat src/deep/a')
     expect(probe.environment().status).toBe(status)
 
     await afterCall('echo 2 >> src/deep/a')
     await expect.poll(lines, { timeout: 15_000 }).toContain('Work tree: 1 modified')
+    expect(probe.environment().head).toBe(head)
+    expect(probe.environment().project).toBe(project)
+    await afterCall('git symbolic-ref HEAD refs/heads/fix')
+    expect(lines().join()).toContain('Git: branch fix')
+    await afterCall('touch AGENTS.md')
+    expect(lines()).toContain('Watched files: AGENTS.md')
+    // No call that may write has run.
+    sh('mv AGENTS.md src')
+    await expect.poll(async () => (await probe.prepare(), lines())).not.toContain('Watched files: AGENTS.md')
+
     settings.current.watchFiles = ['build/old/new']
     await afterCall('true')
     expect(lines()).toContain('Watched files: build/old/new missing')

@@ -31,8 +31,10 @@ const IGNORE_FILES = ['index', 'config', 'config.worktree', 'info/exclude']
 export interface TreeMark {
   /** True only if nothing that Git looks at has changed since the mark was made. */
   holds(): Promise<boolean>
-  /** Whether a change of this file would be noticed. */
-  covers(file: string): boolean
+  /** Whether a change is known already. It costs nothing, and may lag. */
+  isBroken(): boolean
+  /** Whether this file's folder is watched, and has had no change. As fresh as the last `holds`. */
+  vouchesFor(file: string): boolean
 }
 
 export interface TreeNeeds {
@@ -61,7 +63,7 @@ class TreeWatch {
   folderCount = 0
   readonly #repository: Repository
   readonly #ignoreFiles: string[]
-  readonly #folders = new Map<string, FSWatcher>()
+  readonly #folders = new Map<string, { watcher: FSWatcher; lastEvent: number }>()
   readonly #links = new Set<string>()
   #topInode?: number
   #events = 0
@@ -85,22 +87,25 @@ class TreeWatch {
   mark(): TreeMark | undefined {
     const events = (this.#askedAt = this.#events)
     if (this.state !== 'listening') return undefined
+    const isBroken = () => this.state !== 'listening' || this.#events !== events
     return {
+      isBroken,
       holds: async () => {
         // Between two turns the loop has read all that the kernel had queued.
         await turnLoop()
         await turnLoop()
         // A folder above may have been moved, and another put in its place.
         if (this.state === 'listening' && lstatOf(this.#repository.top)?.ino !== this.#topInode) this.end()
-        return this.state === 'listening' && this.#events === events
+        return !isBroken()
       },
-      covers: (file) => this.#folders.has(dirname(file)) && !this.#links.has(file),
+      vouchesFor: (file) =>
+        (this.#folders.get(dirname(file))?.lastEvent ?? Infinity) <= events && !this.#links.has(file),
     }
   }
 
   end(state: 'ended' | 'unfit' = 'ended'): void {
     if (this.state === 'starting' || this.state === 'listening') this.state = state
-    for (const watcher of this.#folders.values()) watcher.close()
+    for (const { watcher } of this.#folders.values()) watcher.close()
     this.#folders.clear()
   }
 
@@ -120,20 +125,25 @@ class TreeWatch {
     if (this.state !== 'starting' || !LOCAL_DISKS.has(type) || ++this.folderCount > MAX_FOLDERS) return false
     const watcher = watch(folder, { persistent: false }, (event, name) => this.#hear(folder, event, name))
     watcher.on('error', () => this.end())
-    this.#folders.get(folder)?.close()
-    this.#folders.set(folder, watcher)
+    this.#folders.get(folder)?.watcher.close()
+    this.#folders.set(folder, { watcher, lastEvent: 0 })
+    const below: string[] = []
     for (const entry of await readdir(folder, { withFileTypes: true })) {
       const path = join(folder, entry.name)
       if (entry.isSymbolicLink()) this.#links.add(path)
       if (skipped.has(path)) continue
       // A submodule's commit is kept elsewhere.
-      if (entry.name === '.git' || (entry.isDirectory() && !(await this.#walk(path, skipped)))) return false
+      if (entry.name === '.git') return false
+      if (entry.isDirectory()) below.push(path)
     }
-    return true
+    if (this.folderCount + below.length > MAX_FOLDERS) return false
+    return (await Promise.all(below.map((path) => this.#walk(path, skipped)))).every(Boolean)
   }
 
   #hear(folder: string, event: string, name: string | null) {
     const isFlood = ++this.#events - this.#askedAt > MAX_UNASKED_EVENTS
+    const watched = this.#folders.get(folder)
+    if (watched) watched.lastEvent = this.#events
     const path = join(folder, name ?? '.git')
     if (isFlood || /\/\.git(?:ignore)?$/.test(path) || this.#ignoreFiles.includes(path)) return this.end()
     if (event !== 'rename') return

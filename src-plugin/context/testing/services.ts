@@ -46,7 +46,7 @@ export function startOnFakeHost(home: string, row: object = {}) {
       return {
         agent,
         step: async (): Promise<string | undefined> => (await agent.step()).messages[0]?.content[0].text,
-        finishCall: (name: string) => dsh.start(name, {}, { agent }).finish(succeeded()),
+        finishCall: (name: string, args = {}) => dsh.start(name, args, { agent }).finish(succeeded()),
         use: (name: string, args: unknown = {}, more: object = {}) =>
           tools.get(name).execute(args, dsh.makeCall(name, args, { agent, ...more })),
       }
