@@ -2,7 +2,7 @@ import type { SessionView } from '#shared/api/activity'
 import type { Language } from '#shared/messages/define'
 import { summaryMessages } from '#shared/messages/summary'
 import type { OwnProgram } from '../checks/workspaces/own-programs'
-import { canWrite, canWriteHome } from '#shared/node/exposure'
+import { canWrite, thoseWritingHome } from '#shared/node/exposure'
 
 const MAX_NAMED_CHECKS = 10
 
@@ -10,7 +10,7 @@ const MAX_NAMED_CHECKS = 10
 export function cautionsAbout(sessions: SessionView[], home: string, programs: OwnProgram[], language: Language) {
   const t = summaryMessages[language]
   const live = sessions.filter(({ status }) => status !== 'ended' && status !== 'lost')
-  const folders = new Set(live.filter((session) => canWriteHome(session, home)).map(({ cwd }) => cwd))
+  const folders = new Set(thoseWritingHome(live, home).map(({ cwd }) => cwd))
   const byCheck = new Map<string, string>()
   for (const { id, path } of programs) {
     const writer = byCheck.has(id) ? undefined : live.find((session) => canWrite(session, path))

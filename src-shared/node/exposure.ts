@@ -14,11 +14,11 @@ function namesOf(folder: string): string[] {
   }
 }
 
-const holdsHome = (folders: string[], home: string) =>
-  namesOf(home).some((name) => folders.some((folder) => isInside(folder, name)))
-
 /** DSH's sandbox leaves both of these open to every session that may write at all. */
-export const isInTemp = (home: string): boolean => holdsHome([tmpdir(), '/tmp'].flatMap(namesOf), home)
+export function isInTemp(home: string): boolean {
+  const folders = [tmpdir(), '/tmp'].flatMap(namesOf)
+  return namesOf(home).some((name) => folders.some((folder) => isInside(folder, name)))
+}
 
 /** Whether DSH's sandbox lets a session write to a path, by its name alone. */
 export function canWrite({ cwd, sandboxMode }: Sandboxed, path: string): boolean {
@@ -26,12 +26,18 @@ export function canWrite({ cwd, sandboxMode }: Sandboxed, path: string): boolean
   return sandboxMode === 'danger-full-access' || [cwd, tmpdir(), '/tmp'].some((folder) => isInside(folder, path))
 }
 
-/** Whether DSH's sandbox lets a session write to Belfry's folder, which would let it pass for the user. */
-export function canWriteHome({ cwd, sandboxMode }: Sandboxed, home: string): boolean {
-  if (sandboxMode === 'read-only') return false
+/** The sessions that DSH's sandbox lets write to Belfry's folder, which would let them pass for the user. */
+export function thoseWritingHome<Session extends Sandboxed>(sessions: Session[], home: string): Session[] {
+  const writers = sessions.filter(({ sandboxMode }) => sandboxMode !== 'read-only')
+  if (writers.length === 0 || isInTemp(home)) return writers
+  const names = namesOf(home)
   // `cwd` is taken by name: it may be on a share that does not answer.
-  return sandboxMode === 'danger-full-access' || holdsHome([cwd], home) || isInTemp(home)
+  return writers.filter(
+    ({ cwd, sandboxMode }) => sandboxMode === 'danger-full-access' || names.some((name) => isInside(cwd, name)),
+  )
 }
+
+export const canWriteHome = (session: Sandboxed, home: string): boolean => thoseWritingHome([session], home).length > 0
 
 /** The same for deciding on an Allow, where a sandbox that Belfry does not know may permit anything. */
 export function mayPassForUser(
