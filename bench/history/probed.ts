@@ -8,8 +8,10 @@ export async function serveProbed(belfry: Belfry) {
   let count = 0
   async function longestStall() {
     server.child.kill('SIGUSR2')
-    const [, ms, cpuMs] = await server.waitForOutput(new RegExp(`stall ${++count}: (\\S+) ms, (\\S+) ms`))
-    return { ms: Number(ms), cpuMs: Number(cpuMs) }
+    const [, ms, unqueuedMs, cpuMs] = await server.waitForOutput(
+      new RegExp(`stall ${++count}: (\\S+) ms, (\\S+) ms with a core, (\\S+) ms`),
+    )
+    return { ms: Number(ms), unqueuedMs: Number(unqueuedMs), cpuMs: Number(cpuMs) }
   }
   return { server, longestStall }
 }

@@ -13,6 +13,7 @@ import { stallRows } from './stall'
 
 const CLIENTS = 20
 const SECONDS = 30
+const SETTLE_MS = 2000
 const FRAME_MS = 100
 /** A tenth above the target, since the time to store the last frames counts too. */
 const CALLS_PER_FRAME = 110
@@ -23,8 +24,11 @@ export const liveRows = () =>
   withScratch(async (scratch): Promise<Result[]> => {
     const belfry = createBelfry(scratch)
     const { server, longestStall } = await serveProbed(belfry)
-    await openDashboard(scratch, await launchBrowser(scratch), belfry)
+    const page = await openDashboard(scratch, await launchBrowser(scratch), belfry)
     const clients = await Promise.all(Array.from({ length: CLIENTS }, () => connectAsPlugin(belfry)))
+    // Loading the page takes both cores, and is no part of keeping it open.
+    await page.locator('.board').first().waitFor()
+    await sleep(SETTLE_MS)
     const ackDelays: number[] = []
 
     async function replay(client: (typeof clients)[number], index: number) {
