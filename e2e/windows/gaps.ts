@@ -32,13 +32,10 @@ export const SYSTEM_FACING = [
   'src-plugin/context/probe',
   'src-plugin/link',
   'src-plugin/progress',
+  'src-plugin/control/state-log.test.ts',
+  'src-plugin/devices/call-shell.test.ts',
+  'src-plugin/settings.test.ts',
 ]
-  .map((folder) => `${folder}/**/*.test.ts`)
-  .concat(
-    'src-plugin/control/state-log.test.ts',
-    'src-plugin/devices/call-shell.test.ts',
-    'src-plugin/settings.test.ts',
-  )
 
 /** The row for a test, given the path of its file with forward slashes. */
 export const rowFor = (path: string, test: string) =>
