@@ -14,13 +14,14 @@ import { withScratch } from '../e2e/support/scratch'
 import type { Scratch } from '../e2e/support/scratch'
 import { cliPath, root } from '../scripts/support/paths'
 import { watchChildren } from './rest/children'
+import { watchCpu } from './rest/cpu'
 import { listenOnThreeChannels } from './rest/listening'
 import { summarize } from './support/stats'
 import { printResults } from './support/table'
 import type { Result } from './support/table'
-import { usageDuring, usageOf } from './support/usage'
+import { usageOf } from './support/usage'
 
-/** V8 compacts each heap once, about half a minute after the start. */
+/** V8 compacts each heap once, mostly within half a minute. After a start on a busy machine it waits for 100 s. */
 const SETTLE_MS = 60_000
 const EARLY_MS = 10_000
 /** Two runs of the built-in check. */
@@ -46,6 +47,9 @@ async function atRest(scratch: Scratch, isListening = false): Promise<Result[]> 
   const trayHome = join(scratch.dir, 'tray')
   const listeners = isListening ? await listenOnThreeChannels(scratch, [trayHome, scratch.belfryHome]) : undefined
   await startDesktop(scratch)
+  // The first GTK program on a new display loads OpenGL to note its visuals for all later ones, which here is 28 MB of
+  // Mesa and LLVM. Either app, or both, could be that one.
+  scratch.env.GDK_GL = 'disable'
   const { executable } = await addElectron(scratch)
   const flags = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...LOOPBACK_ONLY_FLAGS]
   const emptyApp = await scratch.write('empty.mjs', EMPTY_TRAY_APP)
@@ -62,8 +66,11 @@ async function atRest(scratch: Scratch, isListening = false): Promise<Result[]> 
   await sleep(SETTLE_MS - EARLY_MS)
 
   const children = watchChildren(running[0].pid)
-  const rest = sleep(REST_MS)
-  const measure = (index: 0 | 1 | 2 | 3) => usageDuring(running[index].pid, () => rest)
+  async function measure(index: 0 | 1 | 2 | 3) {
+    const cpuPercent = watchCpu(running[index].pid)
+    await sleep(REST_MS)
+    return { cpuPercent: cpuPercent(), ...usageOf(running[index].pid) }
+  }
   const [tray, empty, serve, node] = await Promise.all([measure(0), measure(1), measure(2), measure(3)])
   const { renderers, started } = children()
   listeners?.requireAllHeard()
