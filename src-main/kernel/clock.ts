@@ -1,11 +1,10 @@
-import { onTheBeat } from '#shared/node/on-the-beat'
+import { BEAT_MS, onTheBeat } from '#shared/node/on-the-beat'
 import { createSignal } from '#shared/signal'
 import type { Subscribe } from '#shared/signal'
 import { SHORTEST_SLEEP_MS } from '#shared/sleep'
 import { followTimeZone } from './time-zone'
 
-const LOOK_EVERY_MS = 1000
-const ZONE_EVERY_MS = 5000
+const ZONE_EVERY_MS = 6 * BEAT_MS
 const MAX_SLEEPS = 100
 
 /** The computer slept, or this process was frozen, between two wall-clock times. */
@@ -72,7 +71,7 @@ export function startClock(): Clock & { close(): void } {
       return answer(...args)
     }
 
-  const stops = [onTheBeat(LOOK_EVERY_MS, now), onTheBeat(ZONE_EVERY_MS, lookAtZone)]
+  const stops = [onTheBeat(BEAT_MS, now), onTheBeat(ZONE_EVERY_MS, lookAtZone)]
   return {
     now,
     awake: afterLooking(() => awake),

@@ -6,10 +6,9 @@ import type { JsonDocument } from '../input/parse-json'
 import type { Language } from '../messages/define'
 import { inputMessages } from '../messages/input'
 import type { Dispose } from '../signal'
-import { onTheBeat } from './on-the-beat'
+import { BEAT_MS, onTheBeat } from './on-the-beat'
 
 export const MAX_FILE_BYTES = 4 * 2 ** 20
-const WATCH_INTERVAL_MS = 500
 
 export type JsonFile = JsonDocument | { kind: 'missing' }
 
@@ -94,7 +93,7 @@ export function stampOf(file: string): string | undefined {
  */
 export function onFileChange(file: string, listener: () => void): Dispose {
   let seen = stampOf(file)
-  return onTheBeat(WATCH_INTERVAL_MS, () => {
+  return onTheBeat(BEAT_MS, () => {
     const before = seen
     seen = stampOf(file)
     if (seen !== before || (unread.has(file) && isReadable(file))) listener()
