@@ -19,7 +19,8 @@ export default defineConfig({
           // Flat, so that every chunk finds the package root two folders up.
           chunkFileNames: '[name]-[hash].js',
           // Names are kept, so that a stack trace can be read.
-          minify: { mangle: false },
+          // V8 keeps each file's text, at two bytes a character if one of them is Chinese.
+          minify: { mangle: false, codegen: { asciiOnly: true } },
         },
       },
     },

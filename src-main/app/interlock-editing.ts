@@ -20,11 +20,8 @@ import type { Language } from '#shared/messages/define'
 import { interlockMessages } from '#shared/messages/interlocks'
 import { readToEdit } from '#shared/node/edit-json-file'
 import { readJsonFile } from '#shared/node/json-file'
-import { readHere } from '#shared/node/scripts/readers'
-import { withFiles } from '#shared/node/scripts/with-files'
 import { thisMachine } from '#shared/node/this-machine'
 import { isRecord } from '#shared/records'
-import { tryCommand } from '#shared/rules/try-command'
 import { maskWritten, unmaskWritten } from '../checks/file/written-secrets'
 import { existingFolder, OWN_SHELL } from '../kernel/call-place'
 import type { CoreContext } from '../kernel/context'
@@ -123,7 +120,7 @@ export function interlockHandlers({ paths, settings }: CoreContext): Handlers<ty
     return { issues }
   }
 
-  function judge({ opened, rule: typed, command, tool, folder }: InterlockQuestion, language: Language) {
+  async function judge({ opened, rule: typed, command, tool, folder }: InterlockQuestion, language: Language) {
     const { stop: _stop, ...guard } = typed
     const [omission] = omissionsIn(guard, language)
     if (omission) throw new Error(omission.message)
@@ -138,6 +135,10 @@ export function interlockHandlers({ paths, settings }: CoreContext): Handlers<ty
       id: givenName(rule) ?? opened?.id ?? idOf(rule, others.length),
     })
     const call = { tool, args: { command }, folder: existingFolder(folder.trim() || '~', language) }
+    // The search for what a command runs is large, and the app needs it only here.
+    const { tryCommand } = await import('#shared/rules/try-command')
+    const { withFiles } = await import('#shared/node/scripts/with-files')
+    const { readHere } = await import('#shared/node/scripts/readers')
     return withFiles(computer, { reader: readHere }, (machine) =>
       tryCommand({ ...plugin, feedforward }, call, machine, language),
     )
