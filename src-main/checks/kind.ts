@@ -45,6 +45,8 @@ export interface Reading {
 export interface Run {
   /** Aborts at the deadline, or when the check goes away. The timeout is reported for the kind. */
   readonly signal: AbortSignal
+  /** Tells one listener the same, for less CPU than a signal takes to make. */
+  readonly onAbort?: (listener: () => void) => void
   readonly timeoutMs: number
   readonly language: Language
   /** When a person asked for this run, in epoch milliseconds. Not set for the schedule's runs or an agent's. */

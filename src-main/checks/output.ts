@@ -70,9 +70,11 @@ export async function readOutput(
   const content = await readContent(text, check, language)
   if (typeof content === 'string') return { ...failure('format', content), ...(own && { data: own, unjudged: true }) }
   const data = dataOf(content, check)
+  if (!own) return { data, content }
   // First so that no limit cuts them off. Only a name that the user chose may replace one.
   const hasPicks = Object.keys(check.fields ?? {}).length > 0
-  return { data: own ? { ...own, ...data, ...(!hasPicks && own) } : data, content }
+  // A literal that begins with a spread gets a new hidden class each time it grows, which slows all that read it.
+  return { data: { __proto__: Object.prototype, ...own, ...data, ...(!hasPicks && own) }, content }
 }
 
 /** What a finished command means, here or on another host. Only exit code 0 passes. */

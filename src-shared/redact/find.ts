@@ -80,7 +80,10 @@ export function distinct(secrets: Secret[]): Secret[] {
 /** The secrets in a text. Undefined, at the cost of one pattern, for a text that cannot hold any. */
 export function findSecrets(text: string, source: Source = {}): Found | undefined {
   const lower = lowerCase(text)
-  if (!ANY_HINT.test(lower)) return undefined
+  return ANY_HINT.test(lower) ? search(text, lower, source) : undefined
+}
+
+function search(text: string, lower: string, source: Source): Found {
   const candidates: Span[] = []
   for (const { hint, find } of FINDERS) if (hint.test(lower)) for (const span of find(text)) candidates.push(span)
   const valueOf = ({ start, end }: Span) => text.slice(start, end)

@@ -108,6 +108,12 @@ describe('http', () => {
     expect((await against(flood, { json: true })).reasons).toEqual(['the reply is larger than 2 MiB'])
   })
 
+  it('frees the socket of a server that never answers', async () => {
+    const silent = await serve(() => {})
+    expect((await http(silent.url, { timeoutMs: 200 })).faults).toEqual(['timeout'])
+    await eventually(() => silent.sockets.size).toBe(0)
+  })
+
   it('needs no more than the head when no rule is about the body', async () => {
     const camera = await serve((_, response) =>
       response.writeHead(200, { 'content-type': 'multipart/x-mixed-replace; boundary=f' }).write('--f'),

@@ -81,12 +81,22 @@ export const createDriver: CreateDriver<'http'> = () => {
       const wants = { check, needsBody: needsContent(check), takesAnyStatus: judgesStatus(check) }
       return {
         host: hostOf(url),
-        async read({ signal, timeoutMs, language }) {
+        async read(run) {
+          const { timeoutMs, language, onAbort } = run
           const startedAt = performance.now()
           const ca = caFile && decodeText(await readRegularFile(place.resolvePath(caFile), MAX_CA_MIB, language))
-          const request: HttpRequest = { url, method, headers, body, proxy, followRedirects, signal }
-          request.tls = { ca, insecure }
-          request.waitForBodyMs = (head) => waitForBodyMs(wants, head, startedAt + timeoutMs - performance.now())
+          const request: HttpRequest = {
+            url,
+            method,
+            headers,
+            body,
+            proxy,
+            followRedirects,
+            tls: { ca, insecure },
+            onAbort,
+            signal: onAbort ? undefined : run.signal,
+            waitForBodyMs: (head) => waitForBodyMs(wants, head, startedAt + timeoutMs - performance.now()),
+          }
           try {
             return await readReply(wants, await client.request(request), startedAt, language)
           } catch (error) {

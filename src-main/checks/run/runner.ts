@@ -12,6 +12,7 @@ import type { Capture } from './capture'
 import type { Drivers } from './drivers'
 import { createJudge } from './judge'
 import type { Judge, Verdict } from './judge'
+import { RunUnderWay } from './under-way'
 
 const MAX_HOST_CHARS = 255
 /** How long closing waits for a cancelled read, which may have processes to end. */
@@ -94,7 +95,7 @@ class CheckRunner implements Runner {
   run({ language, lateMs = 0, mayRun, askedAt }: RunOptions): Promise<RunResult | undefined> {
     const plan = this.#plan
     return new Promise((resolve, reject) => {
-      const controller = new AbortController()
+      const run = new RunUnderWay(plan.timeoutMs, language, askedAt)
       let startedAt = performance.now()
       let over = false
       const finish = (reading?: Reading) => {
@@ -113,7 +114,7 @@ class CheckRunner implements Runner {
         if (over) return
         finish(reading)
         this.#whenFree = undefined
-        controller.abort()
+        run.abort()
       }
       const timeOut = () =>
         abort(failure('timeout', networkMessages[language].timedOutAfter(formatDuration(plan.timeoutMs, language))))
@@ -128,12 +129,7 @@ class CheckRunner implements Runner {
           this.#probe ??= await (this.#opening ??= this.#drivers.open(this.#definition, plan))
           if ((!mayRun || (await mayRun())) && !over) {
             startedAt = performance.now()
-            reading = await this.#probe.read({
-              signal: controller.signal,
-              timeoutMs: plan.timeoutMs,
-              language,
-              askedAt,
-            })
+            reading = await this.#probe.read(run)
           }
         } catch (error) {
           reading = failure('error', messageOf(error))

@@ -181,8 +181,13 @@ export class LiveCheck implements Job {
     const retryInMs = nextRunInMs(this.#stability, this.plan.intervalMs, this.plan.alert)
     if (retryInMs < this.plan.intervalMs && now + retryInMs < this.#nextDueAt) this.scheduleAt(now + retryInMs)
 
+    // Spelled out, since a spread would cost as much as judging the reading.
+    const { key, id, workspace, kind, intervalMs, timeoutMs, dependsOn, alert } = this.view
     this.view = {
-      ...this.view,
+      key,
+      id,
+      workspace,
+      kind,
       state,
       cause: state === 'unknown' ? 'unavailable' : undefined,
       observedAt,
@@ -192,9 +197,13 @@ export class LiveCheck implements Job {
       reasons,
       faults,
       unstable: this.#stability.unstable,
+      intervalMs,
+      timeoutMs,
       link: host === undefined ? undefined : this.#recent.linkQuality(),
       host,
       sensors,
+      dependsOn,
+      alert,
     }
     this.#around.onResult(this.view)
   }

@@ -6,6 +6,8 @@ const KEPT = 30
 const STATES = ['ok', 'failing', 'unknown'] as const
 /** The numbers of one run. Its latency is NaN when there was no answer. */
 const [AT, STATE, DURATION, LATENCY, WIDTH] = [0, 1, 2, 3, 4]
+/** One for all checks, since a new one for each run would be memory outside the heap. */
+const sorting = new Float64Array(KEPT)
 
 /** A check's last runs, oldest first. As objects they would take more memory than all the rest of the check. */
 export class RecentRuns {
@@ -28,12 +30,12 @@ export class RecentRuns {
 
   linkQuality(): LinkQuality {
     const runs = this.#count
-    const latencies: number[] = []
+    let answered = 0
     for (let run = 0; run < runs; run++) {
       const latencyMs = this.#get(run, LATENCY)
-      if (!Number.isNaN(latencyMs)) latencies.push(latencyMs)
+      if (!Number.isNaN(latencyMs)) sorting[answered++] = latencyMs
     }
-    const sorted = Float64Array.from(latencies).sort()
+    const sorted = sorting.subarray(0, answered).sort()
     return {
       latencyMs: sorted[(sorted.length - 1) >> 1] ?? null,
       maxLatencyMs: sorted.at(-1) ?? null,

@@ -1,5 +1,5 @@
 import type { Plan } from '../file/plan'
-import { limitHeapGrowthFor } from './heap'
+import { tuneHeapFor } from './heap'
 import { LiveCheck } from './live-check'
 import type { Surroundings } from './live-check'
 import { inBatches, startOffsetMs } from './spread'
@@ -73,7 +73,7 @@ export function createScheduler(
         void check.close()
         byKey.delete(check.plan.key)
       }
-      limitHeapGrowthFor(byKey.size)
+      tuneHeapFor(byKey.size)
       spread(fresh)
       for (const check of removed) outside.onRemoved(check.plan.key)
       for (const check of fresh) outside.onChange(check.view)

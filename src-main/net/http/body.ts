@@ -15,8 +15,14 @@ export function readBody(reply: IncomingMessage, maxBytes: number, waitMs?: numb
       else resolve({ body: Buffer.alloc(0), unread })
       reply.destroy()
     }
-    // After a stall of this process, bytes that are already here get their turn first.
-    const timer = waitMs === undefined ? undefined : setTimeout(() => setImmediate(leave, 'unfinished'), waitMs)
+    function startWaiting() {
+      // Most bodies come with their head, and need no timer.
+      if (reply.complete || reply.destroyed) return
+      // After a stall of this process, bytes that are already here get their turn first.
+      const timer = setTimeout(() => setImmediate(leave, 'unfinished'), waitMs)
+      reply.on('close', () => clearTimeout(timer))
+    }
+    if (waitMs !== undefined) process.nextTick(startWaiting)
     reply.on('data', (chunk: Buffer) => {
       size += chunk.length
       if (size <= maxBytes) chunks.push(chunk)
@@ -24,7 +30,6 @@ export function readBody(reply: IncomingMessage, maxBytes: number, waitMs?: numb
     })
     reply.on('end', () => resolve({ body: Buffer.concat(chunks, size) }))
     reply.on('error', () => reject(new HttpError('network', (t) => t.cutShort)))
-    reply.on('close', () => clearTimeout(timer))
   })
 }
 

@@ -36,7 +36,9 @@ export function createHttpClient({ afresh = false } = {}): HttpClient {
   // Node pools by `ca` and `rejectUnauthorized` too. Sessions are not resumed, as those present no certificate.
   const secureAgent = new https.Agent({ ...agentOptions, maxCachedSessions: 0 })
   const certificates = new WeakMap<TLSSocket, { expiresAt: number; retireAt: number }>()
-  const inFlight = new Set<(error: HttpError) => void>()
+  // Each is emptied at its end. A set's outgrown tables keep what was in them until the next full collection, and with
+  // it each request's socket and buffers.
+  const inFlight = new Set<{ cancel?(): void }>()
   let closed = false
 
   function certificateExpiry(outgoing: ClientRequest, { socket }: IncomingMessage): number | undefined {
@@ -64,6 +66,8 @@ export function createHttpClient({ afresh = false } = {}): HttpClient {
       let answered = false
       outgoing.on('response', (reply) => {
         answered = true
+        // Before Node's own listener, which would first shut the sending half and wait for that.
+        if (options.createConnection) reply.prependListener('end', () => reply.socket.destroy())
         const { statusCode: status = 0, headers } = reply
         const certificateExpiresAt = certificateExpiry(outgoing, reply)
         const answeredAt = performance.now()
@@ -133,13 +137,14 @@ export function createHttpClient({ afresh = false } = {}): HttpClient {
 
   function request(request: HttpRequest): Promise<HttpResponse> {
     return new Promise((resolve, reject) => {
-      const { signal, timeoutMs = signal ? undefined : DEFAULT_TIMEOUT_MS } = request
+      const { signal, timeoutMs = signal || request.onAbort ? undefined : DEFAULT_TIMEOUT_MS } = request
       if (closed || signal?.aborted) throw abortError(signal)
       const exchange: Exchange = {}
       const release = () => {
         clearTimeout(timer)
         signal?.removeEventListener('abort', onAbort)
-        inFlight.delete(stop)
+        inFlight.delete(handle)
+        handle.cancel = undefined
       }
       const stop = (error: unknown) => {
         exchange.stopped ??= toHttpError(error)
@@ -149,9 +154,11 @@ export function createHttpClient({ afresh = false } = {}): HttpClient {
         exchange.proxyConnections?.abort()
       }
       const onAbort = () => stop(abortError(signal))
+      const handle: { cancel?(): void } = { cancel: onAbort }
       const timer = timeoutMs === undefined ? undefined : setTimeout(() => stop(timedOut(timeoutMs)), timeoutMs)
       signal?.addEventListener('abort', onAbort)
-      inFlight.add(stop)
+      inFlight.add(handle)
+      request.onAbort?.(onAbort)
       follow(request, exchange).then((response) => {
         release()
         resolve(response)
@@ -163,7 +170,7 @@ export function createHttpClient({ afresh = false } = {}): HttpClient {
     request,
     close() {
       closed = true
-      for (const stop of inFlight) stop(abortError(undefined))
+      for (const handle of inFlight) handle.cancel?.()
       plainAgent.destroy()
       secureAgent.destroy()
     },

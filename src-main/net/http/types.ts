@@ -6,9 +6,11 @@ export interface HttpRequest {
   method?: string
   headers?: Readonly<Record<string, string>>
   body?: string
-  /** Covers everything: lookup, connection, redirects and the whole body. 30 s when there is no `signal` either. */
+  /** Covers everything: lookup, connection, redirects and the whole body. 30 s when nothing else can end it. */
   timeoutMs?: number
   signal?: AbortSignal
+  /** In place of a `signal`, which is dear to make for each request: is given the way to cancel this one. */
+  onAbort?(cancel: () => void): void
   /** Limit on the reply's body, before and after inflating. 2 MiB by default. */
   maxBytes?: number
   /** An HTTP, HTTPS or SOCKS proxy. Without one the request goes direct, whatever the environment says. */
