@@ -37,6 +37,8 @@ export interface Stop extends StopView {
   unproven: boolean
   /** Earlier attempts began before the last news of a call, so their success proves nothing. */
   countsFrom: number
+  /** No alarm is raised before this. It only ever moves earlier, as an alarm that ends says that the device has stopped. */
+  quietUntil: number
 }
 
 export interface Attempt {

@@ -4,6 +4,7 @@ import { HOUR, MINUTE, SECOND } from '#shared/time'
 import { isDriven, owedBy, UNUSED } from './device'
 import type { Device } from './device'
 import { decide, isTrying, observe, restore } from './machine'
+import { standingOf } from './views'
 
 const START = 1_800_000_000_000
 
@@ -150,6 +151,25 @@ test('after an hour it gives up, stays owed, and tries again only when a person 
   arm.tell({ type: 'halt' })
   arm.answer()
   expect([arm.cause(), arm.world.attempts]).toEqual([undefined, [1, 2]])
+})
+
+test.each([
+  ['a failure', (arm) => arm.answer('no route')],
+  ['two silent seconds', (arm) => arm.pass(2 * SECOND)],
+  ['giving up', (arm) => arm.pass(HOUR)],
+])('the alarm that %s raised ends only once the device has stopped', (_name, raise) => {
+  const arm = rig()
+  const alarm = () => standingOf('arm', arm.world.device, { needs: [], action: {} }, arm.world.now).alarm
+  arm.drive('running')
+  arm.fail()
+  expect(alarm()).toBeUndefined()
+  raise(arm)
+  for (const step of [() => arm.tell({ type: 'halt' }), () => arm.answer(), () => arm.drive('cancelled')]) {
+    step()
+    expect(alarm()).toMatchObject({ critical: true })
+  }
+  arm.answer()
+  expect(alarm()).toBeUndefined()
 })
 
 test('a plugin that has not proved itself can neither hold a stop open nor push out a real use', () => {

@@ -3,7 +3,7 @@ import { HOUR, MINUTE, SECOND } from '#shared/time'
 import type { StopReason } from '#shared/wire/device-events'
 import type { EventOf } from '#shared/wire/events'
 import { isDriven, owedBy, sessionsOf } from './device'
-import type { Device, Moment, Trace, Use } from './device'
+import type { Device, Moment, Stop, Trace, Use } from './device'
 import { isUnseen, leftOf, noteOrphans, noteTrace, settleTraces, withoutTraces } from './leftovers/traces'
 
 const IN_USE_MS = 10 * MINUTE
@@ -12,6 +12,8 @@ export const TRY_FOR_MS = HOUR
 export const RETRY_MS = { failed: SECOND, otherwise: 1500 }
 /** How long a stop waits for the calls of a plugin that has not proved itself. */
 const UNPROVEN_WAIT_MS = 10 * SECOND
+/** A stop that is done within this time, with no failure, is no cause for alarm. */
+const ALARM_AFTER_MS = 2 * SECOND
 const UNSTOPPED_SHOWN_MS = 12 * HOUR
 const MAX_USES = { proven: 200, unproven: 20 }
 const MAX_RUNNING = 1000
@@ -32,6 +34,10 @@ export type News =
 
 export const isTrying = (device: Device, { now, hasStop }: Pick<Moment, 'now' | 'hasStop'>): boolean =>
   hasStop && now - (owedBy(device)?.at ?? -Infinity) < TRY_FOR_MS
+
+/** Whether an owed stop is too young for an alarm. One from before the clock was set back is not. */
+export const isQuiet = ({ quietUntil }: Stop, now: number): boolean =>
+  now < quietUntil && quietUntil - now <= ALARM_AFTER_MS
 
 /** A call is running, or what one left has yet to be ended. */
 const mayBeDriven = (device: Device) => isDriven(device) || leftOf(device).length > 0
@@ -56,7 +62,8 @@ function owe(device: Device, reason: StopReason, { now }: Moment, by: Use[]): De
   const sessions = withSessionsOf(device.uses, owedBy(device)?.sessions)
   const unproven = by.length > 0 && by.every((use) => use.unproven)
   const fresh = { at: now, attempts: 0, stoppedAt: null, error: null, countsFrom: nextSerial(device) }
-  return { ...device, stop: { ...reason, ...fresh, sessions, unproven } }
+  const quietUntil = owedBy(device)?.quietUntil ?? (device.unstopped ? 0 : now + ALARM_AFTER_MS)
+  return { ...device, stop: { ...reason, ...fresh, quietUntil, sessions, unproven } }
 }
 
 /** Calls for a stop if one of the uses that it concerns still stands. */
@@ -135,8 +142,8 @@ function noteAttempt(device: Device, serial: number, error: string | null, { now
   const stop = owedBy(device)
   const isOfEarlierStop = stop && serial < nextSerial(device) - stop.attempts
   if (!stop || isOfEarlierStop) return { ...device, attempt }
-  if (error !== null || serial < stop.countsFrom || mayBeDriven(device))
-    return { ...device, attempt, stop: { ...stop, error } }
+  if (error !== null) return { ...device, attempt, stop: { ...stop, error, quietUntil: 0 } }
+  if (serial < stop.countsFrom || mayBeDriven(device)) return { ...device, attempt, stop: { ...stop, error } }
   const unseen = isUnseen(device, now) || undefined
   return { uses: [], attempt, stop: { ...stop, error, stoppedAt: now, unseen }, unseenAt: device.unseenAt }
 }

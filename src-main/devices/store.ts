@@ -37,6 +37,7 @@ const fileSchema = z.lazy(() => {
     sessions: names,
     unproven: flag,
     countsFrom: z.number(),
+    quietUntil: time,
     unseen: z.optional(flag),
   })
   const unstopped = z.object({ at: time, sessions: names, wasDriving: flag })

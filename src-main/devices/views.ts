@@ -6,10 +6,7 @@ import { reword } from '#shared/wording/reword'
 import { owedBy, sessionsOf } from './device'
 import type { Device, Stop } from './device'
 import type { Interlock } from './interlocks'
-import { isTrying, TRY_FOR_MS } from './machine'
-
-/** A stop that is done within this time, with no failure, is no cause for alarm. */
-const ALARM_AFTER_MS = 2000
+import { isQuiet, isTrying, TRY_FOR_MS } from './machine'
 
 /** A device as the API, the plugins and the alerts see it. */
 export interface Standing {
@@ -18,13 +15,19 @@ export interface Standing {
   alarm?: DeviceAlarm
 }
 
-const stopView = ({ sessions: _sessions, unproven: _unproven, countsFrom: _from, ...view }: Stop): StopView => view
+const stopView = ({
+  sessions: _sessions,
+  unproven: _unproven,
+  countsFrom: _from,
+  quietUntil: _quiet,
+  ...view
+}: Stop): StopView => view
 
 function alarmOf(id: string, device: Device, hasStop: boolean, now: number): DeviceAlarm | undefined {
   const [owed, { unstopped }] = [owedBy(device), device]
   if (!owed) return unstopped && { device: id, stage: 'noStop', critical: unstopped.wasDriving }
   const stage = isTrying(device, { now, hasStop }) ? 'trying' : hasStop ? 'gaveUp' : 'actionGone'
-  const isEarly = stage === 'trying' && owed.error === null && Math.abs(now - owed.at) < ALARM_AFTER_MS
+  const isEarly = stage === 'trying' && isQuiet(owed, now)
   return isEarly ? undefined : { device: id, stage, critical: true, stop: stopView(owed) }
 }
 
