@@ -1,4 +1,5 @@
 import type { EndingMoment } from '#shared/api/progress'
+import { MOMENT_EVENTS } from '#shared/moments'
 import type { EventOf, PluginEvent } from '#shared/wire/events'
 import { entryOf } from './bounded-names'
 import type { Usage } from './pricing'
@@ -35,22 +36,7 @@ type Second = Share & { at: number; tally: Tally }
 
 export type Change = Fold | { resetAt: number } | { seen: { id: string; at: number }[] }
 
-const MOMENTS = new Set([
-  'gear',
-  'verdict',
-  'rule-hit',
-  'notice',
-  'agent-error',
-  'retry',
-  'hold',
-  'answer',
-  'told',
-  'stop',
-  'check-wait-end',
-  'woken',
-  'compaction',
-  'session-lost',
-])
+const MOMENTS = new Set<string>(MOMENT_EVENTS)
 const isMoment = (event: ActivityEvent) =>
   MOMENTS.has(event.type) || (event.type === 'turn-end' && (event.reason === 'error' || event.error !== undefined))
 

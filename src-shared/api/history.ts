@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import type { CheckState } from '../checks/status'
 import type { PriceRow } from '../config/prices'
+import { MOMENT_EVENTS } from '../moments'
 import { OUTCOMES } from '../outcome'
 import type { ControlState } from '../wire/control-events'
 import type { EventOf } from '../wire/events'
@@ -28,25 +29,7 @@ export interface CostReport {
   models: (Spending & { model: string })[]
 }
 
-const MOMENT_TYPES = [
-  'gear',
-  'verdict',
-  'rule-hit',
-  'notice',
-  'agent-error',
-  'retry',
-  'hold',
-  'answer',
-  'told',
-  'stop',
-  'check-wait-end',
-  'woken',
-  'turn-end',
-  'ending',
-  'compaction',
-  'session-lost',
-  'stop-attempt',
-] as const
+const MOMENT_TYPES = [...MOMENT_EVENTS, 'turn-end', 'ending', 'stop-attempt'] as const
 export type MomentType = (typeof MOMENT_TYPES)[number]
 
 /** Something that happened to a session, as the plugin reported it. A `turn-end` is kept only for an error. */

@@ -1,6 +1,5 @@
 import { defineMessages } from './define'
-
-const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`
+import { plural } from './plural'
 
 /** What alerts, toasts and channel messages say. */
 export const alertMessages = defineMessages(

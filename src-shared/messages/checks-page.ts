@@ -1,6 +1,5 @@
 import { defineMessages } from './define'
-
-const plural = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+import { plural } from './plural'
 
 /** The Checks page, without its form. */
 export const checksPageMessages = defineMessages(

@@ -1,6 +1,5 @@
 import { defineMessages } from './define'
-
-const plural = (count: number, word: string) => `${count} ${word}${count === 1 ? '' : 's'}`
+import { plural } from './plural'
 
 /** Words about how a session's work is going, for the dashboard and the command line. */
 export const progressMessages = defineMessages(

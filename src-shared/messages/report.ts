@@ -1,7 +1,7 @@
 import { defineMessages } from './define'
+import { plural } from './plural'
 
 const count = (number: number) => number.toLocaleString('en')
-const plural = (number: number, word: string) => `${count(number)} ${word}${number === 1 ? '' : 's'}`
 
 /** The report: on its page, as Markdown, in the terminal and on the channels. */
 export const reportMessages = defineMessages(
