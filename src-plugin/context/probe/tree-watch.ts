@@ -127,17 +127,14 @@ class TreeWatch {
     watcher.on('error', () => this.end())
     this.#folders.get(folder)?.watcher.close()
     this.#folders.set(folder, { watcher, lastEvent: 0 })
-    const below: string[] = []
     for (const entry of await readdir(folder, { withFileTypes: true })) {
       const path = join(folder, entry.name)
       if (entry.isSymbolicLink()) this.#links.add(path)
       if (skipped.has(path)) continue
       // A submodule's commit is kept elsewhere.
-      if (entry.name === '.git') return false
-      if (entry.isDirectory()) below.push(path)
+      if (entry.name === '.git' || (entry.isDirectory() && !(await this.#walk(path, skipped)))) return false
     }
-    if (this.folderCount + below.length > MAX_FOLDERS) return false
-    return (await Promise.all(below.map((path) => this.#walk(path, skipped)))).every(Boolean)
+    return true
   }
 
   #hear(folder: string, event: string, name: string | null) {
