@@ -32,6 +32,18 @@ export const formatElapsed = (ms: number, language: Language): string =>
 export const formatAgo = (ms: number, language: Language): string =>
   timeMessages[language].ago(formatSpan(ms, language))
 
+const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB']
+
+/** A size in the largest unit that fits. */
+export function scaleBytes(bytes: number): [amount: number, unit: string] {
+  const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log2(Math.max(1, Math.abs(bytes))) / 10))
+  return [bytes / 1024 ** power, BYTE_UNITS[power]!]
+}
+
+/** Three digits are as many as the eye takes in. A whole part is never cut. */
+export const toDigits = (value: number, digits = 3): number =>
+  Math.abs(value) >= 10 ** (digits - 1) ? Math.round(value) : Number(value.toPrecision(digits))
+
 /** Making an `Intl` formatter is slow, so each is made on first use. */
 export function lazily(make: () => { format(value: number): string }): (value: number) => string {
   let formatter: ReturnType<typeof make> | undefined

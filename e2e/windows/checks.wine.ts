@@ -28,7 +28,10 @@ test(
       [{ kind: 'tcp', host: '127.0.0.1', port: robot.port }],
       [{ kind: 'tcp', host: '127.0.0.1', port: await freePort() }, /refused/],
       [{ kind: 'hardware', expect: { 'cpu.cores': { min: 1 }, 'disk[0].path': { contains: 'C:' } } }],
-      [{ kind: 'hardware', expect: { 'memory.totalBytes': { max: 1 } } }, /^memory\.totalBytes \d+ B is above 1 B$/],
+      [
+        { kind: 'hardware', expect: { 'memory.totalBytes': { max: 1 } } },
+        /^memory\.totalBytes [\d.]+ [GT]iB is above 1 B$/,
+      ],
       [{ kind: 'command', command: ['cmd', '/c', 'exit 3'] }, /^exit code 3/],
     ]
     await belfry.writeChecks(cases.map(([check]) => ({ ...check, timeoutMs: 60_000 })))

@@ -224,6 +224,15 @@ it.each([
   expect([verdict.state, verdict.reasons.join()]).toEqual([reason ? 'failing' : 'ok', expect.stringContaining(reason)])
 })
 
+it.each([
+  ['freeBytes', 25_273_532_416, { min: 50 * 2 ** 30 }, 'freeBytes 23.5 GiB is below 50 GiB'],
+  ['freeBytes', 900, { min: 2 ** 20 }, 'freeBytes 900 B is below 1 MiB'],
+  ['freeBytes', 2 ** 30 + 2 ** 20, { max: 2 ** 30 }, 'freeBytes 1.001 GiB is above 1 GiB'],
+  ['rxBytesPerSecond', 3_500_000, { max: 2048 }, 'rx 3.34 MiB/s is above 2 KiB/s'],
+])('scales the size %s of %d', async (name, value, rule, reason) => {
+  expect((await judged(JSON.stringify({ [name]: value }), { [name]: rule })).reasons).toEqual([reason])
+})
+
 it('finds the keys that YAML merges in', async () => {
   const verdict = await judged('base: &base { error: hot }\narm:\n  <<: *base\n', { 'arm.error': absent }, yaml)
   expect(verdict.reasons).toEqual(['arm.error should be absent, but is "hot"'])

@@ -1,5 +1,14 @@
 import type { Cost } from '#shared/api/activity'
-import { formatAgo, formatDuration, formatElapsed, formatMoney, formatSpan, lazily } from '#shared/format'
+import {
+  formatAgo,
+  formatDuration,
+  formatElapsed,
+  formatMoney,
+  formatSpan,
+  lazily,
+  scaleBytes,
+  toDigits,
+} from '#shared/format'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import type { Language } from '#shared/messages/define'
 import { SECOND } from '#shared/time'
@@ -8,7 +17,6 @@ import { useLanguage } from '../store/language'
 /** Stands for a value that is not known, which is never shown as 0. */
 export const MISSING = '–'
 
-const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB']
 const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const
 const CALENDAR = { month: 'short', day: 'numeric' } as const
 
@@ -16,9 +24,6 @@ const orMissing =
   <Rest extends unknown[]>(format: (value: number, ...rest: Rest) => string) =>
   (value: number | null | undefined, ...rest: Rest) =>
     value == null || !Number.isFinite(value) ? MISSING : format(value, ...rest)
-
-/** Three digits are as many as the eye takes in. */
-const short = (value: number) => String(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)))
 
 const isToday = (at: number) => new Date(at).toDateString() === new Date().toDateString()
 
@@ -43,8 +48,8 @@ export function createFormat(language: Language) {
     }),
     wholePercent: orMissing((share) => `${Math.round(share * 100)}%`),
     bytes: orMissing((bytes) => {
-      const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10))
-      return `${short(bytes / 1024 ** power)} ${BYTE_UNITS[power]}`
+      const [amount, unit] = scaleBytes(bytes)
+      return `${toDigits(amount)} ${unit}`
     }),
     duration: orMissing((ms) => formatDuration(ms, language)),
     elapsed: orMissing((ms) => formatElapsed(ms, language)),

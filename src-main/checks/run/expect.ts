@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { pathTo } from '#shared/checks/data-path'
 import type { Rule } from '#shared/checks/fields'
 import type { Match } from '#shared/checks/look-up'
-import { shortName, unitOf } from '#shared/checks/units'
+import { shortName, withUnits } from '#shared/checks/units'
 import { checkMessages } from '#shared/messages/checks'
 import type { Language } from '#shared/messages/define'
 import type { Content, Fault } from '../kind'
@@ -83,8 +83,8 @@ function judgeValue(rule: Rule, name: string, value: unknown, show: Show, t: Mes
   if (min !== undefined || max !== undefined) {
     const number = asNumber(value) ?? asNumber(whole?.bare)
     const beyond = (side: 'below' | 'above', seen: number, limit: number) => {
-      const unit = unitOf(name, seen, limit)
-      return t[side](shortName(name), show(seen) + unit, show(limit) + unit)
+      const [shownSeen, shownLimit] = withUnits(name, seen, limit).map(([amount, unit]) => show(amount) + unit)
+      return t[side](shortName(name), shownSeen!, shownLimit!)
     }
     if (number === undefined) wrongs.set('number', t.notNumber(name, show(value)))
     else if (min !== undefined && number < min) wrongs.set('min', beyond('below', number, min))
