@@ -59,6 +59,17 @@ test('a phone is paired in the form, and a row tells the truth', async ({
     ])
   })
 
+  await test.step('a second channel of a kind gets a name of its own', async () => {
+    await page.getByRole('button', { name: 'Add channel' }).click()
+    await dialog.getByLabel('Service').selectOption('Telegram')
+    await expect(dialog.getByLabel('Name')).toHaveAttribute('placeholder', 'telegram-2')
+    await dialog.getByLabel('Server').fill(telegram.url)
+    await dialog.getByLabel('Token').fill(String(telegram.channel.token))
+    await dialog.getByLabel('Chat').fill('7')
+    await click('Save')
+    await expect(row('telegram-2')).toBeVisible()
+  })
+
   await test.step('a channel keeps its record while it is off, and shows a test that failed', async () => {
     const sendTest = () => row('ops').getByRole('button', { name: 'Send test' }).click()
     await sendTest()

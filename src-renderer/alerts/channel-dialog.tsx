@@ -21,6 +21,7 @@ import {
   hasBadHeader,
   NETWORK_FIELDS,
   pairingWaysOf,
+  proposeName,
   randomTopic,
   textsOf,
   valuesOf,
@@ -28,8 +29,14 @@ import {
 import type { FieldName, NamedField, Texts } from './channel-form'
 import { ChannelPairing } from './channel-pairing'
 
-/** `saved` is the channel as it was when the form opened, which is what its changes are counted from. */
-export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose(): void }) {
+interface Props {
+  /** The channel as it was when the form opened, which is what its changes are counted from. */
+  saved?: ChannelView
+  channels: ChannelView[]
+  onClose(): void
+}
+
+export function ChannelDialog({ saved, channels, onClose }: Props) {
   const m = useMessages(channelsPageMessages)
   const call = useCall()
   const [kind, setKind] = useState<ChannelKind>(saved?.kind ?? 'ntfy')
@@ -40,8 +47,10 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
   const [tested, setTested] = useState<{ error: string | null }>()
 
   const conflicts = useConflicts()
-  const values = valuesOf(kind, texts)
-  const untouched = valuesOf(kind, textsOf(saved?.values))
+  const otherNames = channels.map(({ id }) => id).filter((id) => id !== saved?.id)
+  const proposedName = proposeName(kind, otherNames)
+  const values = valuesOf(kind, texts, proposedName)
+  const untouched = valuesOf(kind, textsOf(saved?.values), proposedName)
   const isChanged = !isSameJson(values, untouched) || keep.length !== (saved?.hidden.length ?? 0)
   const opened = saved && { values: saved.values, hidden: saved.hidden }
   const edited = opened ? withChanges(opened.values, untouched, values) : values
@@ -160,7 +169,7 @@ export function ChannelDialog({ saved, onClose }: { saved?: ChannelView; onClose
           <Select value={kind} options={kinds} onChange={chooseKind} disabled={!!saved} />
         </Field>
         <Field label={m.fields.id} error={mistakes.id}>
-          <TextInput placeholder={kind} maxLength={100} {...bind('id')} />
+          <TextInput placeholder={proposedName} maxLength={100} {...bind('id')} />
         </Field>
         <Field label={m.fields.minSeverity}>
           <Select options={levels} {...bind('minSeverity')} value={texts.minSeverity ?? 'info'} />

@@ -60,12 +60,19 @@ function valueOf(text: string, { input }: ChannelField): unknown {
   return items.length === 1 ? items[0] : items
 }
 
+/** For a channel that is given no name: `ntfy`, then `ntfy-2`. */
+export function proposeName(kind: ChannelKind, taken: string[]): string {
+  let name: string = kind
+  for (let count = 2; taken.includes(name); count++) name = `${kind}-${count}`
+  return name
+}
+
 /** What was typed, as it goes into config.json. An empty field is left out. */
-export function valuesOf(kind: ChannelKind, texts: Texts): Record<string, unknown> {
+export function valuesOf(kind: ChannelKind, texts: Texts, proposedName: string): Record<string, unknown> {
   const typed = [...fieldsOf(kind), ...NETWORK_FIELDS].flatMap(([name, field]) => {
     const text = texts[name]
     return text?.trim() ? [[name, valueOf(text, field)]] : []
   })
   const common = { minSeverity: texts.minSeverity, ...(texts.includeReplies === 'true' && { includeReplies: true }) }
-  return { id: texts.id?.trim() || kind, kind, ...Object.fromEntries(typed), ...common }
+  return { id: texts.id?.trim() || proposedName, kind, ...Object.fromEntries(typed), ...common }
 }

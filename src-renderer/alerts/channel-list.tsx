@@ -143,8 +143,8 @@ export function ChannelList({ channels }: { channels: ChannelView[] }) {
           ))}
         </ul>
       )}
-      {editing && <ChannelDialog saved={editing} onClose={() => setEditing(undefined)} />}
-      {isAdding && <ChannelDialog onClose={() => setAdding(false)} />}
+      {editing && <ChannelDialog saved={editing} channels={channels} onClose={() => setEditing(undefined)} />}
+      {isAdding && <ChannelDialog channels={channels} onClose={() => setAdding(false)} />}
     </Card>
   )
 }
