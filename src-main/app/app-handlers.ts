@@ -6,6 +6,7 @@ import type { settingsApi } from '#shared/api/settings'
 import { birthOf } from '#shared/node/spool-owner'
 import { VERSION } from '#shared/version'
 import type { CoreContext } from '../kernel/context'
+import { onlyShowsOthers } from '../setup/profiles'
 import { editPrice } from './edit-price'
 import { withStopMasked } from './interlock-editing'
 import { openLastPlace } from './last-place'
@@ -69,7 +70,12 @@ export function settingsHandlers(context: CoreContext): Handlers<typeof settings
     'settings.get'() {
       const { channels: _channels, computers: _computers, ...shown } = settings.current
       const plugin = { ...shown.plugin, feedforward: shown.plugin.feedforward.map(withStopMasked) }
-      return { file: paths.config, settings: { ...shown, plugin }, problems: settings.problems }
+      return {
+        file: paths.config,
+        settings: { ...shown, plugin },
+        problems: settings.problems,
+        onlyShowsOthers: onlyShowsOthers(settings.current),
+      }
     },
     'settings.edit': ({ edits }) => settings.edit(edits),
     'settings.editPrice': (draft) => editPrice(context, draft),

@@ -1,5 +1,6 @@
 import { BellRing } from 'lucide-react'
 import { useState } from 'react'
+import type { SettingsView } from '#shared/api/settings'
 import type { Installation } from '#shared/api/setup'
 import { setupPanelMessages } from '#shared/messages/dashboard-setup'
 import { setupMessages } from '#shared/messages/setup'
@@ -18,18 +19,19 @@ import { ImportDialog } from './import-dialog'
 import { InstallPlugin } from './install-plugin'
 import './setup.css'
 
-function Connect({ found, watchOnly }: { found: Installation; watchOnly: boolean }) {
+function Connect({ found, view }: { found: Installation; view: SettingsView }) {
   const m = useMessages(setupPanelMessages)
   const t = useMessages(setupMessages)
   if (found.dshVersion && found.hasPnpm) {
     return (
       <>
         <Status tone="ok">{m.found(found.dshVersion)}</Status>
-        <InstallPlugin profiles={found.profiles} watchOnly={watchOnly} />
+        <InstallPlugin profiles={found.profiles} watchOnly={view.settings.plugin.watchOnly} />
       </>
     )
   }
   if (!found.dshVersion && found.desktopProfile) return null
+  if (view.onlyShowsOthers) return <p className="muted">{m.onlyOthers}</p>
   return (
     <>
       <Notice tone="warning" title={found.dshVersion ? t.noPnpm : t.noDsh}>
@@ -81,20 +83,20 @@ export function SetupPanel() {
 
 function SetupSteps() {
   const installation = useQuery('setup.inspect', {})
-  const settings = useQuery('settings.get', {}).data?.settings
+  const view = useQuery('settings.get', {}).data
   const { desktop } = useAppInfo()
   return (
     <div className="stack">
       <Loaded query={installation}>
         {(found) => (
           <>
-            {settings && <Connect found={found} watchOnly={settings.plugin.watchOnly} />}
+            {view && <Connect found={found} view={view} />}
             {found.desktopProfile && found.desktopProfile.plugin !== VERSION && <DesktopSteps />}
             <OfferImport found={found} />
           </>
         )}
       </Loaded>
-      {desktop && settings && <DesktopOffers startAtLogin={settings.desktop.startAtLogin} />}
+      {desktop && view && <DesktopOffers startAtLogin={view.settings.desktop.startAtLogin} />}
     </div>
   )
 }

@@ -10,6 +10,8 @@ export interface SettingsView {
   /** With defaults filled in. Channels and computers hold secrets, and have methods of their own. */
   settings: Omit<Settings, 'channels' | 'computers'>
   problems: Problem[]
+  /** The agents are on other computers, so this one needs no DSH. */
+  onlyShowsOthers: boolean
 }
 
 const edit = z.object({

@@ -18,6 +18,8 @@ export const setupPanelMessages = defineMessages(
     update: 'Update the plugin',
     installed: 'Installed. Restart DSH if it is running.',
     allSet: 'A session shows up as soon as DSH starts one. Restart DSH if it was running before the install.',
+    onlyOthers:
+      'This computer shows the agents on your other computers, and needs no DSH for that. If you install DSH here too, connect it on this page.',
     thenRun: 'Then open this page again, or run:',
     desktopTitle: 'DSH’s desktop app',
     desktopHint: 'Only that app can change its own profile.',
@@ -44,6 +46,7 @@ export const setupPanelMessages = defineMessages(
     connected: '已安装插件',
     otherVersion: (version) => `插件版本为 ${version}`,
     missing: '未安装插件',
+    onlyOthers: '本机显示的是其他电脑上的智能体，不需要 DSH。如果以后也在本机安装 DSH，可以在此页连接。',
     switchedOff: '已在 DSH 中停用',
     mode: '插件的作用',
     full: '观察并协助',
