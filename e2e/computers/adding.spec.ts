@@ -74,12 +74,15 @@ test(
       const [doctor, night] = [await near.cli(['doctor']), async () => JSON.stringify(await near.api('app.night'))]
       expect(doctor).toMatchObject({ code: 0, stdout: expect.stringContaining('DSH has not run on this computer') })
       expect(await night()).not.toContain('plugin is not in')
+      expect(await near.api('settings.get')).toMatchObject({ onlyShowsOthers: true })
       await scratch.write(join(scratch.dshHome, 'profiles/web/package.json'), '{}')
       expect(await night()).toContain('plugin is not in')
       expect(await trouble({ id: 'again', command })).toMatchObject({ kind: 'twice' })
       const shown = [await near.api('computers.get', { id: 'build' }), await near.api('settings.get')]
       expect(shown[0].hidden).toEqual(['password'])
       expect(JSON.stringify(shown)).not.toContain('never-shown')
+      await near.api('computers.save', { values: { ...row, command: old }, replaces: 'build' })
+      expect((await computerIn(near, 'lost')).headline).toBe('Belfry on build does not match the version here')
       await near.api('computers.remove', { id: 'build' })
       expect(places((await near.api('app.status')).checks)).toEqual([null])
     })

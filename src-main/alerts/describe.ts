@@ -88,8 +88,8 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
     case 'device':
       return wordAlarm(facts.alarm, language)
     case 'computer': {
-      const { lost, wasAtWork } = computerMessages[language]
-      return [lost(facts.computer), say(facts.cause), facts.wasAtWork ? wasAtWork : '']
+      const says = computerMessages[language]
+      return [says[facts.absence ?? 'lost'](facts.computer), say(facts.cause), facts.wasAtWork ? says.wasAtWork : '']
     }
     case 'channel':
       return [titles[facts.trouble ?? 'channel'](facts.channel), say(facts.error)]

@@ -3,6 +3,7 @@ import type { CheckAlertPolicy } from '#shared/api/checks'
 import type { DeviceAlarm } from '#shared/api/devices'
 import type { EndingFacts, SessionEnding } from '#shared/api/progress'
 import type { BudgetUse } from '#shared/budgets'
+import type { Absence } from '#shared/computer-absence'
 import type { AlertKind } from '#shared/config/alerts'
 import type { Answered } from '#shared/request-words'
 import { SEVERITIES } from '#shared/severity'
@@ -54,7 +55,7 @@ export type Facts =
   | { kind: 'stale' | 'trust'; check: CheckFacts }
   | { kind: 'file'; file: string | null; messages: string[] }
   | { kind: 'device'; alarm: DeviceAlarm }
-  | { kind: 'computer'; computer: string; cause: string; wasAtWork: boolean }
+  | { kind: 'computer'; computer: string; absence?: Absence; cause: string; wasAtWork: boolean }
   /** With no `trouble`, it is not delivering. */
   | { kind: 'channel'; channel: string; error: string; trouble?: 'deaf' | 'rival' | 'altered' }
   | { kind: 'waiting'; agent: AgentFacts; wants: 'approval' | 'question'; request?: string; answered?: Answered }

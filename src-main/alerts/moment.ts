@@ -1,6 +1,7 @@
 import type { SessionView, Spending } from '#shared/api/activity'
 import type { CheckView } from '#shared/api/checks'
 import type { DeviceAlarm } from '#shared/api/devices'
+import type { Absence } from '#shared/computer-absence'
 import type { AlertSettings } from '#shared/config/alerts'
 import type { Problem } from '#shared/input/problem'
 import type { Answered } from '#shared/request-words'
@@ -26,6 +27,7 @@ export interface OtherComputer {
   alertAfterMs: number
   /** Undefined while they are not known. */
   alerts(): SharedAlert[] | undefined
+  absence?: Absence
   /** Why it is lost. Empty until a try has failed. */
   cause(): string
   wasAtWork(): boolean

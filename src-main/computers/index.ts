@@ -4,6 +4,7 @@ import type { Summary } from '#shared/api/app'
 import type { computersApi, ComputerView } from '#shared/api/computers'
 import type { Caller, Handlers } from '#shared/api/method'
 import type { MethodName } from '#shared/api/methods'
+import { absenceOf } from '#shared/computer-absence'
 import { computerMessages } from '#shared/messages/computers'
 import type { Language } from '#shared/messages/define'
 import { isBusy } from '#shared/session-state'
@@ -97,6 +98,7 @@ export function startComputers(context: CoreContext, { reach, onReach }: Sources
         lostForMs: link ? link.lostForMs : clock.awake(),
         alertAfterMs: row.alertAfterSeconds * SECOND,
         alerts: () => (link?.state === 'connected' ? link.rows('alerts', settings.language) : undefined),
+        absence: absenceOf(link?.fault),
         cause: () => link?.fault?.message ?? '',
         wasAtWork: () =>
           !!link?.mirror.rows('sessions').some(({ status }) => isBusy(status)) ||

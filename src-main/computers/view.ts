@@ -1,5 +1,6 @@
 import type { Overall, Summary } from '#shared/api/app'
 import type { ComputerView } from '#shared/api/computers'
+import { absenceOf } from '#shared/computer-absence'
 import { labelled } from '#shared/computer-ids'
 import type { ComputerConfig } from '#shared/config/computers'
 import { computerMessages } from '#shared/messages/computers'
@@ -15,7 +16,7 @@ const MOST_PRESSING_FIRST: Overall[] = ['critical', 'waiting', 'warning', 'unkno
 export function summaryOf(id: string, link: Link | undefined, language: Language): SharedSummary {
   const t = computerMessages[language]
   if (link?.state !== 'connected' || !link.mirror.summary) {
-    const headline = link?.state === 'lost' ? t.lost(id) : t.connecting(id)
+    const headline = link?.state === 'lost' ? t[absenceOf(link.fault)](id) : t.connecting(id)
     return { overall: 'unknown', headline, problems: [], cautions: [], healthy: false }
   }
   const { summary, leftOut } = link.mirror

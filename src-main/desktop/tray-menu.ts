@@ -4,9 +4,9 @@ import type { ComputerView } from '#shared/api/computers'
 import type { Params } from '#shared/api/methods'
 import type { Whereabouts } from '#shared/api/whereabouts'
 import { requestBehind } from '#shared/asking'
+import { stateText } from '#shared/computer-absence'
 import { labelled } from '#shared/computer-ids'
 import type { Settings } from '#shared/config/settings'
-import { computersPageMessages } from '#shared/messages/computers-page'
 import type { Language } from '#shared/messages/define'
 import { kitMessages } from '#shared/messages/dashboard-kit'
 import { nightMessages } from '#shared/messages/night'
@@ -52,14 +52,12 @@ const onRow = ({ computer, lost }: Whereabouts, call: ApiCall): ApiCall | undefi
 
 /** Those out of reach, which may have anything waiting. */
 function lostEntries(computers: ComputerView[], language: Language): MenuEntry[] {
-  const t = computersPageMessages[language]
   const moment = { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const
+  const showTime = (at: number) => new Date(at).toLocaleString(language, moment)
   return computers
     .filter(({ state }) => state === 'lost')
-    .map(({ id, since }) => ({
-      label: asLabel(
-        labelled(t.since(t.states.lost, new Date(since).toLocaleString(language, moment)), { computer: id }),
-      ),
+    .map((computer) => ({
+      label: asLabel(labelled(stateText(computer, language, showTime), { computer: computer.id })),
       action: show('settings', { section: 'computers' }),
     }))
 }

@@ -1,6 +1,6 @@
 import type { ComputerView } from '#shared/api/computers'
-import { computersPageMessages } from '#shared/messages/computers-page'
-import { useMessages } from '../store/language'
+import { stateText } from '#shared/computer-absence'
+import { useLanguage } from '../store/language'
 import { hrefOn } from '../store/route'
 import { useFormat } from '../ui/format'
 import type { Tone } from '../ui/status'
@@ -14,6 +14,6 @@ export const inUse = (computers: ComputerView[]): ComputerView[] => computers.fi
 
 /** "Connected", or "Lost since 14:02". */
 export function useStateText(): (computer: ComputerView) => string {
-  const [m, format] = [useMessages(computersPageMessages), useFormat()]
-  return ({ state, since }) => (state === 'lost' ? m.since(m.states.lost, format.moment(since)) : m.states[state])
+  const [language, format] = [useLanguage(), useFormat()]
+  return (computer) => stateText(computer, language, format.moment)
 }

@@ -1,3 +1,4 @@
+import { absenceOf } from '#shared/computer-absence'
 import { Laptop, Network, Server } from 'lucide-react'
 import type { Page } from '#shared/api/app'
 import type { ComputerView } from '#shared/api/computers'
@@ -36,7 +37,10 @@ export function ComputerSwitch({ page }: { page: Page }) {
   const options = [
     ...(canMerge ? [{ value: '', label: m.all }] : []),
     { value: here, label: m.here },
-    ...computers.map(({ id, state }) => ({ value: id, label: state === 'lost' ? `${id} · ${m.states.lost}` : id })),
+    ...computers.map(({ id, state, trouble }) => ({
+      value: id,
+      label: state === 'lost' ? `${id} · ${m.states[absenceOf(trouble)]}` : id,
+    })),
   ]
   const isKnown = computers.some(({ id }) => id === computer)
   if (computer !== null && !isKnown) options.push({ value: computer, label: computer })

@@ -4,7 +4,9 @@ export const computerMessages = defineMessages(
   {
     connecting: (id: string) => `Connecting to ${id}`,
     lost: (id: string) => `Contact with ${id} is lost`,
-    lostBecause: (id: string, why: string) => `Contact with ${id} is lost. ${why}`,
+    otherVersion: (id: string) => `Belfry on ${id} does not match the version here`,
+    cannotConnect: (id: string) => `Cannot connect to the computer ${id}`,
+    because: (what: string, why: string) => `${what}. ${why}`,
     choose: (ids: string) => `Several computers have one of that name. Name one of these: ${ids}`,
     off: (id: string) => `${id} is switched off in the settings`,
     connected: (id: string) => `${id} is connected`,
@@ -69,7 +71,9 @@ export const computerMessages = defineMessages(
   {
     connecting: (id) => `正在连接 ${id}`,
     lost: (id) => `与 ${id} 失去联系`,
-    lostBecause: (id, why) => `与 ${id} 失去联系。${why}`,
+    otherVersion: (id) => `${id} 上的 Belfry 与本机版本不兼容`,
+    cannotConnect: (id) => `无法连接到电脑 ${id}`,
+    because: (what, why) => `${what}。${why}`,
     choose: (ids) => `有多台电脑上存在同名项，请指定其中之一：${ids}`,
     off: (id) => `${id} 已在设置中停用`,
     connected: (id) => `${id} 已连接`,

@@ -13,7 +13,7 @@ export function* aboutComputers({ app }: Evening, language: Language): Generator
     else if (!trouble) yield { level: 'note', cause: headline, page }
     else {
       const fix = [trouble.fix, trouble.run].filter(Boolean).join(' ')
-      yield { level: 'fault', cause: t.lostBecause(id, trouble.text), fix, page }
+      yield { level: 'fault', cause: t.because(headline, trouble.text), fix, page }
     }
   }
 }
