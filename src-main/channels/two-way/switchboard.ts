@@ -3,6 +3,7 @@ import { callGuarded } from '#shared/signal'
 import type { Dispose } from '#shared/signal'
 import { SECOND } from '#shared/time'
 import type { Clock } from '../../kernel/clock'
+import { entryOf } from '../../model/bounded-names'
 import type { DeliveryError } from '../adapters/errors'
 import type { Carrier } from './carrier'
 import type { Heard, Listener } from './types'
@@ -26,7 +27,6 @@ export interface Subscriber {
 /** One connection, made again whenever it fails, for as long as it has a subscriber. */
 class Line {
   readonly subscribers: Subscriber[] = []
-  private readonly seen = new Set<string>()
   private attempt = new AbortController()
   private opened?: { caution?: string }
 
@@ -43,6 +43,8 @@ class Line {
       if (winner) callGuarded('handling a press', winner.heard, heard)
     },
   }
+
+  constructor(private readonly seen: Set<string>) {}
 
   add(subscriber: Subscriber): void {
     if (this.subscribers.push(subscriber) === 1) callGuarded('listening', () => this.keepOpen(), undefined)
@@ -83,12 +85,14 @@ export type Switchboard = ReturnType<typeof createSwitchboard>
 /** A bot serves one listener at a time, so its channels and a pairing share a connection. */
 export function createSwitchboard(clock: Pick<Clock, 'onWake'>) {
   const lines = new Map<string, Line>()
+  // It outlasts a connection, because the next is sent what that one had no time to confirm, such as a pairing's code.
+  const seen = new Map<string, Set<string>>()
   // After a sleep a connection looks open, and is not.
   const close = clock.onWake(() => lines.forEach((line) => line.restart()))
   return {
     subscribe(subscriber: Subscriber): Dispose {
       const { inbox } = subscriber.carrier
-      const line = lines.get(inbox) ?? new Line()
+      const line = lines.get(inbox) ?? new Line(entryOf(seen, inbox, () => new Set()))
       lines.set(inbox, line)
       line.add(subscriber)
       return () => {

@@ -29,6 +29,18 @@ it('learns the chat and the user from a code, saves nothing, and stops listening
   expect(context.log.lines.join()).not.toContain(code)
 })
 
+it('does not take the code for a message once the channel is saved', async () => {
+  const { service, context, code, result } = await begin('telegram', 'code')
+  service.write(code!)
+  await result
+  await until(() => expect(service.isHeard()).toBe(false))
+  context.settings.edit([{ path: ['channels'], value: [{ id: 'new', ...service.channel }] }])
+  await until(() => expect(service.isHeard()).toBe(true))
+  service.write('/status')
+  await until(() => expect(service.messages().at(-1)?.text).toContain('An agent is waiting for you'))
+  expect(service.messages()).toHaveLength(2)
+})
+
 it.each(['telegram', 'feishu'])('%s: pairs beside a channel of the same bot, with full-width digits', async (name) => {
   const { service, code, result, listening } = await begin(name, 'code', (channel) => [channel])
   service.write(code!.replace(/\d/g, (digit) => '０１２３４５６７８９'[digit]))
