@@ -5,7 +5,6 @@ import { labelled } from '#shared/computer-ids'
 import type { ComputerConfig } from '#shared/config/computers'
 import { computerMessages } from '#shared/messages/computers'
 import type { Language } from '#shared/messages/define'
-import { summaryMessages } from '#shared/messages/summary'
 import type { SharedSummary } from '#shared/wire/relay-rows'
 import type { Link } from './near/link'
 import { compareVersions } from './versions'
@@ -52,11 +51,19 @@ export interface Other {
   summary: Summary
 }
 
+/** Names computers, because a headline may end in a count of its own. */
+function withMoreOn(headline: string, computers: string[], language: Language): string {
+  const t = computerMessages[language]
+  if (computers.length > 1) return t.moreOnSeveral(headline, computers.length)
+  return computers[0] ? t.moreOn(headline, computers[0]) : headline
+}
+
 /** The most pressing thing on any computer. */
 export function mergeSummaries(own: Summary, others: Other[], language: Language): Summary {
   const all = [
-    own,
+    { ...own, computer: '' },
     ...others.map(({ summary, ...where }) => ({
+      computer: where.computer,
       overall: summary.overall,
       headline: where.isConnected ? labelled(summary.headline, where) : summary.headline,
       problems: summary.problems.map((text) => labelled(text, where)),
@@ -65,11 +72,10 @@ export function mergeSummaries(own: Summary, others: Other[], language: Language
   ]
   const overall = MOST_PRESSING_FIRST.find((one) => all.some((summary) => summary.overall === one))!
   const [first, ...alike] = all.filter((summary) => summary.overall === overall)
-  const { headline } = first!
+  const elsewhere = overall === 'ok' ? [] : alike.map(({ computer }) => computer)
   return {
     overall,
-    headline:
-      overall === 'ok' || alike.length === 0 ? headline : summaryMessages[language].andMore(headline, alike.length),
+    headline: withMoreOn(first!.headline, elsewhere, language),
     problems: all.flatMap(({ problems }) => problems),
     cautions: all.flatMap(({ cautions }) => cautions),
   }

@@ -26,6 +26,8 @@ export const computerMessages = defineMessages(
       `${id} has Belfry ${there}, and this computer has ${here}. Update Belfry on ${id} to see its other pages.`,
     updateHere: (id: string, there: string, here: string) =>
       `${id} has Belfry ${there}, and this computer has ${here}. Update Belfry on this computer to see its other pages.`,
+    moreOn: (headline: string, id: string) => `${headline} · more on ${id}`,
+    moreOnSeveral: (headline: string, count: number) => `${headline} · more on ${count} other computers`,
     heading: 'Computers',
     troubles: {
       noProgram: (program: string) => `This computer cannot start ${program}.`,
@@ -93,6 +95,8 @@ export const computerMessages = defineMessages(
       `${id} 上的 Belfry 是 ${there}，本机是 ${here}。请更新 ${id} 上的 Belfry，才能查看它的其他页面。`,
     updateHere: (id, there, here) =>
       `${id} 上的 Belfry 是 ${there}，本机是 ${here}。请更新本机的 Belfry，才能查看它的其他页面。`,
+    moreOn: (headline, id) => `${headline} · 更多见 ${id}`,
+    moreOnSeveral: (headline, count) => `${headline} · 更多见另外 ${count} 台电脑`,
     heading: '电脑',
     troubles: {
       noProgram: (program) => `本机无法启动 ${program}。`,
