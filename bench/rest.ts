@@ -21,8 +21,8 @@ import { printResults } from './support/table'
 import type { Result } from './support/table'
 import { usageOf } from './support/usage'
 
-/** V8 compacts each heap once, mostly within half a minute. After a start on a busy machine it waits for 100 s. */
-const SETTLE_MS = 60_000
+/** V8 compacts each heap once after the start: when it finds it idle, or else after 100 s. */
+const SETTLE_MS = 110_000
 const EARLY_MS = 10_000
 /** Two runs of the built-in check. */
 const REST_MS = 60_000
@@ -76,7 +76,7 @@ async function atRest(scratch: Scratch, isListening = false): Promise<Result[]> 
   listeners?.requireAllHeard()
   const results: Result[] = [
     memory('10 s after the start', ...early),
-    memory('after two minutes', tray.pssMb, empty.pssMb),
+    memory('after three minutes', tray.pssMb, empty.pssMb),
     {
       name: 'Tray app: CPU above the empty app',
       unit: '% of a core',
