@@ -30,7 +30,6 @@ export async function ruleRows({
   await page.getByRole('button', { name: 'Edit interlock arm-0', exact: true }).click()
   const box = page.getByRole('textbox', { name: 'Try a command' })
   const pageMs = await median(async () => {
-    await box.fill('')
     const paste = `document.execCommand('insertText', false, ${JSON.stringify(command().replaceAll('\n', '; '))})`
     await box.fill('true')
     await timeInPage(page, '', `$('dialog output.interlock-result [data-tone=ok]')`)

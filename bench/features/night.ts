@@ -13,7 +13,7 @@ const CALLS_IN_A_TURN = 40
 const TURN_MS = 20 * MINUTE
 
 /** One turn, with a pause or a refusal now and then, and any ending. */
-export function turnOf(inputs: Inputs, session: string, from: number, turn: number): PluginEvent[] {
+function turnOf(inputs: Inputs, session: string, from: number, turn: number): PluginEvent[] {
   const { below, pick, words, path, command } = inputs
   const traffic = createTraffic(1 + below(1e6))
   const [begin, end] = [from, from + TURN_MS].map((at) => ({ at, session })) as [Of, Of]

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page } from '@playwright/test'
 import { summarize } from '../support/stats'
 
-export const SAMPLES = 7
+const SAMPLES = 7
 /** For what is cheap to repeat. */
 export const MANY = 21
 const PATIENCE_MS = 20_000
