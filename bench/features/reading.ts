@@ -40,7 +40,7 @@ export async function progressRows(stage: Stage): Promise<Row[]> {
     const ms = performance.now() - endedAt
     await agent.turnEnd()
     return ms
-  }, 5)
+  })
 
   const address = `page=sessions&session=${agent.id}`
   return [

@@ -47,12 +47,12 @@ export async function requestRows({ belfry, agents, inputs, chars, page, cli, ti
   await goTo(page, 'page=sessions', `$('.request')`)
 
   const [toModel, toHub]: [number[], number[]] = [[], []]
-  const rejecting = (reject: (id: string) => Promise<number>, runs?: number) =>
+  const rejecting = (reject: (id: string) => Promise<number>) =>
     median(async () => {
       const [oldest] = await allOpen()
       addRequest(agents.find(({ id }) => id === oldest!.session)!)
       return reject(oldest!.id)
-    }, runs)
+    })
   const apiMs = await rejecting(async (id) => {
     const answeredAt = performance.now()
     const { session } = await belfry.api('requests.answer', { id, answer: { kind: 'reject' } })
@@ -70,7 +70,7 @@ export async function requestRows({ belfry, agents, inputs, chars, page, cli, ti
     // A button takes no press until it has stood still for a while.
     await timeInPage(page, '', `${isFirst} && ${FIRST_REJECT}.ariaDisabled !== 'true'`)
     return timeInPage(page, `${FIRST_REJECT}.click()`, `!(${isFirst})`)
-  }, 5)
+  })
   await allOpen()
   return [
     ['Requests: asking, until it is listed', 'plugin', summarize(toHub).p50],

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page } from '@playwright/test'
 import { summarize } from '../support/stats'
 
-const SAMPLES = 7
+const SAMPLES = 5
 /** For what is cheap to repeat. */
-export const MANY = 21
+export const MANY = 15
 const PATIENCE_MS = 20_000
 
 /** `sample` gives its own time, so that what it prepares is not counted. The first run does not count. */
