@@ -1,11 +1,13 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterAll, expect, test } from 'vitest'
+import { setTimeout as delay } from 'node:timers/promises'
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest'
 import { compileRule } from '../../rules/rule'
 import { judge } from '../../rules/verdict'
 import { thisMachine } from '../this-machine'
-import { readApart, readHere } from './readers'
+import { readApart, readHere, startsAsNode } from './readers'
 import { firstPresent, withFiles } from './with-files'
 
 const folder = mkdtempSync(join(tmpdir(), 'belfry-脚本-'))
@@ -49,6 +51,42 @@ test.each([
   'python -m park',
 ])('%s counts as running the program when the disk does not answer', async (command) =>
   expect((await verdict(command, hung)).denying.sighting.isUnclear).toBe(true),
+)
+
+test('time in which this process could not run is not held against the disk', async () => {
+  async function stalling() {
+    await delay(1)
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 320)
+    await delay(10)
+  }
+  expect((await verdict('bash park.sh', { reader: stalling, deadlineMs: 300 })).action).toBeNull()
+})
+
+test('a helper that says nothing, or is killed, is done without', async () => {
+  vi.resetModules()
+  const { readApart: reader } = await import('./readers')
+  let child
+  const mute = (message) => {
+    child = message.process
+    Object.defineProperty(child, 'send', { get: () => () => true, set() {} })
+  }
+  subscribe('child_process', mute)
+  onTestFinished(() => void (unsubscribe('child_process', mute), child.kill()))
+  const judging = verdict('bash sweep.sh', { reader })
+  child.kill()
+  expect((await judging).denying.sighting.command).toBe('armctl move 3')
+  expect((await verdict('bash park.sh', { reader })).action).toBeNull()
+})
+
+test.each([
+  ['/usr/bin/node', {}, undefined, true],
+  ['/usr/bin/node-22', {}, undefined, true],
+  ['/opt/dsh/DeepSeek Harness', { electron: '33' }, undefined, true],
+  ['/opt/dsh/DeepSeek Harness', { electron: '33' }, 'browser', false],
+  ['/opt/dsh/DeepSeek Harness', { electron: '33' }, 'utility', false],
+  ['/opt/dsh/dsh', {}, undefined, false],
+])('whether %s (%o, %s) can be started as a helper', (execPath, versions, type, expected) =>
+  expect(startsAsNode({ execPath, versions, type })).toBe(expected),
 )
 
 test('an exception still covers a script that does not answer', async () => {

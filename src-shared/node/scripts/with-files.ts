@@ -1,9 +1,10 @@
 import type { Computer, Machine, ScriptFile } from '../../rules/machine'
 import { decodeText } from '../json-file'
 import type { Finding, Question, Reader } from './look-up'
+import { beginWait } from './patience'
 
-/** For all the files of one call together. */
-const DEADLINE_MS = 3000
+/** For each answer. A disk that was asleep takes several seconds to spin up. */
+const DEADLINE_MS = 10_000
 /** Enough to tell a compiled program from a script. */
 const HEAD_CHARS = 512
 const LATE = Symbol('late')
@@ -15,22 +16,19 @@ export interface Reading {
   deadlineMs?: number
 }
 
-/** Asks until the deadline, and from then on answers `LATE`. */
+/** Asks until an answer is overdue, and from then on answers `LATE`. */
 function beginReading({ reader, signal, deadlineMs = DEADLINE_MS }: Reading) {
   const deadline = new AbortController()
   const expire = () => deadline.abort()
   const late = new Promise<typeof LATE>((resolve) => deadline.signal.addEventListener('abort', () => resolve(LATE)))
-  // One more turn of the loop first: in a busy process the answer may be there, unread.
-  const timer = setTimeout(() => setImmediate(expire), deadlineMs)
   signal?.addEventListener('abort', expire)
   if (signal?.aborted) expire()
   return {
     ask: (questions: Question[]) =>
-      deadline.signal.aborted ? late : Promise.race([late, reader(questions, deadline.signal)]),
-    end() {
-      clearTimeout(timer)
-      signal?.removeEventListener('abort', expire)
-    },
+      deadline.signal.aborted
+        ? late
+        : Promise.race([late, reader(questions, deadline.signal)]).finally(beginWait(deadlineMs, expire)),
+    end: () => signal?.removeEventListener('abort', expire),
   }
 }
 
