@@ -64,8 +64,9 @@ function join(alert: Alert, fault: Fault, moment: Moment): void {
     const isAgain = membersOf(alert).some((member) => member.fault.facts.kind === fault.facts.kind)
     alert.count += Math.max(1, times) - Number(!isAgain)
   }
-  // Sessions come and go without end, and only the latest is worth keeping.
-  if (fault.source) for (const member of membersOf(alert)) if (member.ending) delete alert.members[member.fault.key]
+  // Sessions come and go without end, and only the latest is worth keeping. So is a device's latest stage.
+  if (fault.source || fault.facts.kind === 'device')
+    for (const member of membersOf(alert)) if (member.ending) delete alert.members[member.fault.key]
   const { earlier, owedSince } = known ?? {}
   // A check that was expected back counts as named. Any other fault is new to the reader.
   const edition = !isNews ? alert.edition : fault.runs && alert.calmAt > moment.steady ? (known?.edition ?? 0) : 0
@@ -89,6 +90,10 @@ export function topicsOf(alert: Alert, { steady }: Moment): string[] {
   return membersOf(alert).flatMap((member) => (isExpected(member) ? member.fault.topic : []))
 }
 
+/** A device's next stage stays in its alert, whose end would say that the device has stopped. */
+const devicesIn = (alert: Alert): string[] =>
+  activeIn(alert).flatMap(({ fault }) => (fault.facts.kind === 'device' ? fault.topic : []))
+
 /** Puts each fault that counts into an alert: that of its host or topic, else one with the same cause, else a new one. */
 export function group(state: AlertState, found: Found, moment: Moment): Pick<AlertState, 'alerts' | 'serial'> {
   const current = new Map(found.confirmed.map((fault) => [fault.key, fault]))
@@ -98,7 +103,8 @@ export function group(state: AlertState, found: Found, moment: Moment): Pick<Ale
     const followed = follow(alert, current, found, moment)
     return { ...followed, calmAt: calmTime(alert, followed, stirring, state, moment) }
   })
-  const byTopic = new Map(alerts.flatMap((alert) => topicsOf(alert, moment).map((topic) => [topic, alert] as const)))
+  const takenBy = (alert: Alert) => [...topicsOf(alert, moment), ...devicesIn(before.get(alert.id) ?? alert)]
+  const byTopic = new Map(alerts.flatMap((alert) => takenBy(alert).map((topic) => [topic, alert] as const)))
   const byKey = new Map(alerts.flatMap((alert) => activeIn(alert).map(({ fault }) => [fault.key, alert] as const)))
   const open = [...new Set(byKey.values())]
   let { serial } = state
