@@ -71,6 +71,9 @@ function claimsOf(step: Step): [subject: string, nearMs: number][] {
 const threadOf = (step: Step) =>
   step.type === 'hold' ? `hold ${step.root}` : 'rule' in step ? `rule ${step.root} ${step.rule}` : undefined
 
+/** The run that follows it tells of the same stop. */
+const isInterim = (step: Step) => step.type === 'stop-attempt' && step.error === null && !step.stopped
+
 /** What is done once an alert is over belongs to the next fault. */
 const distance = ({ raisedAt, resolvedAt }: Incident, at: number) =>
   at > (resolvedAt ?? at) + LAG_MS ? Infinity : Math.max(0, raisedAt - at)
@@ -115,9 +118,9 @@ function incidentsOf(alerts: AlertCase[], steps: Step[], from: number, language:
     const followsUp = step.type === 'woken' || (step.type === 'hold' && !step.paused)
     let owner = followsUp ? threads.get(thread) : ownerOf(step)
     if (owner) owner.actions.push(action)
-    else if (step.at >= from) {
-      // A burst of the same step is one incident.
-      const key = `${step.root} ${action.text}`
+    else if (step.at >= from && !isInterim(step)) {
+      // A burst of the same step is one incident, but a stop for another reason is not the same.
+      const key = `${step.root} ${action.text} ${action.kind === 'stop' ? action.detail : ''}`
       owner = alone.get(key)
       if (owner && step.at - (owner.actions.at(-1)?.at ?? owner.raisedAt) < NEAR_MS) owner.actions.push(action)
       else {

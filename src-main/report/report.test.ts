@@ -239,6 +239,21 @@ test('each incident has what was done about it, and what had no alert stands alo
   expect(needs).toMatchObject([{ text: 'disk is failing', tone: 'critical' }])
 })
 
+test('each stop with no alert is one incident, with its own reading', async () => {
+  const { history, read } = await night()
+  for (const [minutes, reading] of [
+    [10, '8%'],
+    [11, '3%'],
+  ] as const) {
+    const stop = { device: 'arm', cause: 'check', check: 'battery', reading, error: null }
+    for (const stopped of [false, true]) history.recordStop(event(minutes, 'stop-attempt', { ...stop, stopped }), false)
+  }
+  expect((await read()).incidents).toMatchObject([
+    { title: 'arm was stopped', detail: expect.stringContaining('8%'), actions: [] },
+    { title: 'arm was stopped', detail: expect.stringContaining('3%'), actions: [] },
+  ])
+})
+
 test('time that was not watched is never calm', async () => {
   const { read } = await night([span(0, 100), span(160, 600)])
   expect(await read()).toMatchObject({
