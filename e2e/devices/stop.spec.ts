@@ -204,6 +204,9 @@ test('the web profile: an arm is stopped over ssh', { tag: '@linux' }, async ({ 
     await dsh.run([bash('armctl start; setsid -f true'), DONE])
     const { code, stdout } = await belfry.cli(['halt', 'arm'])
     expect([code, stdout]).toEqual([0, expect.stringMatching(/^The stop action of arm succeeded\. Belfry cannot see/)])
+    expect(await belfry.api('app.summary')).toMatchObject({
+      headline: expect.stringMatching(/^arm may start moving again/),
+    })
   })
 })
 

@@ -1,6 +1,7 @@
 import type { AlertView } from '#shared/api/alerts'
 import type { Language } from '#shared/messages/define'
 import { stopMessages } from '#shared/messages/stops'
+import { wordAlarm } from '#shared/wording/stops'
 import type { Devices } from '../devices'
 import type { Situation } from './overall'
 
@@ -9,9 +10,10 @@ export function withDevicesFirst(alerts: AlertView[], devices: Devices, language
   const t = stopMessages[language].alert
   const alarms = devices.alarms()
   const concerns = devices.list().flatMap(({ id, state }) => {
-    if (state === 'idle' || state === 'inUse') return []
-    const { critical = true, stage } = alarms.find(({ device }) => device === id) ?? {}
-    const title = stage === 'noStop' ? t.notStopped(id) : t.moving(id)
+    const alarm = alarms.find(({ device }) => device === id)
+    if (!alarm && (state === 'idle' || state === 'inUse')) return []
+    const critical = alarm?.critical ?? true
+    const title = alarm ? wordAlarm(alarm, language)[0] : t.moving(id)
     return {
       kind: 'device',
       severity: critical ? 'critical' : 'warning',

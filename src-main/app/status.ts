@@ -26,7 +26,7 @@ export function summarize({ settings, paths }: CoreContext, services: Services, 
 export function isHealthy({ checks, devices }: Services): boolean {
   const allStill = devices.list().every(({ state }) => state === 'idle' || state === 'inUse')
   const allPass = checks.list().every(({ state }) => state === 'ok' || state === 'disabled')
-  return allPass && allStill && checks.problems().length === 0
+  return allPass && allStill && devices.alarms().length === 0 && checks.problems().length === 0
 }
 
 export function reportStatus(context: CoreContext, services: Services): StatusReport {

@@ -29,6 +29,8 @@ export interface Trace {
   shell?: Shell
   /** Not all that it starts can be found from `shell`. */
   unseen?: boolean
+  /** And some of that is likely to be running. */
+  stray?: boolean
 }
 
 export interface Stop extends StopView {
@@ -59,6 +61,10 @@ export interface Device {
   traces?: Trace[]
   /** When a call last ended that may have left something out of sight. */
   unseenAt?: number
+  /** The same, for one that is likely to have. It is forgotten once a person has looked. */
+  strayAt?: number
+  /** When a stop was done that such a call may undo. It stands until a person has looked, or the device is in use again. */
+  doubtedAt?: number
   /** A person stopped its agent, and there was no action to stop the device with. */
   unstopped?: { at: number; sessions: string[]; wasDriving: boolean }
 }

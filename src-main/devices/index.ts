@@ -103,7 +103,7 @@ export function startDevices(context: CoreContext, { activity, checks, history, 
     list: () => keeper.standings().map(({ view }) => view),
     alarms: () => keeper.standings().flatMap(({ alarm }) => alarm ?? []),
     onChange: keeper.onChange,
-    /** The person has read that a device with no stop action was not stopped. */
+    /** The person has read that a device was not stopped, or may start again. */
     acknowledge: (id: string) => keeper.tell({ type: 'acknowledged' }, [id]),
     rehearse: rehearseStops(context, open),
     problems: store.problems,

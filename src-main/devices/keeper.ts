@@ -147,9 +147,10 @@ export function startKeeper(context: CoreContext, { checks, store, open, record 
 
   function announce() {
     const all = standings()
-    const isAny = (...states: string[]) => all.some(({ view }) => states.includes(view.state))
+    const isStopping = all.some(({ view }) => view.state === 'stopping')
     // News of one device must not put off the look at another.
-    const waitMs = isAny('stopping') || isAnyUsed() ? LOOK_MS.busy : isAny('notStopped') ? LOOK_MS.lingering : Infinity
+    const restingMs = all.some(({ alarm }) => alarm) ? LOOK_MS.lingering : Infinity
+    const waitMs = isStopping || isAnyUsed() ? LOOK_MS.busy : restingMs
     if (!closed && waitMs < (next?.waitMs ?? Infinity)) {
       clearTimeout(next?.timer)
       next = { waitMs, timer: setTimeout(look, waitMs).unref() }

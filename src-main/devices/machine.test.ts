@@ -172,6 +172,30 @@ test.each([
   expect(alarm()).toBeUndefined()
 })
 
+test('a stop that something out of sight may undo leaves a warning, until a person has looked', () => {
+  const arm = rig()
+  const stage = () => standingOf('arm', arm.world.device, { needs: [], action: {} }, arm.world.now).alarm?.stage
+  function halt() {
+    arm.pass(SECOND)
+    arm.tell({ type: 'halt' })
+    arm.answer()
+    return stage()
+  }
+  arm.drive('returned', { unseen: true })
+  expect(halt()).toBeUndefined()
+  arm.drive('cancelled', { drive: 2, unseen: true, stray: true })
+  arm.answer('no route')
+  arm.tell({ type: 'acknowledged' })
+  expect(halt()).toBe('stray')
+  arm.world.device = restore(arm.world.device)
+  expect(stage()).toBe('stray')
+  arm.drive('running', { drive: 3 })
+  arm.drive('returned', { drive: 3 })
+  expect([stage(), halt()]).toEqual([undefined, 'stray'])
+  arm.tell({ type: 'acknowledged' })
+  expect([stage(), halt()]).toEqual([undefined, undefined])
+})
+
 test('a plugin that has not proved itself can neither hold a stop open nor push out a real use', () => {
   const arm = rig()
   arm.drive('returned')

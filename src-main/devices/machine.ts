@@ -4,7 +4,7 @@ import type { StopReason } from '#shared/wire/device-events'
 import type { EventOf } from '#shared/wire/events'
 import { isDriven, owedBy, sessionsOf } from './device'
 import type { Device, Moment, Stop, Trace, Use } from './device'
-import { isUnseen, leftOf, noteOrphans, noteTrace, settleTraces, withoutTraces } from './leftovers/traces'
+import { hasStray, isUnseen, leftOf, noteOrphans, noteTrace, settleTraces, withoutTraces } from './leftovers/traces'
 
 const IN_USE_MS = 10 * MINUTE
 export const TRY_FOR_MS = HOUR
@@ -107,7 +107,11 @@ function noteDrive(device: Device, news: Drive, moment: Moment): Device {
   if (running.length === 0 && isDealtWith) return { ...device, uses: device.uses.filter((other) => other !== known) }
 
   const isNew = state === 'running' && !wasRunning
-  const next = withUse(isNew && !unproven ? { ...device, unstopped: undefined } : device, known, use)
+  const next = withUse(
+    isNew && !unproven ? { ...device, unstopped: undefined, doubtedAt: undefined } : device,
+    known,
+    use,
+  )
   if (state === 'running') return wasRunning ? next : afterCallNews(next)
   if (state === 'returned') return afterCallNews(next)
   return trigger(afterCallNews(next), { cause: state }, (other) => other === use, moment)
@@ -145,7 +149,9 @@ function noteAttempt(device: Device, serial: number, error: string | null, { now
   if (error !== null) return { ...device, attempt, stop: { ...stop, error, quietUntil: 0 } }
   if (serial < stop.countsFrom || mayBeDriven(device)) return { ...device, attempt, stop: { ...stop, error } }
   const unseen = isUnseen(device, now) || undefined
-  return { uses: [], attempt, stop: { ...stop, error, stoppedAt: now, unseen }, unseenAt: device.unseenAt }
+  const { unseenAt, strayAt } = device
+  const doubtedAt = hasStray(device, now) ? now : undefined
+  return { uses: [], attempt, stop: { ...stop, error, stoppedAt: now, unseen }, unseenAt, strayAt, doubtedAt }
 }
 
 export function observe(device: Device, news: News, moment: Moment): Device {
@@ -161,7 +167,7 @@ export function observe(device: Device, news: News, moment: Moment): Device {
     case 'swept':
       return afterCallNews({
         ...withoutTraces(device, news.calls),
-        unseenAt: news.unseen ? moment.now : device.unseenAt,
+        ...(news.unseen && { unseenAt: moment.now, strayAt: moment.now }),
       })
     case 'tidied':
       return withoutTraces(device, news.calls)
@@ -179,6 +185,7 @@ export function observe(device: Device, news: News, moment: Moment): Device {
       return { uses: [], attempt, traces, stop: stop ? { ...stop, stoppedAt: moment.now } : device.stop }
     }
     case 'acknowledged':
+      if (device.doubtedAt && !owedBy(device)) return { ...device, strayAt: undefined, doubtedAt: undefined }
       return device.unstopped ? { ...device, unstopped: undefined } : device
   }
 }
@@ -210,10 +217,8 @@ export function decide(before: Device, moment: Moment): Device {
 }
 
 /** After a restart: attempts died with the app, and a call that was running may have ended long ago. */
-export const restore = ({ uses, stop, unstopped, traces, unseenAt }: Device): Device => ({
+export const restore = ({ uses, stop, attempt: _attempt, ...rest }: Device): Device => ({
+  ...rest,
   uses: uses.map((use) => ({ ...use, restored: true })),
   stop: stop && { ...stop, countsFrom: 0 },
-  unstopped,
-  traces,
-  unseenAt,
 })

@@ -46,6 +46,7 @@ const fileSchema = z.lazy(() => {
     drive: z.number(),
     session: z.optional(z.string()),
     shell: z.optional(shell),
+    stray: z.optional(flag),
     unseen: z.optional(flag),
   })
   const device = z.object({
@@ -54,6 +55,8 @@ const fileSchema = z.lazy(() => {
     unstopped: z.optional(unstopped),
     traces: z.optional(z.array(trace)),
     unseenAt: z.optional(time),
+    strayAt: z.optional(time),
+    doubtedAt: z.optional(time),
   })
   return z.object({ version: z.literal(VERSION), devices: z.array(z.tuple([z.string(), device])) })
 })

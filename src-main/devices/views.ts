@@ -6,6 +6,7 @@ import { reword } from '#shared/wording/reword'
 import { owedBy, sessionsOf } from './device'
 import type { Device, Stop } from './device'
 import type { Interlock } from './interlocks'
+import { isDoubted } from './leftovers/traces'
 import { isQuiet, isTrying, TRY_FOR_MS } from './machine'
 
 /** A device as the API, the plugins and the alerts see it. */
@@ -25,10 +26,11 @@ const stopView = ({
 
 function alarmOf(id: string, device: Device, hasStop: boolean, now: number): DeviceAlarm | undefined {
   const [owed, { unstopped }] = [owedBy(device), device]
-  if (!owed) return unstopped && { device: id, stage: 'noStop', critical: unstopped.wasDriving }
+  const doubt = isDoubted(device, now) ? ({ device: id, stage: 'stray', critical: false } as const) : undefined
+  if (!owed) return unstopped ? { device: id, stage: 'noStop', critical: unstopped.wasDriving } : doubt
   const stage = isTrying(device, { now, hasStop }) ? 'trying' : hasStop ? 'gaveUp' : 'actionGone'
   const isEarly = stage === 'trying' && isQuiet(owed, now)
-  return isEarly ? undefined : { device: id, stage, critical: true, stop: stopView(owed) }
+  return isEarly ? doubt : { device: id, stage, critical: true, stop: stopView(owed) }
 }
 
 function newsOf(id: string, { stop }: Device, view: DeviceView, now: number): DeviceNews | undefined {

@@ -9,6 +9,8 @@ export interface Admission {
   despite?: string[]
   /** It may start something that does not descend from its shell. */
   handsOver?: boolean
+  /** What it starts may go on after it has returned. */
+  lingers?: boolean
 }
 
 /** An `except` command is no match, and one that an `allow` rule lifts is meant to run whatever the checks say. */

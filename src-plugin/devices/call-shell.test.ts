@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { setImmediate as turn } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { findShell } from './call-shell'
-import { mayHandOver } from './hand-over'
+import { mayHandOver, mayLinger } from './hand-over'
 
 const callOf = (command) => ({ arguments: { command } })
 
@@ -33,4 +33,15 @@ test.each([
   ['./far.sh', ['/usr/bin/ssh robot armctl move'], true],
 ])('whether %s may start something out of sight', (command, scripts, expected) =>
   expect(mayHandOver(callOf(command), scripts)).toBe(expected),
+)
+
+test.each([
+  ['ssh -F config robot armctl move 3 2>&1 && echo done &> log', false],
+  ['docker exec ros armctl move 3', false],
+  ["ssh robot './sweep.sh > log &'", true],
+  ['ssh -f robot ./sweep.sh', true],
+  ['docker exec -itd ros ./sweep.sh', true],
+  ['tmux send-keys ./sweep.sh Enter', true],
+])('whether %s may leave something running', (command, expected) =>
+  expect(mayLinger(callOf(command), [])).toBe(expected),
 )

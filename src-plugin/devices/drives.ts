@@ -56,10 +56,12 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
   const t = () => stopModelMessages[language()]
 
   function report(drive: Drive, state: EventOf<'drive'>['state']) {
-    const { number, call, interlocks, workspace, despite, handsOver } = drive
+    const { number, call, interlocks, workspace, despite, handsOver, lingers } = drive
     const [session, command, shell] = [call.agent?.session.id, commandOf(call), drive.shell?.()]
     const unseen = (command !== undefined && (!shell || handsOver)) || undefined
-    const left = { shell, unseen }
+    // Killing `ssh` does not end its command on the other side.
+    const stray = (unseen && (lingers || state !== 'returned')) || undefined
+    const left = { shell, unseen, stray }
     link.report({
       type: 'drive',
       at: Date.now(),

@@ -41,8 +41,11 @@ export function Popup() {
   const checks = useMerged('checks.list', { throttleMs: 250 }).data
   const devices = useMerged('devices.list').data?.filter(({ hasStop, state }) => hasStop || state !== 'idle') ?? []
   const { asking, otherThanRequests } = useAttention()
-  // A device's own row says what its alert would.
-  const alerts = otherThanRequests(useMerged('alerts.open').data ?? []).filter(({ kind }) => kind !== 'device')
+  // The row of a device that may be moving says what its alert would.
+  const isInRow = devices.some(({ state }) => state === 'stopping' || state === 'notStopped')
+  const alerts = otherThanRequests(useMerged('alerts.open').data ?? []).filter(
+    ({ kind }) => kind !== 'device' || !isInRow,
+  )
   const listed = alertsToShow(alerts)
   const problem = summary?.problems.find((text) => !listed.some(({ lines }) => lines.includes(text)))
 

@@ -43,8 +43,8 @@ export interface HaltResult extends Whereabouts {
 /** Why a person must know that a device may be moving. */
 export interface DeviceAlarm {
   device: string
-  /** `noStop`: there never was an action. `actionGone`: it has left the file. */
-  stage: 'trying' | 'gaveUp' | 'actionGone' | 'noStop'
+  /** `noStop`: there never was an action. `actionGone`: it has left the file. `stray`: it succeeded, but a script may undo it. */
+  stage: 'trying' | 'gaveUp' | 'actionGone' | 'noStop' | 'stray'
   critical: boolean
   stop?: StopView
 }

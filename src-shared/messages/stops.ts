@@ -27,6 +27,10 @@ export const stopMessages = defineMessages(
     alert: {
       moving: (id: string) => `${id} may still be moving`,
       notStopped: (id: string) => `${id} was not stopped`,
+      mayRestart: (id: string) => `${id} may start moving again`,
+      stray:
+        'Its stop action succeeded, but Belfry cannot end what the agent started elsewhere, as over ssh or in tmux.',
+      endStray: 'See that nothing is still driving it, and then acknowledge this.',
       failure: (error: string) => `The stop action failed: ${error}`,
       trying: 'Stop it by hand if you can. Belfry keeps trying, and its interlock stays shut.',
       look: 'See that it is still, and then acknowledge this.',
@@ -92,6 +96,9 @@ export const stopMessages = defineMessages(
     alert: {
       moving: (id) => `${id} 可能仍在运动`,
       notStopped: (id) => `${id} 未被停止`,
+      mayRestart: (id) => `${id} 可能再次运动`,
+      stray: '停止动作已成功，但 Belfry 无法终止智能体在别处（如通过 ssh 或在 tmux 中）启动的程序。',
+      endStray: '请确认已没有程序在驱动它，然后确认此告警。',
       failure: (error) => `停止动作失败：${error}`,
       trying: '如果可以，请手动停止它。Belfry 会继续尝试，其联锁保持关闭。',
       look: '请确认它已停下，然后确认此告警。',

@@ -27,6 +27,8 @@ export const deviceEvents = [
     shell: z.optional(shell),
     /** Its command has no known shell, or may start something that does not descend from it. */
     unseen: z.optional(z.boolean()),
+    /** What is out of sight is likely to be running: the call has not ended by itself, or has put it in the background. */
+    stray: z.optional(z.boolean()),
   }),
   /** A DSH that has driven a device is ending in good order. Without this, its end is a death. */
   event('farewell', {}),

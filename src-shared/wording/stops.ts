@@ -10,6 +10,7 @@ export const whyStopped = (reason: StopReason, language: Language) =>
 /** An alert's title and lines. */
 export function wordAlarm({ device, stage, stop }: DeviceAlarm, language: Language): [string, ...string[]] {
   const t = stopMessages[language].alert
+  if (stage === 'stray') return [t.mayRestart(device), t.stray]
   if (!stop) return [t.notStopped(device), t.noStop]
   return [
     t.moving(device),
@@ -21,5 +22,6 @@ export function wordAlarm({ device, stage, stop }: DeviceAlarm, language: Langua
 
 export function adviseOnAlarm({ device, stage }: DeviceAlarm, language: Language): string {
   const t = stopMessages[language].alert
+  if (stage === 'stray') return t.endStray
   return stage === 'trying' ? t.trying : stage === 'noStop' ? t.look : t.advice(device)
 }

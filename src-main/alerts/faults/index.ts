@@ -36,8 +36,8 @@ export function endingOf({ memory, recipients }: AlertState, fault: Fault, { set
     const { computer } = fault.facts
     return world.computers?.().some(({ id }) => id === computer) ? 'recovered' : 'withdrawn'
   }
-  // Nothing has shown that a device with no stop action is still.
-  if (fault.facts.kind === 'device') return fault.facts.alarm.stage === 'noStop' ? 'expired' : 'recovered'
+  // Only a stop that was owed and is done shows that a device is still.
+  if (fault.facts.kind === 'device') return fault.facts.alarm.stop ? 'recovered' : 'expired'
   if (fault.facts.kind === 'channel' && fault.facts.trouble) return listeningEnding(fault.facts, world)
   if (kind === 'channel') {
     const { dead, deliveredAt } = recipients[fault.key] ?? {}

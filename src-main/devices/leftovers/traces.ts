@@ -7,7 +7,7 @@ const MAX_TRACES = 200
 /** How long after a call Belfry owns up to what it could not see of it. */
 const UNSEEN_FOR_MS = 12 * HOUR
 
-type Call = Pick<EventOf<'drive'>, 'drive' | 'shell' | 'unseen'> & Pick<Use, 'instance' | 'line' | 'unproven'>
+type Call = Pick<EventOf<'drive'>, 'drive' | 'shell' | 'unseen' | 'stray'> & Pick<Use, 'instance' | 'line' | 'unproven'>
 
 const isSameCall = (one: Trace, other: Pick<Trace, 'instance' | 'drive'>): boolean =>
   one.instance === other.instance && one.drive === other.drive
@@ -16,15 +16,19 @@ const isSameCall = (one: Trace, other: Pick<Trace, 'instance' | 'drive'>): boole
 export const leftOf = ({ traces = [], uses }: Device): Trace[] =>
   traces.filter((trace) => !uses.some((use) => use.instance === trace.instance && use.running.includes(trace.drive)))
 
-export const isUnseen = ({ unseenAt = -Infinity }: Device, now: number): boolean => now - unseenAt < UNSEEN_FOR_MS
+const isRecent = (at: number | undefined, now: number) => at !== undefined && now - at < UNSEEN_FOR_MS
+
+export const isUnseen = ({ unseenAt }: Device, now: number): boolean => isRecent(unseenAt, now)
+export const hasStray = ({ strayAt }: Device, now: number): boolean => isRecent(strayAt, now)
+export const isDoubted = ({ doubtedAt }: Device, now: number): boolean => isRecent(doubtedAt, now)
 
 export function noteTrace(device: Device, call: Call, now: number): Device {
   const { instance, drive, line, unproven } = call
   // An impostor must not choose what is ended, nor push out a real call.
   if (unproven) return { ...device, unseenAt: now }
   const others = device.traces?.filter((trace) => !isSameCall(trace, call)) ?? []
-  const { shell, unseen } = call
-  const traces = shell || unseen ? [...others, { instance, drive, session: line[0], shell, unseen }] : others
+  const { shell, unseen, stray } = call
+  const traces = shell || unseen ? [...others, { instance, drive, session: line[0], shell, unseen, stray }] : others
   if (traces.length + (device.traces?.length ?? 0) === 0) return device
   return { ...device, traces: traces.slice(-MAX_TRACES), unseenAt: traces.length > MAX_TRACES ? now : device.unseenAt }
 }
@@ -48,9 +52,9 @@ export function settleTraces(device: Device, now: number): Device {
   const blind = leftOf(device).filter(({ unseen }) => unseen)
   if (blind.length === 0) return device
   const traces = device.traces?.flatMap((trace) =>
-    blind.includes(trace) ? (trace.shell ? { ...trace, unseen: undefined } : []) : trace,
+    blind.includes(trace) ? (trace.shell ? { ...trace, unseen: undefined, stray: undefined } : []) : trace,
   )
-  return { ...device, traces, unseenAt: now }
+  return { ...device, traces, unseenAt: now, strayAt: blind.some(({ stray }) => stray) ? now : device.strayAt }
 }
 
 export const withoutTraces = (device: Device, calls: Trace[]): Device => ({

@@ -17,7 +17,7 @@ import type { EventOf } from '#shared/wire/events'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
 import { attempt, caughtIn } from '../../contain'
 import { admissionOf } from '../../devices/admission'
-import { mayHandOver } from '../../devices/hand-over'
+import { mayHandOver, mayLinger } from '../../devices/hand-over'
 import { describeExits } from '../../context/interlock-facts'
 import type { HostCall, ToolDecision } from '../../host'
 import { plainCall, secretsOf, summaryOf } from '../../observe/describe-call'
@@ -218,9 +218,10 @@ export class Gate {
   #admit(call: HostCall, { findings, scripts, answer }: Case): string | undefined {
     const checks = this.#parts.grace.statesIn(this.#plain(call).folder, Date.now())
     const admission = admissionOf(findings.matches, checks, answer === 'approved')
-    const shut =
-      admission && this.#services.observer.drives.admit(call, { ...admission, handsOver: mayHandOver(call, scripts) })
-    if (!shut) return void (admission && call.agent && this.#parts.wakes.notePassage(call.agent, admission.interlocks))
+    if (!admission) return undefined
+    const reach = { handsOver: mayHandOver(call, scripts), lingers: mayLinger(call, scripts) }
+    const shut = this.#services.observer.drives.admit(call, { ...admission, ...reach })
+    if (!shut) return void (call.agent && this.#parts.wakes.notePassage(call.agent, admission.interlocks))
     this.#record(call, { rule: shut.rule, effect: 'denied', reason: shut.refusal })
     const rule = findings.matches.find((match) => match.rule.id === shut.rule)?.rule
     return sentences(shut.refusal, rule && !shut.isFinal && this.#waysOn(call, rule), this.#t.dontCircumvent)
