@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, join, relative, sep } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { resolveSettings } from '#shared/config/resolve'
 import { settingsSchema } from '#shared/config/settings'
 import { parseJson } from '#shared/input/parse-json'
 import { homePaths } from '#shared/node/paths'
+import manifest from '../package.json' with { type: 'json' }
 import { checksFile } from '../src-main/checks/file/entries'
 import { loadChecks } from '../src-main/checks/file/load'
 import { createProgram } from '../src-main/cli/program'
@@ -16,6 +17,8 @@ const pages = [
   'CHANGELOG.md',
   ...readdirSync(join(root, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
 ].filter((name) => name.endsWith('.md'))
+/** The manual is also read from an installed package, where a link to the source leads nowhere. */
+const SHIPPED = [...manifest.files, 'README.md', 'LICENSE']
 const read = (file: string) => readFileSync(file, 'utf8')
 const withoutCode = (text: string) => text.replace(/^```[^]*?^```/gm, '')
 /** Every name is set, to something that passes for a URL too. */
@@ -73,6 +76,7 @@ describe.each(pages)('%s', (page) => {
       .matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
       const target = path ? join(dirname(file), path) : file
       expect(existsSync(target), link).toBe(true)
+      expect(SHIPPED, link).toContain(relative(root, target).split(sep)[0])
       if (anchor) expect(anchorsOf(target), link).toContain(anchor)
     }
   })
