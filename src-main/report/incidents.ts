@@ -120,7 +120,8 @@ function incidentsOf(alerts: AlertCase[], steps: Step[], from: number, language:
     if (owner) owner.actions.push(action)
     else if (step.at >= from && !isInterim(step)) {
       // A burst of the same step is one incident, but a stop for another reason is not the same.
-      const key = `${step.root} ${action.text} ${action.kind === 'stop' ? action.detail : ''}`
+      const hasReason = action.kind === 'stop'
+      const key = `${step.root} ${action.text} ${hasReason ? action.detail : ''}`
       owner = alone.get(key)
       if (owner && step.at - (owner.actions.at(-1)?.at ?? owner.raisedAt) < NEAR_MS) owner.actions.push(action)
       else {
@@ -136,6 +137,7 @@ function incidentsOf(alerts: AlertCase[], steps: Step[], from: number, language:
           session: step.root,
           actions: [],
           untold: false,
+          ...(hasReason && { hasReason }),
         }
         incidents.push(owner)
         alone.set(key, owner)

@@ -244,13 +244,15 @@ test('each stop with no alert is one incident, with its own reading', async () =
   for (const [minutes, reading] of [
     [10, '8%'],
     [11, '3%'],
+    [12, '1%'],
   ] as const) {
     const stop = { device: 'arm', cause: 'check', check: 'battery', reading, error: null }
     for (const stopped of [false, true]) history.recordStop(event(minutes, 'stop-attempt', { ...stop, stopped }), false)
   }
-  expect((await read()).incidents).toMatchObject([
+  expect(foldIncidents((await read()).incidents)).toMatchObject([
     { title: 'arm was stopped', detail: expect.stringContaining('8%'), actions: [] },
     { title: 'arm was stopped', detail: expect.stringContaining('3%'), actions: [] },
+    { title: 'arm was stopped', detail: expect.stringContaining('1%'), actions: [] },
   ])
 })
 

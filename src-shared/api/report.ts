@@ -73,6 +73,8 @@ export interface Incident {
   actions: ReportAction[]
   /** It is an alert that no toast or channel was given. */
   untold: boolean
+  /** Its detail is why it happened, so it is read as one only with those that share that. */
+  hasReason?: boolean
 }
 
 export interface Need {

@@ -19,16 +19,18 @@ export function foldActions(actions: ReportAction[]): ReportAction[] {
   return [...byText.values()]
 }
 
+const likenessOf = ({ title, detail, hasReason }: Incident) => (hasReason ? `${title}\n${detail}` : title)
+
 /** One that is still going on always stands alone. */
 export function foldIncidents(incidents: Incident[]): FoldedIncident[] {
-  const byTitle = new Map<string, Incident[]>()
+  const groups = new Map<string, Incident[]>()
   for (const incident of incidents) {
     if (incident.resolvedAt === null) continue
-    if (!byTitle.has(incident.title)) byTitle.set(incident.title, [])
-    byTitle.get(incident.title)!.push(incident)
+    if (!groups.has(likenessOf(incident))) groups.set(likenessOf(incident), [])
+    groups.get(likenessOf(incident))!.push(incident)
   }
   return incidents.flatMap((incident) => {
-    const alike = incident.resolvedAt === null ? [] : byTitle.get(incident.title)!
+    const alike = incident.resolvedAt === null ? [] : groups.get(likenessOf(incident))!
     if (alike.length < FOLD_FROM) return { ...incident, times: 1, lastAt: incident.raisedAt }
     if (alike[0] !== incident) return []
     return {
