@@ -4,6 +4,7 @@ import { languageOfLocale } from '#shared/messages/define'
 import { homePaths } from '#shared/node/paths'
 import { startCore } from '../app/start-core'
 import type { Core } from '../app/start-core'
+import { dropStartUpGarbage } from '../kernel/start-up-garbage'
 import { sendTestToast } from '../setup'
 import { sayFailure } from './api-call'
 import { keepAwakeForAgents } from './keep-awake'
@@ -46,6 +47,7 @@ export async function startDesktop(home: string): Promise<void> {
   driveTray(tray, core)
   keepAwakeForAgents(core)
   followStartAtLogin(core.context, (error) => sayFailure(core, error))
+  dropStartUpGarbage()
   // macOS sends this instead of starting a second copy.
   app.on('activate', () => showWindow())
   if (isFirstRun && !ownArguments().hidden) {
