@@ -6,7 +6,8 @@ import type { CoreContext } from '../kernel/context'
 import { aboutPlugin, withoutRepeats } from '../setup/diagnose'
 import { nightFindings } from '../setup/night'
 import { readPower } from '../setup/night/power'
-import { listProfiles, onlyShowsOthers } from '../setup/profiles'
+import { listProfiles } from '../setup/profiles'
+import { onlyShowsOthers } from '../setup/profiles-folder'
 import type { Services } from './services'
 
 /** Just after a start, checks get this long for their first reading. */

@@ -4,7 +4,8 @@ import { dshHome } from '#shared/node/paths'
 import { isRecord } from '#shared/records'
 import { PATCH_FILE, readRows } from './patch-rows'
 import type { Row } from './patch-rows'
-import { listProfiles, manifestField, packageFolder, profilesFolder } from './profiles'
+import { listProfiles, manifestField, packageFolder } from './profiles'
+import { profilesFolder } from './profiles-folder'
 
 export interface EarlierSettings {
   /** What the user changed in runtime-env-watch and cybernetics, whose keys Belfry's `plugin` section shares. */

@@ -5,7 +5,8 @@ import { isAbsolute, join } from 'node:path'
 import type { Installation } from '#shared/api/setup'
 import { expandHome } from '#shared/node/paths'
 import { findProgram, runProcess } from '#shared/node/subprocess'
-import { DESKTOP_PROFILE, listProfiles, manifestField, profilesFolder } from './profiles'
+import { DESKTOP_PROFILE, listProfiles, manifestField } from './profiles'
+import { profilesFolder } from './profiles-folder'
 
 const VERSION_TIMEOUT_MS = 20_000
 export const DSH_PACKAGE = '@deepseek-ai/dsh'

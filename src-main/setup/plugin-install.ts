@@ -7,7 +7,8 @@ import { findProgram, runProcess } from '#shared/node/subprocess'
 import { writePrivateFile } from '#shared/node/write-file'
 import { installPaths } from '../kernel/install-paths'
 import { DSH_PACKAGE, findDsh } from './find-dsh'
-import { PLUGIN_PACKAGE, profilesFolder, readProfile } from './profiles'
+import { PLUGIN_PACKAGE, readProfile } from './profiles'
+import { profilesFolder } from './profiles-folder'
 
 const COPY_NAME = 'belfry-plugin'
 const PNPM_TIMEOUT_MS = 5 * 60_000

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Profile } from '#shared/api/setup'
-import type { Settings } from '#shared/config/settings'
 import { valueAt } from '#shared/input/json-path'
 import { readJsonFile } from '#shared/node/json-file'
 import { dshHome } from '#shared/node/paths'
 import { PATCH_FILE, readRows } from './patch-rows'
+import { profilesFolder } from './profiles-folder'
 
 export const PLUGIN_PACKAGE = 'dsh-belfry-plugin'
 const PLUGIN_ROW = 'belfry'
@@ -13,13 +13,8 @@ export const DESKTOP_PROFILE = 'desktop'
 const STANDARD_PROFILES = ['web', 'headless']
 const EARLIER_PACKAGE = /(?:runtime-env-watch|sandbox-monitor|cybernetics)$/
 
-export const profilesFolder = (): string => join(dshHome(), 'profiles')
 export const packageFolder = (profile: string, name: string): string =>
   join(profilesFolder(), profile, 'node_modules', name)
-
-/** DSH has never run here, and the agents are on other computers, so nothing is missing for want of it. */
-export const onlyShowsOthers = ({ computers }: Settings): boolean =>
-  computers.some(({ enabled }) => enabled) && !existsSync(profilesFolder())
 
 /** One field of the `package.json` in a folder. */
 export function manifestField(folder: string, ...path: string[]): unknown {
