@@ -9,7 +9,7 @@ import { bash } from '../../e2e/support/scripts'
 import { waitFor } from '../../e2e/support/wait'
 import { createRepository } from '../support/repository'
 import type { Result } from '../support/table'
-import { cpuOf } from '../support/usage'
+import { cpuOf, usageOf } from '../support/usage'
 
 const STEP_MS = 200
 const WARM_STEPS = 20
@@ -67,6 +67,12 @@ function replyAt(step: number, edits: boolean): Reply {
   return { text: `That worked. Next is joint ${active + 1}.`, calls: [{ tool: 'todo_write', args: { todos } }, call] }
 }
 
+/** Children that still run count too, because the plugin keeps its reader of scripts alive. */
+function cpuSoFar(pid: number) {
+  const { ownMs } = cpuOf(pid)
+  return { ownMs, childrenMs: usageOf(pid).cpuMs - ownMs }
+}
+
 /** One DSH of a pair, with a user, a workspace and an app of its own. Gives the CPU of a step in each stretch. */
 const runAgent = (side: Side, steps: number, allReady: () => Promise<unknown>) =>
   withScratch(async (scratch) => {
@@ -85,8 +91,8 @@ const runAgent = (side: Side, steps: number, allReady: () => Promise<unknown>) =
     const nextBeat = () => sleep(STEP_MS - ((performance.now() + (side === 'bare' ? 0 : STEP_MS / 2)) % STEP_MS))
     const paced = (from: number, count: number, edits = false): Step[] =>
       Array.from({ length: count }, (_, index) => [nextBeat, replyAt(from + index, edits)]).flat()
-    const marks: ReturnType<typeof cpuOf>[] = []
-    const mark = () => void marks.push(cpuOf(agent.pid))
+    const marks: ReturnType<typeof cpuSoFar>[] = []
+    const mark = () => void marks.push(cpuSoFar(agent.pid))
     const measured = STRETCHES.flatMap(({ edits }, index) => [...paced(WARM_STEPS + index * steps, steps, edits), mark])
     const script = [...paced(0, WARM_STEPS), allReady, mark, ...measured]
     const agent = await dsh.start(script, { plugin, patch: side === 'empty hooks' ? [{ insert: [EMPTY_HOOKS] }] : [] })
@@ -103,14 +109,14 @@ const runAgent = (side: Side, steps: number, allReady: () => Promise<unknown>) =
     }))
   })
 
-/** Both run the same commands, so what one's children use beyond the other's is the plugin's Git. */
+/** Both run the same commands, so what one's children use beyond the other's is the plugin's. */
 async function runPair(side: Side, steps: number) {
   let waiting = 2
   const allReady = () => (waiting--, waitFor('the other DSH', () => waiting === 0))
   const [bare, full] = await Promise.all([runAgent('bare', steps, allReady), runAgent(side, steps, allReady)])
   return bare.map((base, index) => {
-    const [own, git] = [full[index]!.own - base.own, full[index]!.children - base.children]
-    return { base, own, git, share: (own + git) / base.own }
+    const [own, children] = [full[index]!.own - base.own, full[index]!.children - base.children]
+    return { base, own, children, share: (own + children) / base.own }
   })
 }
 
@@ -124,22 +130,22 @@ async function rankPairs(side: Side, steps: number) {
   })
 }
 
-const rowOf = (name: string, { base, own, git }: Awaited<ReturnType<typeof runPair>>[number]): Result => ({
+const rowOf = (name: string, { base, own, children }: Awaited<ReturnType<typeof runPair>>[number]): Result => ({
   name,
   unit: 'ms',
-  value: own + git,
+  value: own + children,
   baseline: { name: "DSH's own for a step", value: base.own },
 })
 
 /**
  * The CPU that the plugin adds to a step of a real DSH at work, in the middle one of the pairs. The plugin is charged for
- * its Git, while the baseline leaves out the commands that DSH runs. A row below has both sides with their children.
+ * its children, while the baseline leaves out the commands that DSH runs. A row below has both sides with theirs.
  */
 export const measureSteps = async (steps = STEPS): Promise<Result[]> =>
   (await rankPairs('belfry', steps)).flatMap(({ name, least, middle, most }): Result[] => [
     { ...rowOf(`Added CPU for a step, ${name}`, middle), target: { atMost: 0.05, of: 'ratio' } },
     { ...rowOf("  In DSH's process", middle), value: middle.own },
-    { ...rowOf('  In Git', middle), value: middle.git },
+    { ...rowOf('  In Git and the reader of scripts', middle), value: middle.children },
     {
       ...rowOf("  Against DSH with its commands' CPU", middle),
       baseline: { name: 'DSH and its children', value: middle.base.own + middle.base.children },
