@@ -1,4 +1,4 @@
-import { useEffect, useState, useSyncExternalStore } from 'react'
+import { useEffect, useRef, useState, useSyncExternalStore } from 'react'
 import type { Page } from '#shared/api/app'
 import { MAX_PLACE_CHARS } from '#shared/wire/dashboard'
 import { useAppInfo } from '../store/app-info'
@@ -33,10 +33,13 @@ export function useCurrentPage(): Page {
   const [lastNamed, setLastNamed] = useState(named ?? FIRST_PAGE)
   if (named && named !== lastNamed) setLastNamed(named)
 
+  // A tab that only reconnects has not been used, and must not displace the one that has.
+  const remembered = useRef<string>(undefined)
   useEffect(() => {
-    if (!live || !named) return
+    if (!live || !named || remembered.current === place) return
+    remembered.current = place
     const short = place.length > MAX_PLACE_CHARS ? `page=${named}` : place
-    call('app.rememberPlace', { place: short }).catch(() => {})
+    call('app.rememberPlace', { place: short }).catch(() => (remembered.current = undefined))
   }, [call, live, named, place])
   return named ?? lastNamed
 }
