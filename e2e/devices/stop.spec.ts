@@ -55,11 +55,9 @@ test('the web profile: an arm is stopped over ssh', { tag: '@linux' }, async ({ 
         .findLast(({ sessionId }) => sessionId === id)
         ?.messages.slice(-4),
     )
-  async function isSweeping() {
-    const pid = Number(await readFile(join(scratch.workspace, 'pid'), 'utf8'))
-    // A zombie has no environment.
-    return (await readFile(`/proc/${pid}/environ`).catch(() => '')).length > 0
-  }
+  const shellPid = async () => Number(await readFile(join(scratch.workspace, 'pid'), 'utf8'))
+  // A zombie has no environment.
+  const isSweeping = async () => (await readFile(`/proc/${await shellPid()}/environ`).catch(() => '')).length > 0
   const say = async (lane: string, steps: any[], to = session) => {
     web.model.add(steps, lane)
     await to.send(`Go @lane:${lane}`)
@@ -194,6 +192,8 @@ test('the web profile: an arm is stopped over ssh', { tag: '@linux' }, async ({ 
   await test.step('a command does not outlive the DSH that was killed under it', async () => {
     const run = await dsh.start([bash('echo $$ > pid; armctl move 60; true')])
     await moves()
+    // The shell can move the arm before DSH has had a turn to name it. A death in between gets a warning instead.
+    await poll(() => readFile(join(belfry.home, 'devices.json'), 'utf8')).toContain(`"pid":${await shellPid()},`)
     await run.stop('SIGKILL')
     await stops('died')
     expect(await isSweeping()).toBe(false)

@@ -196,6 +196,14 @@ test('a stop that something out of sight may undo leaves a warning, until a pers
   expect([stage(), halt()]).toEqual([undefined, undefined])
 })
 
+test('a DSH that dies before it has named the shell of its call leaves that warning too', () => {
+  const arm = rig()
+  arm.drive('running', { unseen: true, stray: true })
+  arm.tell({ type: 'gone', instance: 'dsh', at: arm.world.now, lost: ['a'] })
+  arm.answer()
+  expect(standingOf('arm', arm.world.device, { needs: [], action: {} }, arm.world.now).alarm?.stage).toBe('stray')
+})
+
 test('a plugin that has not proved itself can neither hold a stop open nor push out a real use', () => {
   const arm = rig()
   arm.drive('returned')
