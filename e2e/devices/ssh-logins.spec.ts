@@ -10,6 +10,7 @@ import { startProcess } from '../support/process'
 import type { Scratch } from '../support/scratch'
 import { startSshd } from '../support/sshd'
 import { expect, test } from '../support/test'
+import { startRelay } from './relay'
 import { count, isAlive, setUp } from './ssh-rig'
 
 const linux = { tag: '@linux' }
@@ -146,6 +147,19 @@ for (const keyType of ['ed25519', 'rsa', 'ecdsa'] as const) {
     expect(await once()).toBe('')
   })
 }
+
+test('keeps a slow link to Dropbear while commands start and end together', linux, async ({ scratch }) => {
+  const dropbear = await startDropbear(scratch, 'ed25519')
+  const { port } = await startRelay(scratch, dropbear.port, 20)
+  const { open, writeKnownHosts, hostKey } = await setUp(scratch, dropbear)
+  await writeKnownHosts(`[127.0.0.1]:* ${hostKey}`)
+  const many = Array.from({ length: 60 }, (_, n) => open({ port, command: `sleep 0.0${(n * 7) % 10}; echo x >>ran` }))
+  for (let round = 0; round < 3; round++) {
+    expect(await Promise.all(many.map((check) => check.reasons(20_000)))).toEqual(many.map(() => ''))
+  }
+  expect(count(await readFile(join(dropbear.home, 'ran'), 'utf8'), /x/g), 'each ran once').toBe(3 * many.length)
+  expect(count(dropbear.log(), /auth succeeded/g)).toBe(1)
+})
 
 test('reads a Dropbear host, and ends what hangs there', linux, async ({ scratch }) => {
   const dropbear = await startDropbear(scratch, 'ed25519')

@@ -4,10 +4,16 @@ import { randomBytes } from 'node:crypto'
 export const POSIX_PROBE = { command: 'exec 3<&0; echo posix$((1+1))', answer: /posix2$/m }
 
 /**
+ * Dropbear 2022.82 to 2024.85 closes a session that has yet to start when another's command ends, and then starts its
+ * shell all the same. If that shell ends before Belfry has closed the session too, Dropbear drops the whole link.
+ */
+const OUTLAST_THE_CLOSE = String.raw`{ \s\l\e\e\p 5; \e\x\i\t 1; }`
+
+/**
  * All that the host's process list shows of the shell: `read`, then `eval`. The command comes on standard input, or
  * `pgrep -f train.py` would find the shell that runs it. The backslashes keep `pgrep -f eval` from doing the same.
  */
-export const READ_AND_RUN = String.raw`_1='${'\n'}'; \r\e\a\d -r _0 && \e\v\a\l "$_0"`
+export const READ_AND_RUN = String.raw`_1='${'\n'}'; \r\e\a\d -r _0 || ${OUTLAST_THE_CLOSE}; \e\v\a\l "$_0"`
 
 /** Dropbear gives a command no process group of its own. Each process is stopped first, so that it starts no more. */
 const KILL_TREE = [

@@ -30,7 +30,7 @@ export function startSession(
   const ended = new Promise<CommandOutput | null>((resolve, reject) => {
     client.exec(isPosix ? READ_AND_RUN : command, (error, opened) => {
       if (error) {
-        // Dropbear closes a session that has yet to start when another's command ends. The command was not sent.
+        // Dropbear may close a session before it starts. The command was not sent.
         const neverStarted = isPosix && error.message === 'Unable to exec'
         return neverStarted || ('reason' in error && error.reason) ? resolve(null) : reject(connectionLost(target))
       }
@@ -51,8 +51,9 @@ export function startSession(
         const text = (chunks: Buffer[]) => decodeText(afterStart(Buffer.concat(chunks)), encoding)
         resolve({ exitCode, signal: signal ?? null, stdout: text(stdout), stderr: text(stderr) })
       })
+      // A shell that gets no line at all lingers.
+      if (isPosix) opened.write(stopped ? '\n' : scriptFor(command))
       if (stopped) stop()
-      else if (isPosix) opened.write(scriptFor(command))
     })
   })
   return { ended, stop }
