@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState, useSyncExternalStore } from 'react'
+import { useEffect, useState, useSyncExternalStore } from 'react'
 import type { Page } from '#shared/api/app'
 import { MAX_PLACE_CHARS } from '#shared/wire/dashboard'
 import { useAppInfo } from '../store/app-info'
@@ -22,6 +22,12 @@ function returnTo(lastPlace: string) {
   history.replaceState(null, '', `#${fragment}`)
 }
 
+/**
+ * A tab that only reconnects has not been used, and must not displace the one that has. This is kept outside React,
+ * because the signed-out screen unmounts the window.
+ */
+let remembered: string | undefined
+
 /** The page that the address names. The hub remembers it for the next window or sign-in. */
 export function useCurrentPage(): Page {
   const call = useCall()
@@ -33,13 +39,11 @@ export function useCurrentPage(): Page {
   const [lastNamed, setLastNamed] = useState(named ?? FIRST_PAGE)
   if (named && named !== lastNamed) setLastNamed(named)
 
-  // A tab that only reconnects has not been used, and must not displace the one that has.
-  const remembered = useRef<string>(undefined)
   useEffect(() => {
-    if (!live || !named || remembered.current === place) return
-    remembered.current = place
+    if (!live || !named || remembered === place) return
+    remembered = place
     const short = place.length > MAX_PLACE_CHARS ? `page=${named}` : place
-    call('app.rememberPlace', { place: short }).catch(() => (remembered.current = undefined))
+    call('app.rememberPlace', { place: short }).catch(() => (remembered = undefined))
   }, [call, live, named, place])
   return named ?? lastNamed
 }
