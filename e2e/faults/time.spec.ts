@@ -103,6 +103,15 @@ test(
         expect.stringContaining('alerts.json.unreadable'),
       ])
 
+      await expect(() => {
+        const lines = readFileSync(stateLog, 'utf8').trimEnd().split('\n')
+        const after = lines.slice(lines.indexOf(tornLine!) + 1).map((line) => JSON.parse(line))
+        expect(after.filter(({ event }) => event === 'boot-recover' || event === 'result')).toMatchObject([
+          { event: 'boot-recover', sid: session.id },
+          { event: 'result', sid: session.id },
+        ])
+      }).toPass({ timeout: 20_000 })
+
       // The alert that was in the lost file does not stay open in the history beside its successor.
       const openChecks = async (list: Promise<any>) =>
         (await list).filter(({ kind, resolvedAt }: any) => kind === 'check' && resolvedAt === null)
@@ -110,13 +119,6 @@ test(
       await again.stop()
       await expectFinalOutcomes(belfry, { ok: 3 })
       expect(await openChecks(belfry.api('history.alerts').then(({ items }) => items))).toHaveLength(1)
-
-      const lines = readFileSync(stateLog, 'utf8').trimEnd().split('\n')
-      const after = lines.slice(lines.indexOf(tornLine!) + 1).map((line) => JSON.parse(line))
-      expect(after.filter(({ event }) => event === 'boot-recover' || event === 'result')).toMatchObject([
-        { event: 'boot-recover', sid: session.id },
-        { event: 'result', sid: session.id },
-      ])
     })
   },
 )
