@@ -84,10 +84,13 @@ test(
     })
 
     await test.step('files cut short are named, trust nothing, and stop nothing', async () => {
-      await Promise.all([web.stop(), server.stop()])
+      // DSH's exit does not wait for a slow disk. With two results saved, one is whole whichever line is torn.
       const stateLog = join(belfry.home, 'state_log.ndjson')
+      const logged = () => readFileSync(stateLog, 'utf8')
+      await expect.poll(() => logged().match(/"event":"result"/g)).toHaveLength(2)
+      await Promise.all([web.stop(), server.stop()])
       truncateSync(stateLog, statSync(stateLog).size - 10)
-      const tornLine = readFileSync(stateLog, 'utf8').split('\n').at(-1)
+      const tornLine = logged().split('\n').at(-1)
       for (const name of ['alerts.json', 'trust.json']) cutInHalf(join(belfry.home, name))
       rmSync(mark)
 
@@ -104,7 +107,7 @@ test(
       ])
 
       await expect(() => {
-        const lines = readFileSync(stateLog, 'utf8').trimEnd().split('\n')
+        const lines = logged().trimEnd().split('\n')
         const after = lines.slice(lines.indexOf(tornLine!) + 1).map((line) => JSON.parse(line))
         expect(after.filter(({ event }) => event === 'boot-recover' || event === 'result')).toMatchObject([
           { event: 'boot-recover', sid: session.id },

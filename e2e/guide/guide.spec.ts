@@ -230,7 +230,9 @@ test('the guide leads to a first night', { tag: '@linux' }, async ({ belfry, dsh
     await goTo(page, said('Before leaving'))
     await expect(main).toContainText('Nothing is broken')
     const [report] = await runNext()
-    expect(report).toContain('arm was stopped · Check battery is not ok: battery 5% is below 20%')
+    // The stop is an incident of its own, unless the check failed for long enough to raise an alert.
+    const lowBattery = report!.split(/\n(?= {2}\S)/).filter((incident) => /^.*battery \S+ is below/.test(incident))
+    expect(lowBattery).toContainEqual(expect.stringContaining('arm was stopped'))
     expect(report).toContain('Delivered to “telegram”')
     expect(unrun, 'blocks that this test does not run').toEqual([])
   })
