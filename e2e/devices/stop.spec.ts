@@ -118,7 +118,7 @@ test('the web profile: an arm is stopped over ssh', { tag: '@linux' }, async ({ 
     await poll(async () => (await belfry.api('agents.connections')).length).toBe(1)
     await setBattery(8)
     await stops('check')
-    expect(await isSweeping()).toBe(false)
+    expect([await isSweeping(), (await arm()).lastStop.unseen]).toEqual([false, undefined])
     await setBattery(80)
   })
 

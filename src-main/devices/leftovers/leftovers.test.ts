@@ -60,6 +60,15 @@ test('a system that does not list its processes leaves them unseen', async () =>
   })
 })
 
+test('a process that ends before its mark is read leaves no doubt, and one that stays does', async () => {
+  const after = (looks) => {
+    const list = async () => (looks-- > 0 ? [row(71, 1, 70, 600)] : [])
+    return sweep([shell], { list, hasGroups: true, isMarked: async () => false }, () => true)
+  }
+  expect(await after(1)).toEqual({ ended: [], unseen: false })
+  expect(await after(Infinity)).toEqual({ ended: [], unseen: true })
+})
+
 /** Starts a process as DSH starts a shell. It leaves a script running, which holds the pipe, and ends. */
 async function leaveScript() {
   const script = `spawn(process.execPath, ['-e', 'setTimeout(() => {}, 60000)'], { stdio: 'inherit', detached: process.platform === 'win32' })`

@@ -7,6 +7,8 @@ import type { ProcessRow, ProcessTable } from './process-table'
 const LOOK_MS = { first: 50, later: 1000 }
 /** From the request to end, to the kill. */
 const PATIENCE_MS = 1000
+/** A process that is just starting or ending shows no mark, so a doubt counts only once it has lasted. */
+const LOOKS_IN_DOUBT = 3
 
 export interface Swept {
   ended: number[]
@@ -26,6 +28,7 @@ function signal(pid: number, name: NodeJS.Signals): void {
 export async function sweep(calls: Root[], table: ProcessTable, isWanted: () => boolean): Promise<Swept | undefined> {
   const ended = new Map<number, Root>()
   let since: number | undefined
+  let doubts = 0
   for (;;) {
     const rows = await table.list()
     if (!isWanted()) return undefined
@@ -37,9 +40,11 @@ export async function sweep(calls: Root[], table: ProcessTable, isWanted: () => 
       for (const row of descent.own) own.add(row)
       unseen ||= descent.isInDoubt
     }
-    if (own.size === 0) return { ended: [...ended.keys()], unseen }
+    doubts = unseen ? doubts + 1 : 0
+    if (own.size === 0 && (!unseen || doubts >= LOOKS_IN_DOUBT)) return { ended: [...ended.keys()], unseen }
 
-    const waitedMs = performance.now() - (since ??= performance.now())
+    if (own.size > 0) since ??= performance.now()
+    const waitedMs = since === undefined ? 0 : performance.now() - since
     for (const { pid, started } of own) {
       if (waitedMs >= PATIENCE_MS || !ended.has(pid)) signal(pid, waitedMs >= PATIENCE_MS ? 'SIGKILL' : 'SIGTERM')
       // What it started at the last moment is found through it at the next look.
