@@ -230,9 +230,16 @@ test('the guide leads to a first night', { tag: '@linux' }, async ({ belfry, dsh
     await goTo(page, said('Before leaving'))
     await expect(main).toContainText('Nothing is broken')
     const [report] = await runNext()
-    // The stop is an incident of its own, unless the check failed for long enough to raise an alert.
-    const lowBattery = report!.split(/\n(?= {2}\S)/).filter((incident) => /^.*battery \S+ is below/.test(incident))
-    expect(lowBattery).toContainEqual(expect.stringContaining('arm was stopped'))
+    // The stop is an incident of its own, unless an alert was open: its own, or still that of the trial with 101.
+    const stopForLowBattery = [
+      /arm was stopped · Check battery is not ok: battery 5% is below 20%/,
+      /\d battery 5% is below 20% · .*(\n {4}.*)*arm was stopped/,
+      /\d battery 80 is below 101 · .*(\n {4}.*)*arm was stopped ×2/,
+    ]
+    expect(
+      stopForLowBattery.some((form) => form.test(report!)),
+      report,
+    ).toBe(true)
     expect(report).toContain('Delivered to “telegram”')
     expect(unrun, 'blocks that this test does not run').toEqual([])
   })
