@@ -15,6 +15,8 @@ export interface LiveSettings {
   readonly ruleProblems: string[]
   /** Settles when what is in force is on the disk, for use after a later mistake. */
   saved(): Promise<unknown>
+  /** Takes in a save that the poll has yet to notice. The app may be showing its interlock already. */
+  catchUp(): void
   onChange: Subscribe
 }
 

@@ -10,6 +10,7 @@ import { ruleMessages } from '#shared/messages/control-rules'
 import type { Language } from '#shared/messages/define'
 import { inputMessages } from '#shared/messages/input'
 import { configFile, keptRules, languageIn } from '#shared/node/config-file'
+import { stampOf } from '#shared/node/json-file'
 import type { KeptCopy } from '#shared/node/kept-copy'
 import type { LiveFile } from '#shared/node/live-file'
 import { systemLanguage } from '#shared/node/system-language'
@@ -20,6 +21,8 @@ import { contained } from './contain'
 import type { LiveSettings } from './services'
 
 const ROW_NAME = 'cordis.patch.yml'
+/** Calls that come closer together than this share one look at the file. */
+const SAME_MOMENT_MS = 2
 
 interface Loaded {
   current: PluginSettings
@@ -130,10 +133,18 @@ export function openSettings(path: string, row: unknown, profile?: string): Plug
   const rowCopy = keptRules(dirname(path), `profile-${encodeURIComponent(profile ?? '')}`, save)
   const sources = { file: configFile(path, save), row, rowCopy }
   let followed = false
+  let looked = { at: -Infinity, stamp: stampOf(path) }
   const store = {
     ...load(sources),
     onChange: changed.on,
     saved: () => saving,
+    catchUp() {
+      const [before, at] = [looked, performance.now()]
+      if (at - before.at < SAME_MOMENT_MS) return
+      looked = { at, stamp: stampOf(path) }
+      // A file that cannot be used may be in the middle of a save. The poll reports it if it stays so.
+      if (looked.stamp !== before.stamp && !sources.file.read('en').problem) reload()
+    },
     follow(nextRow: unknown) {
       sources.row = nextRow
       if (followed) reload()

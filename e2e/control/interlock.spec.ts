@@ -79,3 +79,12 @@ test(
     })
   },
 )
+
+test('an interlock holds from the first call after its save', { tag: '@linux' }, async ({ belfry, dsh }) => {
+  const names = ['one', 'two', 'three']
+  const save = (id: string) => async () => {
+    await belfry.writeConfig({ plugin: { feedforward: [{ id, programs: [id], unless: 'robot' }] } })
+  }
+  const run = await dsh.run(names.flatMap((name) => [save(name), bash(`${name} move`)]))
+  expect(run.model.toolResults()).toEqual(names.map((name) => expect.stringContaining(`interlock "${name}"`)))
+})

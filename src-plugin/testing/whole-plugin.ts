@@ -20,7 +20,13 @@ export async function wholePlugin(row: object = {}, hostServices?: object): Prom
   const read = createSignal<string[]>()
   const reported: any[] = []
   const checks = new Map<string, any>()
-  const settings: any = { current: z.parse(pluginSchema, row), ruleProblems: [], saved() {}, onChange: changed.on }
+  const settings: any = {
+    current: z.parse(pluginSchema, row),
+    ruleProblems: [],
+    saved() {},
+    catchUp() {},
+    onChange: changed.on,
+  }
   const link: any = {
     state: 'open',
     report: (event: object) => reported.push(z.parse(pluginEventSchema, event)),

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { reading, scratchFolder, startRig, times } from '../testing/rig'
 
@@ -255,6 +256,34 @@ describe('interlocks', () => {
       whileAsking: () => (rig.world.readings = []),
     })
     expect(await rig.session().bash(DRIVE)).toContain('interlock')
+  })
+
+  test('hold for the first call after their save, and a half-written file disturbs nothing', async () => {
+    const rig = withRules(noReboot)
+    const agent = rig.session()
+    rig.write('{"plugin": {"feedf')
+    await sleep(5)
+    expect([await agent.bash(DRIVE), rig.problems()]).toEqual([undefined, []])
+    rig.write({ feedforward: [interlock] })
+    await sleep(5)
+    expect(await agent.bash(DRIVE)).toContain('interlock "motion"')
+  })
+
+  test.each([
+    ['allowed-once', [interlock], 'interlock "motion"'],
+    ['rejected', [], 'did not approve'],
+    ['rejected', [noReboot], 'did not approve'],
+  ])('judge a call again if the rules changed before it was %s: %j', async (answer, feedforward, refusal) => {
+    const rig = withRules({ pattern: 'ros2', action: 'ask' })
+    Object.assign(rig.world, { answer, whileAsking: () => rig.edit({ feedforward }) })
+    expect(await rig.session().bash(DRIVE)).toContain(refusal)
+  })
+
+  test('keep an approval through a change of the rules', async () => {
+    const ask = { id: 'ask', pattern: 'ros2', action: 'ask' }
+    const rig = withRules(ask)
+    Object.assign(rig.world, { answer: 'allowed-once', whileAsking: () => rig.edit({ feedforward: [ask, noReboot] }) })
+    expect(await rig.session().bash(DRIVE)).toBeUndefined()
   })
 
   test('give grace only to a check that was ok', async () => {

@@ -45,6 +45,13 @@ interface Case {
   answer?: Answer
 }
 
+interface Trial {
+  /** Of the rules that the call was tried by. */
+  edition: string
+  /** Undefined if it set nothing off. */
+  found?: Case
+}
+
 type Hit = Pick<EventOf<'rule-hit'>, 'rule' | 'effect' | 'interlock' | 'reason'>
 
 interface Parts {
@@ -62,8 +69,7 @@ interface Parts {
 export class Gate {
   readonly #services: PluginServices
   readonly #parts: Parts
-  /** Undefined for a call that was tried, and set nothing off. */
-  readonly #cases = new WeakMap<HostCall, Case | undefined>()
+  readonly #trials = new WeakMap<HostCall, Trial>()
   readonly #machine = withoutFiles(thisMachine())
   readonly #folders = followShellFolders(this.#machine, () => this.#services.host)
 
@@ -85,9 +91,7 @@ export class Gate {
 
   guard(call: HostCall): string | undefined {
     try {
-      // The built-in rule alone never refuses a call that it has not asked about.
-      const isTried = this.#cases.has(call) || this.#parts.book.rules.length === 0
-      const found = isTried ? this.#cases.get(call) : this.#openAtOnce(call)
+      const found = this.#caseNow(call)
       const refusal =
         found && (this.#rule(call, this.#verdict(call, found.findings), found.answer) ?? this.#admit(call, found))
       if (refusal === undefined && this.#readsScripts) this.#folders.follow(call, () => this.#plain(call))
@@ -108,18 +112,26 @@ export class Gate {
     return this.#parts.book.rules.some(({ programs }) => programs.length > 0)
   }
 
+  /** A call may wait hours for a person, and the rules may change meanwhile. */
+  #caseNow(call: HostCall): Case | undefined {
+    const { book } = this.#parts
+    this.#services.settings.catchUp()
+    const { edition, found: earlier } = this.#trials.get(call) ?? {}
+    // The built-in rule alone never refuses a call that it has not asked about.
+    if (edition === book.edition || book.rules.length === 0) return earlier
+    const found = this.#examine(call, this.#machine, [])
+    return this.#keep(call, found ? { ...found, ...earlier, findings: found.findings } : earlier)
+  }
+
   /** It is a promise only for a call whose scripts have to be read. */
   #open(call: HostCall): Case | undefined | Promise<Case | undefined> {
-    if (!this.#readsScripts) return this.#openAtOnce(call)
+    this.#services.settings.catchUp()
+    if (!this.#readsScripts) return this.#keep(call, this.#examine(call, this.#machine, []))
     const moving = this.#folders.moving(call)
     if (moving) return moving.then(() => this.#open(call))
     const reading = { reader: readApart, signal: call.signal }
     const found = withFiles(this.#machine, reading, (machine, scripts) => this.#examine(call, machine, scripts))
     return found instanceof Promise ? found.then((read) => this.#keep(call, read)) : this.#keep(call, found)
-  }
-
-  #openAtOnce(call: HostCall): Case | undefined {
-    return this.#keep(call, this.#examine(call, this.#machine, []))
   }
 
   #examine(call: HostCall, machine: Machine, scripts: string[]): Case | undefined {
@@ -132,7 +144,7 @@ export class Gate {
   #keep(call: HostCall, found: Case | undefined): Case | undefined {
     const { book } = this.#parts
     for (const { rule, timedOut } of found?.findings.matches ?? []) if (timedOut) book.noteSlow(rule)
-    if (found || book.rules.length > 0) this.#cases.set(call, found)
+    if (found || book.rules.length > 0) this.#trials.set(call, { edition: book.edition, found })
     return found
   }
 
@@ -248,7 +260,8 @@ export class Gate {
     const tool = nameOf(call.name)
     const hit = { rule, effect, interlock, tool, summary: summaryOf(call), reason: reason?.slice(0, MAX_TEXT_CHARS) }
     this.#services.link.report({ type: 'rule-hit', at, session, ...hit })
-    const blocked = effect === 'denied' || ['rejected', 'unanswered'].includes(this.#cases.get(call)?.answer ?? '')
+    const blocked =
+      effect === 'denied' || ['rejected', 'unanswered'].includes(this.#trials.get(call)?.found?.answer ?? '')
     this.#parts.log.add({ ts: at, event: 'pre-execute', sid: session, tool, feedforward: rule, effect, blocked })
   }
 }

@@ -11,6 +11,8 @@ const MAX_PROBLEMS = 20
 export class RuleBook {
   rules: Rule[] = []
   problems: string[] = []
+  /** The rules as they were written. It differs once they do. */
+  edition = ''
   #written: Rule[] = []
   /** The interlocks none of whose tools has been seen in this DSH yet. */
   #unconfirmed: Rule[] = []
@@ -23,7 +25,9 @@ export class RuleBook {
   }
 
   load(): void {
-    this.rules = this.#written = this.#services.settings.current.feedforward.map(compileRule)
+    const { feedforward } = this.#services.settings.current
+    this.edition = JSON.stringify(feedforward)
+    this.rules = this.#written = feedforward.map(compileRule)
     this.#unconfirmed = this.rules.filter((rule) => rule.unless.length > 0 && rule.tools.length > 0)
     this.#slow.clear()
     this.#report([])

@@ -182,6 +182,8 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
         .trim()
         .split('\n')
         .map((line) => JSON.parse(line)),
+    /** Saves the file, and leaves it to the plugin to notice. */
+    write,
     edit(value: object | string) {
       write(value)
       settings.follow(row)()
