@@ -3,6 +3,7 @@ import { delimiter, dirname, join } from 'node:path'
 import { chromium, type Page } from '@playwright/test'
 import { postToHub } from '../../src-main/hub/client'
 import { chromiumOptions } from '../support/browser'
+import type { Scratch } from '../support/scratch'
 import { expect, test } from '../support/test'
 import { expectAccessible, goTo } from './page-checks'
 
@@ -16,6 +17,14 @@ function filesWith(folder: string, text: string): string[] {
     .map((name) => join(folder, String(name)))
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
     .filter((file) => spellings.some((bytes) => readFileSync(file).includes(bytes)))
+}
+
+/** `opened` gives what any process could read on the browser's command line. */
+async function standInForBrowser(scratch: Scratch) {
+  const opener = await scratch.write('bin/xdg-open', '#!/bin/sh\necho "$1" > "$0.url"\n')
+  chmodSync(opener, 0o755)
+  const env = { DISPLAY: ':987', PATH: dirname(opener) + delimiter + scratch.env.PATH }
+  return { env, opened: () => existsSync(`${opener}.url`) && readFileSync(`${opener}.url`, 'utf8') }
 }
 
 test('a reload, Back and a second tab stay signed in, with no token on disk', async ({ belfry, scratch }) => {
@@ -68,16 +77,14 @@ test('a reload, Back and a second tab stay signed in, with no token on disk', as
 
 test('the code on the browser’s command line is of no use to a reader', linux, async ({ belfry, scratch, page }) => {
   const server = await belfry.serve()
-  const opener = await scratch.write('bin/xdg-open', '#!/bin/sh\necho "$1" > "$0.url"\n')
-  chmodSync(opener, 0o755)
-  const env = { DISPLAY: ':987', PATH: dirname(opener) + delimiter + scratch.env.PATH }
+  const { env, opened } = await standInForBrowser(scratch)
   const terminal = await scratch.write('terminal.cjs', 'process.stderr.isTTY = true')
 
   async function open() {
     const command = belfry.start(['open'], { env: { ...env, NODE_OPTIONS: `--require=${terminal}` } })
     const [line] = await command.waitForOutput(/^http\S+\n/m)
     const [, pin] = await command.waitForOutput(/type: (\d{6})/)
-    await expect.poll(() => existsSync(`${opener}.url`) && readFileSync(`${opener}.url`, 'utf8')).toBe(line)
+    await expect.poll(opened).toBe(line)
     return { url: line.trim(), pin: pin!, command }
   }
 
@@ -107,4 +114,22 @@ test('the code on the browser’s command line is of no use to a reader', linux,
   await expect(heading(page)).toHaveText('Sessions')
   await expect(postToHub(server.url, 'sign-in', { code: codeOf(printed) })).rejects.toThrow('used twice')
   await expect(heading(page)).toHaveText('This page is signed out')
+})
+
+test('with no terminal, no code goes on a command line or to a log', linux, async ({ belfry, scratch, page }) => {
+  await belfry.serve()
+  const { env, opened } = await standInForBrowser(scratch)
+
+  const overSsh = await belfry.cli(['open'], { env: { ...env, SSH_CONNECTION: '::1 1 ::1 22' } })
+  await page.goto(overSsh.stdout.trim())
+  await expect(heading(page)).toHaveText('Sessions')
+  expect(opened()).toBe(false)
+
+  const { code, stdout, stderr } = await belfry.cli(['open'], { env })
+  expect([code, stdout]).toEqual([1, ''])
+  expect(stderr).toMatch(/^[^#\d]*no terminal[^#\d]*--print[^#\d]*$/)
+  await expect.poll(opened).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\n$/)
+  await page.goto(String(opened()))
+  await expect(heading(page)).toHaveText('This page is signed out')
+  await expect(page.getByText('Run this in a terminal')).toBeVisible()
 })

@@ -131,11 +131,16 @@ test(
   },
 )
 
-test('a second launch shows the first one’s window', linux, async ({ launchApp, belfry }) => {
-  const app = await launchApp()
-  expect(await belfry.cli([])).toMatchObject({ code: 0, stdout: expect.stringContaining('its window is now shown') })
-  await expect.poll(() => visibleWindows(app)).toBe(1)
-})
+for (const [name, args] of Object.entries({ 'a second launch': [], '"open" with no terminal': ['open'] })) {
+  test(`${name} shows the running app’s window`, linux, async ({ launchApp, belfry }) => {
+    const app = await launchApp()
+    expect(await belfry.cli(args)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('its window is now shown'),
+    })
+    await expect.poll(() => visibleWindows(app)).toBe(1)
+  })
+}
 
 test(
   'when Electron cannot be had or cannot start, belfry says why and serves',

@@ -34,24 +34,14 @@ test('a held code that comes twice gives nothing to either, and the person is to
   expect(seen.told).toBe(1)
 })
 
-test.each(['hold', 'longHold'])('a second arrival after a %s takes that token back, and no other', async (guard) => {
+test('a second arrival after the hold takes that token back, and no other', async () => {
   const { signIns, seen, works } = setUp()
   const other = await signIns.claim(signIns.newCode('hold').code)
-  const { code } = signIns.newCode(guard)
+  const { code } = signIns.newCode('hold')
   const first = await signIns.claim(code)
+  expect([works(first), seen.heldMs]).toEqual([true, 1500])
   expect(await signIns.claim(code, other.token)).toEqual({ refused: 'twice' })
   expect([works(first), works(other), seen.told]).toEqual([false, true, 1])
-})
-
-test.each([
-  ['hold', 0, 1500],
-  ['longHold', 100, 5900],
-  ['longHold', 9000, 1500],
-])('a %s that is claimed after %i ms lasts %i ms', async (guard, afterMs, heldMs) => {
-  const { signIns, seen, works } = setUp()
-  const { code } = signIns.newCode(guard)
-  seen.now = afterMs
-  expect([works(await signIns.claim(code)), seen.heldMs]).toEqual([true, heldMs])
 })
 
 test('a browser that is signed in needs no PIN, and may open its link again', async () => {

@@ -9,15 +9,13 @@ import { isSame, newSecret } from './secret'
 
 const CODE_LIFETIME_MS = 10 * MINUTE
 const HOLD_MS = 1.5 * SECOND
-/** Counted from the making of the code, so that a browser which starts slowly does not wait twice. */
-const LONG_HOLD_MS = 6 * SECOND
 const MAX_PIN_TRIES = 3
 const MAX_CODES = 256
 
 interface Code {
   expiresAt: number
-  /** No token is given before this. Only for a code that is guarded by a hold. */
-  heldUntil?: number
+  /** Its only guard is the hold, so a second arrival takes its token back. */
+  isHeld: boolean
   pin?: string
   wrongPins: number
   stage: 'new' | 'claimed' | 'void'
@@ -53,7 +51,7 @@ export function createSignIns(parts: SignInParts): SignIns {
 
   /** Nobody can tell which of the two was the person, so neither keeps anything. */
   function cameTwice(entry: Code): SignInAnswer {
-    const wasSafe = entry.heldUntil === undefined && entry.pass !== undefined
+    const wasSafe = !entry.isHeld && entry.pass !== undefined
     if (wasSafe) return { refused: 'used' }
     if (entry.stage !== 'void') parts.onCameTwice()
     entry.stage = 'void'
@@ -66,8 +64,13 @@ export function createSignIns(parts: SignInParts): SignIns {
       for (const [code, { expiresAt }] of codes) if (expiresAt < now() || codes.size >= MAX_CODES) codes.delete(code)
       const code = newSecret()
       const pin = guard === 'pin' ? String(randomInt(10 ** PIN_DIGITS)).padStart(PIN_DIGITS, '0') : undefined
-      const heldUntil = { hold: now(), longHold: now() + LONG_HOLD_MS, pin: undefined, none: undefined }[guard]
-      codes.set(code, { pin, heldUntil, expiresAt: now() + CODE_LIFETIME_MS, wrongPins: 0, stage: 'new' })
+      codes.set(code, {
+        pin,
+        isHeld: guard === 'hold',
+        expiresAt: now() + CODE_LIFETIME_MS,
+        wrongPins: 0,
+        stage: 'new',
+      })
       return { code, pin }
     },
 
@@ -79,11 +82,11 @@ export function createSignIns(parts: SignInParts): SignIns {
       entry.stage = 'claimed'
       if (own) {
         // It gains nothing by the code, so a second arrival must not cost it its own token.
-        entry.heldUntil = undefined
+        entry.isHeld = false
         return (entry.pass = own)
       }
       if (entry.pin) return { ticket: (entry.ticket = newSecret()) }
-      if (entry.heldUntil !== undefined) await hold(Math.max(HOLD_MS, entry.heldUntil - now()))
+      if (entry.isHeld) await hold(HOLD_MS)
       return entry.stage === 'claimed' ? grant(entry) : { refused: 'twice' }
     },
 

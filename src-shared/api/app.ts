@@ -45,10 +45,10 @@ export interface AppInfo {
 
 /**
  * What stands between a sign-in code and the token. `pin`: the person types a number that was on no command line.
- * `hold`: a moment's wait, and the code is void if it comes twice. `longHold`: the same, for as long as a browser
- * takes to start. `none`: for a code that never leaves memory.
+ * `hold`: for an address that the person pastes. After a moment's wait it signs in, and it is void if it comes twice.
+ * `none`: for a code that never leaves memory.
  */
-const SIGN_IN_GUARDS = ['pin', 'hold', 'longHold', 'none'] as const
+const SIGN_IN_GUARDS = ['pin', 'hold', 'none'] as const
 export type SignInGuard = (typeof SIGN_IN_GUARDS)[number]
 
 export type SignInStage = 'new' | 'claimed' | 'over'

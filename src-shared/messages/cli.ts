@@ -42,6 +42,8 @@ export const cliMessages = defineMessages(
       'Give its helper the right to, then run belfry again:',
     electronFailed: (output: string) => `The tray app did not start:\n${output}`,
     servingInstead: 'Running "belfry serve" instead: the same monitor, with its dashboard in a browser.',
+    signInNeedsTerminal:
+      'No browser was signed in, because there is no terminal to show the PIN. Run "belfry open" in a terminal, or paste the address from "belfry open --print".',
     openInBrowser: 'Open this address in a browser. It works once, for ten minutes:',
     quit: 'Belfry has ended.',
     stillRunning: (pid?: number) => `Belfry was asked to end, but is still running${pid ? ` as process ${pid}` : ''}.`,
@@ -111,6 +113,8 @@ export const cliMessages = defineMessages(
     noSandbox: '托盘应用未能启动：本系统不允许 Electron 创建沙箱。\n请为它的辅助程序授权，然后重新运行 belfry：',
     electronFailed: (output) => `托盘应用未能启动：\n${output}`,
     servingInstead: '改为运行 "belfry serve"：监控功能相同，仪表盘在浏览器中查看。',
+    signInNeedsTerminal:
+      '没有可以显示 PIN 码的终端，因此没有让浏览器登录。请在终端中运行 "belfry open"，或把 "belfry open --print" 给出的地址粘贴到浏览器。',
     openInBrowser: '请在浏览器中打开以下地址。它十分钟内有效，只能使用一次：',
     quit: 'Belfry 已退出。',
     stillRunning: (pid) => `已要求 Belfry 退出，但它仍在运行${pid ? `（进程 ${pid}）` : ''}。`,
