@@ -34,7 +34,7 @@ function copyUnder(folder: string): { version: string; script: string }[] {
 
 /** A release sorts after its own prereleases. */
 const sortKey = (version: string) => (version.includes('-') ? version : `${version}-z`)
-const byVersion = new Intl.Collator('en', { numeric: true }).compare
+const byVersion = (a: string, b: string) => a.localeCompare(b, 'en', { numeric: true })
 
 /**
  * The command that runs DSH. People who start it with npx have none on the PATH, but a copy in npm's cache. An older DSH
