@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { formatAgo, formatDuration, formatElapsed, formatMoney, formatSpan } from './format'
+import { formatAgo, formatCount, formatDuration, formatElapsed, formatMoney, formatSpan } from './format'
 import { DAY, HOUR } from './time'
 
 test.each([
@@ -21,6 +21,10 @@ test.each([
   [formatMoney(0.042, 'CNY'), '¥0.042'],
   [formatMoney(0.0999, 'CNY'), '¥0.10'],
   [formatMoney(1234.5, 'CNY'), '¥1,234.50'],
+  [formatMoney(999.999, 'USD'), '$1,000.00'],
+  [formatCount(999), '999'],
+  [formatCount(-1_234_567), '-1,234,567'],
+  [formatCount(1234.56789), '1,234.568'],
 ])('writes %s', (written, expected) => expect(written).toBe(expected))
 
 test('loading it makes no Intl formatter, which would slow the start of DSH', async () => {

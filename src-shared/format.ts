@@ -50,10 +50,15 @@ export function lazily(make: () => { format(value: number): string }): (value: n
   return (value) => (formatter ??= make()).format(value)
 }
 
+/** Not by `Intl`, whose first use would be a fifth of the time that `belfry status` takes. */
+const grouped = (digits: string) => digits.replace(/\B(?=(\d{3})+(?!\d))/g, ',')
+
+/** 1,234 in both languages. */
+export const formatCount = (count: number): string => grouped(String(Number(count.toFixed(3))))
+
 const CURRENCY_SIGNS: Record<Currency, string> = { CNY: '¥', USD: '$' }
-const cents = lazily(() => new Intl.NumberFormat('en', { minimumFractionDigits: 2, maximumFractionDigits: 2 }))
 const twoDigits = lazily(() => new Intl.NumberFormat('en', { maximumSignificantDigits: 2 }))
 
 /** ¥1,234.50 in both languages. A small amount keeps two digits, so that it never reads as nothing: $0.0042. */
 export const formatMoney = (amount: number, currency: Currency): string =>
-  CURRENCY_SIGNS[currency] + (amount > 0 && amount < 0.0995 ? twoDigits(amount) : cents(amount))
+  CURRENCY_SIGNS[currency] + (amount > 0 && amount < 0.0995 ? twoDigits(amount) : grouped(amount.toFixed(2)))

@@ -3,7 +3,7 @@ import type { AlertDelivery, AlertView } from '#shared/api/alerts'
 import { stageOf } from '#shared/budgets'
 import { ALERT_KINDS } from '#shared/config/alerts'
 import type { AlertKind } from '#shared/config/alerts'
-import { formatElapsed, formatMoney } from '#shared/format'
+import { formatCount, formatElapsed, formatMoney } from '#shared/format'
 import { alertMessages } from '#shared/messages/alerts'
 import { budgetMessages, budgetTitle } from '#shared/messages/budgets'
 import { computerMessages } from '#shared/messages/computers'
@@ -101,7 +101,7 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
       return [
         title,
         cause,
-        t.finishedIn(formatElapsed(facts.durationMs, language), facts.tokens.toLocaleString(language)),
+        t.finishedIn(formatElapsed(facts.durationMs, language), formatCount(facts.tokens)),
         amount === null ? '' : t.cost(formatMoney(amount, currency)),
         unpricedModels.length ? t.unpriced(unpricedModels.join(', ')) : '',
       ]
@@ -118,8 +118,7 @@ function headline(facts: Facts, checks: CheckFacts[], language: Language): [stri
       return [titles.loss(project), t.lost(facts.lost, facts.calls)]
     case 'budget': {
       const { used, limit, unit } = facts.amount
-      const show = (value: number) =>
-        unit === 'tokens' ? t.tokens(value.toLocaleString(language)) : formatMoney(value, unit)
+      const show = (value: number) => (unit === 'tokens' ? t.tokens(formatCount(value)) : formatMoney(value, unit))
       return [budgetTitle(facts.amount, facts.period, project, language), t.spent(show(used), show(limit))]
     }
     case 'interlock': {

@@ -1,7 +1,6 @@
+import { formatCount } from '../format'
 import { defineMessages } from './define'
 import { plural } from './plural'
-
-const count = (number: number) => number.toLocaleString('en')
 
 /** The report: on its page, as Markdown, in the terminal and on the channels. */
 export const reportMessages = defineMessages(
@@ -18,10 +17,10 @@ export const reportMessages = defineMessages(
       noneKnown: 'Nothing on record needs you',
       quiet: 'No agent ran, and no alert was raised',
       unwatched: 'Belfry was not watching, so it cannot say what happened',
-      sessions: (finished: number, all: number) => `${count(finished)} of ${plural(all, 'session')} finished`,
+      sessions: (finished: number, all: number) => `${formatCount(finished)} of ${plural(all, 'session')} finished`,
       ran: (all: number) => `${plural(all, 'session')} ran`,
-      finished: (number: number) => `${count(number)} finished`,
-      going: (number: number) => `${count(number)} still going`,
+      finished: (number: number) => `${formatCount(number)} finished`,
+      going: (number: number) => `${formatCount(number)} still going`,
       incidents: (number: number) => plural(number, 'incident'),
       gap: (span: string) => `${span} not watched`,
     },
@@ -33,7 +32,8 @@ export const reportMessages = defineMessages(
     cautions: {
       closed: 'Belfry is not running. This is what it had stored when it stopped, so the present may differ.',
       forgotten: (days: number) => `The history keeps ${plural(days, 'day')}, so what is older than that is gone.`,
-      crowded: (most: number) => `Of each kind of step that Belfry took, only the latest ${count(most)} were read.`,
+      crowded: (most: number) =>
+        `Of each kind of step that Belfry took, only the latest ${formatCount(most)} were read.`,
     },
     states: {
       working: 'Still working',
@@ -66,9 +66,9 @@ export const reportMessages = defineMessages(
       over: (span: string) => `over after ${span}`,
       withdrawn: (span: string) => `no longer watched after ${span}`,
       expired: (span: string) => `closed as old news after ${span}`,
-      repeated: (times: number, last: string) => `${count(times)} times, the last at ${last}`,
+      repeated: (times: number, last: string) => `${formatCount(times)} times, the last at ${last}`,
     },
-    times: (number: number) => `×${count(number)}`,
+    times: (number: number) => `×${formatCount(number)}`,
     since: (time: string) => `since ${time}`,
     actions: {
       toasted: 'Showed a notification',
@@ -87,7 +87,7 @@ export const reportMessages = defineMessages(
       woken: 'Woke the agent to go on',
       waited: (checks: string) => `The agent waited for ${checks}`,
     },
-    more: (number: number) => `and ${count(number)} more`,
+    more: (number: number) => `and ${formatCount(number)} more`,
     leftOutSessions: (number: number) => `${plural(number, 'more session')} left out. A shorter range lists them.`,
     leftOutIncidents: (number: number) => `${plural(number, 'earlier incident')} left out. A shorter range lists them.`,
     whole: 'The whole report is on Belfry’s Report page, or from "belfry report".',
@@ -100,7 +100,7 @@ export const reportMessages = defineMessages(
       to: 'To',
       copy: 'Copy as Markdown',
       copied: 'Copied as Markdown',
-      showAll: (number: number) => `Show all ${count(number)}`,
+      showAll: (number: number) => `Show all ${formatCount(number)}`,
       details: 'Details',
       read: 'Read the report',
       emptyTitle: 'Nothing on record in this range',
@@ -129,16 +129,16 @@ export const reportMessages = defineMessages(
     daily: (verdict) => `每日报告：${verdict}`,
     verdict: {
       sentence: (lead, parts) => (parts.length ? `${lead}。${parts.join('，')}。` : `${lead}。`),
-      needs: (number) => `有 ${count(number)} 件事需要你处理`,
+      needs: (number) => `有 ${formatCount(number)} 件事需要你处理`,
       noNeeds: '没有需要你处理的事',
       noneKnown: '记录中没有需要你处理的事',
       quiet: '没有智能体运行，也没有告警',
       unwatched: 'Belfry 当时没有在监视，无法得知发生了什么',
-      sessions: (finished, all) => `${count(all)} 个会话中 ${count(finished)} 个已完成`,
-      ran: (all) => `运行过 ${count(all)} 个会话`,
-      finished: (number) => `${count(number)} 个已完成`,
-      going: (number) => `${count(number)} 个仍在进行`,
-      incidents: (number) => `${count(number)} 起事件`,
+      sessions: (finished, all) => `${formatCount(all)} 个会话中 ${formatCount(finished)} 个已完成`,
+      ran: (all) => `运行过 ${formatCount(all)} 个会话`,
+      finished: (number) => `${formatCount(number)} 个已完成`,
+      going: (number) => `${formatCount(number)} 个仍在进行`,
+      incidents: (number) => `${formatCount(number)} 起事件`,
       gap: (span) => `有 ${span}未监视`,
     },
     needs: '仍需你处理',
@@ -149,7 +149,7 @@ export const reportMessages = defineMessages(
     cautions: {
       closed: 'Belfry 未在运行。以下是它停止时保存的内容，现状可能已有变化。',
       forgotten: (days) => `历史只保留 ${days} 天，更早的记录已删除。`,
-      crowded: (most) => `Belfry 采取的每类措施只读取了最近 ${count(most)} 条。`,
+      crowded: (most) => `Belfry 采取的每类措施只读取了最近 ${formatCount(most)} 条。`,
     },
     states: {
       working: '仍在工作',
@@ -159,7 +159,7 @@ export const reportMessages = defineMessages(
       over: '已结束',
       lost: 'DSH 在一轮中途意外退出',
     },
-    subagents: (number) => `${count(number)} 个子智能体`,
+    subagents: (number) => `${formatCount(number)} 个子智能体`,
     beganBefore: (time) => `始于 ${time}`,
     todos: (done, total) => `待办 ${done}/${total}`,
     waitedForYou: (span) => `等你 ${span}`,
@@ -182,15 +182,15 @@ export const reportMessages = defineMessages(
       over: (span) => `${span}后结束`,
       withdrawn: (span) => `${span}后不再监视`,
       expired: (span) => `${span}后因过时而关闭`,
-      repeated: (times, last) => `共 ${count(times)} 次，最近一次在 ${last}`,
+      repeated: (times, last) => `共 ${formatCount(times)} 次，最近一次在 ${last}`,
     },
-    times: (number) => `×${count(number)}`,
+    times: (number) => `×${formatCount(number)}`,
     since: (time) => `自 ${time} 起`,
     actions: {
       toasted: '已显示桌面通知',
       toastFailed: '未能显示桌面通知',
       told: (channel) => `已送达“${channel}”`,
-      toldLate: (channel, failures) => `失败 ${count(failures)} 次后已送达“${channel}”`,
+      toldLate: (channel, failures) => `失败 ${formatCount(failures)} 次后已送达“${channel}”`,
       notDelivered: (channel) => `未送达“${channel}”`,
       untold: '没有发出通知或消息',
       acknowledged: '你已确认',
@@ -202,9 +202,9 @@ export const reportMessages = defineMessages(
       woken: '已唤醒智能体继续工作',
       waited: (checks) => `智能体等待了 ${checks}`,
     },
-    more: (number) => `另有 ${count(number)} 项`,
-    leftOutSessions: (number) => `另有 ${count(number)} 个会话未列出，缩小范围即可查看。`,
-    leftOutIncidents: (number) => `另有 ${count(number)} 起较早的事件未列出，缩小范围即可查看。`,
+    more: (number) => `另有 ${formatCount(number)} 项`,
+    leftOutSessions: (number) => `另有 ${formatCount(number)} 个会话未列出，缩小范围即可查看。`,
+    leftOutIncidents: (number) => `另有 ${formatCount(number)} 起较早的事件未列出，缩小范围即可查看。`,
     whole: '完整报告见 Belfry 的“报告”页面，或运行 "belfry report"。',
     notSent: (channel, error) => `每日报告尚未送达“${channel}”，Belfry 会继续尝试：${error}`,
     page: {
@@ -214,7 +214,7 @@ export const reportMessages = defineMessages(
       to: '到',
       copy: '复制为 Markdown',
       copied: '已复制为 Markdown',
-      showAll: (number) => `显示全部 ${count(number)} 项`,
+      showAll: (number) => `显示全部 ${formatCount(number)} 项`,
       details: '详情',
       read: '阅读报告',
       emptyTitle: '此范围内没有记录',

@@ -1,4 +1,5 @@
 import type { LiveCode } from '../api/checks'
+import { formatCount } from '../format'
 import { defineMessages } from './define'
 
 type Reasons = Record<LiveCode['why'], (name: string) => string>
@@ -31,7 +32,7 @@ export const trustMessages = defineMessages(
     view: 'What to show',
     changes: 'Changes',
     whole: 'Whole file',
-    binary: (bytes: number) => `A binary file of ${bytes.toLocaleString('en')} bytes, which cannot be shown.`,
+    binary: (bytes: number) => `A binary file of ${formatCount(bytes)} bytes, which cannot be shown.`,
     large: 'Larger than 4 MiB, or not a regular file, so it is neither shown nor copied.',
     outdated: 'It has changed again, so this version cannot be shown.',
     omitted: (count: number) =>
@@ -63,7 +64,7 @@ export const trustMessages = defineMessages(
     view: '显示内容',
     changes: '改动',
     whole: '全文',
-    binary: (bytes) => `二进制文件，共 ${bytes.toLocaleString('en')} 字节，无法显示。`,
+    binary: (bytes) => `二进制文件，共 ${formatCount(bytes)} 字节，无法显示。`,
     large: '超过 4 MiB 或不是普通文件，因此不显示，也不复制。',
     outdated: '它又发生了变化，因此无法显示这个版本。',
     omitted: (count) => `另有 ${count} 行未显示。请先阅读文件本身。`,

@@ -1,6 +1,6 @@
 import type { SessionView } from '#shared/api/activity'
 import type { StatusReport } from '#shared/api/app'
-import { formatAgo, formatMoney } from '#shared/format'
+import { formatAgo, formatCount, formatMoney } from '#shared/format'
 import { budgetMessages, spendParts } from '#shared/messages/budgets'
 import { cliMessages } from '#shared/messages/cli'
 import type { Language } from '#shared/messages/define'
@@ -65,7 +65,7 @@ export function statusLines(report: StatusReport, language: Language): string[] 
   ])
   const { heading, moreSessions } = requestCliMessages[language]
   const { sessions, more } = sessionsToShow(report.sessions)
-  const spend = report.spend ? spendParts(report.spend, (count) => count.toLocaleString(language), language) : []
+  const spend = report.spend ? spendParts(report.spend, formatCount, language) : []
 
   return [
     report.headline,
