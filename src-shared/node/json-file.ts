@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, statSync } from 'node:fs'
-import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { codeOf, messageOf } from '../errors'
 import { parseJson } from '../input/parse-json'
 import type { JsonDocument } from '../input/parse-json'
@@ -14,9 +14,7 @@ export type JsonFile = JsonDocument | { kind: 'missing' }
 
 /** Reads UTF-8, UTF-8 with a BOM, and the UTF-16 that Windows PowerShell writes. A BOM overrules `encoding`. */
 export const decodeText = (bytes: Uint8Array, encoding = 'utf-8'): string =>
-  encoding === 'utf-8' || getBOMEncoding(bytes)
-    ? legacyHookDecode(bytes, 'utf-8')
-    : new TextDecoder(encoding).decode(bytes)
+  new TextDecoder(getBOMEncoding(bytes) ?? encoding).decode(bytes)
 
 /** Opens without waiting and then looks: by name, a file could become a pipe between the look and the read. */
 function readRegularFile(file: string, maxBytes: number): Buffer | 'notAFile' | 'tooLarge' {
