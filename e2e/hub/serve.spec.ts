@@ -120,3 +120,21 @@ test('every command has help, and a mistyped one names the likely word', async (
   expect((await belfry.cli(['stauts'])).stderr).toContain('Did you mean status?')
   expect((await belfry.cli(['--help'], { env: { LANG: 'zh_CN.UTF-8' } })).stdout).toContain('不使用桌面运行')
 })
+
+for (const [app, terminal] of [
+  ['zh_CN.UTF-8', 'en_US.UTF-8'],
+  ['C.UTF-8', 'zh_CN.UTF-8'],
+] as const) {
+  test(`status is all in the language of a ${terminal} terminal, with the app in ${app}`, async ({ belfry }) => {
+    await belfry.writeConfig({ them: 'dark' })
+    await belfry.writeChecks([{ id: 'beat', kind: 'file', path: 'beat.json', alert: { raiseAfter: 1 } }])
+    await belfry.serve({ env: { LANG: app } })
+    const status = async () => JSON.parse((await belfry.cli(['status', '--json'], { env: { LANG: terminal } })).stdout)
+    await expect.poll(async () => (await status()).alerts.map(({ title }) => title).join()).toContain('beat')
+
+    const { headline, problems, alerts, checks } = await status()
+    expect(problems).toHaveLength(1)
+    const texts = [headline, ...problems, ...alerts.map(({ title }) => title), ...checks[0].reasons]
+    expect(texts.filter((text) => /\p{Script=Han}/u.test(text) !== terminal.startsWith('zh'))).toEqual([])
+  })
+}

@@ -47,7 +47,7 @@ export function appHandlers(context: CoreContext, services: Services, app: AppCo
     'app.errors': () => caughtUp.then(() => ({ app: context.log.caughtCount(), plugin: services.pluginErrors() })),
     'app.unreadResults': () => caughtUp.then(() => ({ count: services.unreadResults() })),
     'app.night': async (_params, caller) => (await import('./night')).reviewNight(context, services, caller),
-    'app.status': () => caughtUp.then(() => reportStatus(context, services)),
+    'app.status': (_params, { language }) => caughtUp.then(() => reportStatus(context, services, language)),
     'app.watching': (_params, { signal }) => app.viewers.look(signal),
     'app.showWindow'({ page, params }) {
       desktop?.showWindow(page, params)

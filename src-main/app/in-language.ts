@@ -61,7 +61,11 @@ export const wordDevices = (devices: DeviceView[], language: Language): DeviceVi
 /** Where each answer holds words that were written before anyone asked. */
 const WORDINGS: Wordings = {
   'app.summary': (summary, say) => ({ ...summary, problems: summary.problems.map(say) }),
-  'app.status': (status, say) => ({ ...status, checks: status.checks.map((check) => verdict(check, say)) }),
+  'app.status': (status, say) => ({
+    ...status,
+    problems: status.problems.map(say),
+    checks: status.checks.map((check) => verdict(check, say)),
+  }),
   'alerts.delivery': ({ channels, heartbeat, ...rest }, say) => ({
     ...rest,
     channels: channels.map((each) => channel(each, say)),

@@ -1,4 +1,5 @@
 import type { StatusReport, Summary } from '#shared/api/app'
+import type { Language } from '#shared/messages/define'
 import type { CoreContext } from '../kernel/context'
 import { cautionsAbout } from './cautions'
 import { withDevicesFirst } from './device-concerns'
@@ -29,16 +30,18 @@ export function isHealthy({ checks, devices }: Services): boolean {
   return allPass && allStill && devices.alarms().length === 0 && checks.problems().length === 0
 }
 
-export function reportStatus(context: CoreContext, services: Services): StatusReport {
+export function reportStatus(context: CoreContext, services: Services, language: Language): StatusReport {
   return {
     healthy: isHealthy(services),
-    ...summarize(context, services),
+    ...summarize(context, services, language),
     requests: services.requests.open(),
     checks: services.checks.statuses(),
     devices: services.devices.list(),
     activity: services.activity.totals(),
     spend: services.activity.spend(),
     sessions: services.activity.sessions(),
-    alerts: services.alerts.open().map(({ id, severity, title, raisedAt }) => ({ id, severity, title, raisedAt })),
+    alerts: services.alerts
+      .open(language)
+      .map(({ id, severity, title, raisedAt }) => ({ id, severity, title, raisedAt })),
   }
 }

@@ -70,21 +70,23 @@ export async function connectToHub({ paths, language }: HubPlace): Promise<HubCl
   })
   if (!hello.signature || !isSignedByHub(hub, challenge, hello.signature)) throw new NoHubError(t.notRunning)
 
-  const post = (method: string, params: unknown, authorization: string) =>
-    postToHub(url, method, params, authorization).catch((error: unknown) => {
+  function post(method: string, params: unknown, authorization: string, computer?: string | null) {
+    const query = new URLSearchParams({ locale: language, ...(computer && { computer }) })
+    return postToHub(url, `${method}?${query}`, params, authorization).catch((error: unknown) => {
       throw error instanceof Refusal ? error : new NoHubError(t.notAnswering(url))
     }) as Promise<never>
+  }
 
   return {
     url,
     version: String(hello.version),
     read: (method, params) => post(method, params, `Bearer ${hub.token}`),
     call: (method, params, computer) =>
-      withUserProof(paths.home, (secret) =>
-        post(computer ? `${method}?computer=${encodeURIComponent(computer)}` : method, params, `Proof ${secret}`),
-      ).catch((error: unknown) => {
-        throw isWriteRefused(error) ? new Refusal(403, t.notTheUser(paths.home)) : error
-      }),
+      withUserProof(paths.home, (secret) => post(method, params, `Proof ${secret}`, computer)).catch(
+        (error: unknown) => {
+          throw isWriteRefused(error) ? new Refusal(403, t.notTheUser(paths.home)) : error
+        },
+      ),
   }
 }
 

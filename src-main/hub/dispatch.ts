@@ -11,7 +11,7 @@ import { explainFailure } from '../kernel/writable-home'
 import { Refusal } from './refusal'
 
 interface Asking extends Omit<Caller, 'language'>, Partial<Pick<Caller, 'language'>> {
-  /** That of the caller's browser. */
+  /** That of the caller's browser or terminal. */
   locale?: string
   /** The other computer that is to answer. */
   computer?: string | null
@@ -23,8 +23,8 @@ export type Forward = (computer: string, method: MethodName, params: unknown, ca
 /** The one door to every method, whichever way the call came: it checks access and parameters. */
 export function createDispatch(handlers: Handlers<Api>, { settings, paths }: CoreContext, forward?: Forward): Dispatch {
   return async (name, params, { locale, computer, ...caller }) => {
-    const followsBrowser = locale && settings.current.language === 'system'
-    const language = caller.language ?? (followsBrowser ? languageOfLocale(locale) : settings.language)
+    const followsCaller = locale && settings.current.language === 'system'
+    const language = caller.language ?? (followsCaller ? languageOfLocale(locale) : settings.language)
     if (!Object.hasOwn(api, name)) throw new Refusal(404, 'There is no such method')
     const method = api[name as MethodName]
     // Another computer takes every call as the user's.

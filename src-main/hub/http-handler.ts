@@ -62,11 +62,12 @@ export function createHttpHandler({ credentials, signIns, dispatch, routes, sign
     return jsonReply(401, { ok: false, refused, error })
   }
 
-  async function callMethod(name: string, computer: string | null, request: IncomingMessage, response: ServerResponse) {
+  async function callMethod(name: string, query: URLSearchParams, request: IncomingMessage, response: ServerResponse) {
     const access = requireAccess(request)
     const gone = new AbortController()
     response.once('close', () => response.writableEnded || gone.abort())
-    return dispatch(name, await readJsonBody(request), { access, computer, signal: gone.signal })
+    const [computer, locale] = [query.get('computer'), query.get('locale') ?? undefined]
+    return dispatch(name, await readJsonBody(request), { access, computer, locale, signal: gone.signal })
   }
 
   /** Nothing means that the request was for a file of the dashboard. */
@@ -84,7 +85,7 @@ export function createHttpHandler({ credentials, signIns, dispatch, routes, sign
       const name = pathname.slice('/api/'.length)
       if (name === 'sign-in') return signIn(request)
       return jsonReply(200, {
-        result: (await callMethod(name, searchParams.get('computer'), request, response)) ?? null,
+        result: (await callMethod(name, searchParams, request, response)) ?? null,
       })
     }
     for (const [prefix, route] of Object.entries(routes)) {
