@@ -88,7 +88,11 @@ test('the code on the browser’s command line is of no use to a reader', linux,
     return { url: line.trim(), pin: pin!, command }
   }
 
+  const noDisplay = await belfry.cli(['open'], { env: { NODE_OPTIONS: `--require=${terminal}` } })
+  expect(noDisplay.stderr).toMatch(/^Open this address in a browser\./)
+
   const read = await open()
+  expect(read.command.output()).toContain('Opening your browser. Use this address only if no page appears.')
   expect(new URL(read.url).port).not.toBe(new URL(server.url).port)
   expect(await postToHub(server.url, 'sign-in', { code: codeOf(read.url) })).toEqual({ ticket: expect.any(String) })
   await page.goto(read.url)

@@ -45,6 +45,7 @@ export const cliMessages = defineMessages(
     signInNeedsTerminal:
       'No browser was signed in, because there is no terminal to show the PIN. Run "belfry open" in a terminal, or paste the address from "belfry open --print".',
     openInBrowser: 'Open this address in a browser. It works once, for ten minutes:',
+    openingBrowser: 'Opening your browser. Use this address only if no page appears. It works once, for ten minutes:',
     quit: 'Belfry has ended.',
     stillRunning: (pid?: number) => `Belfry was asked to end, but is still running${pid ? ` as process ${pid}` : ''}.`,
     noAgent: 'No agent is in a state for that.',
@@ -116,6 +117,7 @@ export const cliMessages = defineMessages(
     signInNeedsTerminal:
       '没有可以显示 PIN 码的终端，因此没有让浏览器登录。请在终端中运行 "belfry open"，或把 "belfry open --print" 给出的地址粘贴到浏览器。',
     openInBrowser: '请在浏览器中打开以下地址。它十分钟内有效，只能使用一次：',
+    openingBrowser: '正在打开浏览器。只有页面没有出现时，才需要使用以下地址。它十分钟内有效，只能使用一次：',
     quit: 'Belfry 已退出。',
     stillRunning: (pid) => `已要求 Belfry 退出，但它仍在运行${pid ? `（进程 ${pid}）` : ''}。`,
     noAgent: '没有处于相应状态的智能体。',

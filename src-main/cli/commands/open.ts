@@ -43,7 +43,8 @@ export async function open(context: CliContext, { print }: { print?: boolean }):
 
   const { url, pin = '' } = await hub.call('app.signInUrl', { guard: 'pin', ownPort: isBrowserHere })
   openInBrowser(url)
-  printError(cliMessages[context.language].openInBrowser)
+  // Whoever opens the address as well as the browser does uses it twice, which voids it.
+  printError(cliMessages[context.language][hasDisplay() ? 'openingBrowser' : 'openInBrowser'])
   printLines([url])
   printError(signInMessages[context.language].pinLine(pin))
   if (isBrowserHere) await stayWhilePinIsNeeded(hub, url)
