@@ -85,6 +85,7 @@ export const startControl: StartPart = (services) => {
   const subscriptions = [
     host.on('tools/pre-execute', (call, next) => gate.beforeCall(call, next), EVERY_CALL),
     host.tools.guard((call) => attempt('the valve', () => throttle(call)) ?? gate.guard(call)),
+    observer.afterApproval((call) => gate.afterApproval(call)),
   ]
   applySettings()
   subscriptions.push(

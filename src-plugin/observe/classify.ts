@@ -3,6 +3,7 @@ import { isRecord } from '#shared/records'
 import { excerpt } from '#shared/redact'
 import type { HostCall, HostResult } from '../host'
 import { secretsOf } from './describe-call'
+import { REFUSED_LATE } from './late-refusals'
 import { classifyExit, classifyTranscript } from './shell-result'
 import { ERROR_CHARS, UNREAD } from './verdict'
 import type { Verdict } from './verdict'
@@ -45,6 +46,7 @@ function classifyError(call: HostCall, result: HostResult, passage: Passage): Ve
   const found = { code, error: excerpt(message, ERROR_CHARS, secretsOf(call)) }
   const { approval } = passage
 
+  if (code === REFUSED_LATE) return { ...found, outcome: 'blocked', untimed: true }
   if (approval?.outcome === 'cancelled' || (code && CANCEL_CODE.test(code))) {
     return { ...found, outcome: 'cancelled', byPerson: true }
   }

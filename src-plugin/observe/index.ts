@@ -4,7 +4,9 @@ import { attempt, caughtIn, contained, ignore } from '../contain'
 import { trackDrives } from '../devices/drives'
 import { EVERY_CALL } from '../host'
 import type {
+  ApprovalOutcome,
   HostAgent,
+  HostApproval,
   HostCall,
   HostContext,
   HostEvents,
@@ -24,6 +26,7 @@ import { trackCalls } from './calls'
 import { summaryOf } from './describe-call'
 import { trackHolds } from './holds'
 import { trackJobs } from './jobs'
+import { trackLateRefusals } from './late-refusals'
 import { createPulse } from './pulse'
 import { isSubagentSession, trackSessions } from './sessions'
 import type { TrackedSession } from './sessions'
@@ -43,6 +46,7 @@ type Notification = {
 
 const CALL_HOOK = 'the tools/execute hook'
 const STEP_HOOK = 'the agent/pre-step hook'
+const APPROVAL_HOOK = 'the approval/request hook'
 const QUESTION_HOOK = 'the user-questions/request hook'
 
 /** What is known of DSH's sessions and calls. It outlives a live reload, during which only the hooks are replaced. */
@@ -61,6 +65,7 @@ export function createWatch(
   const waits = trackWaits(link, now)
   const jobs = trackJobs(host)
   const calls = trackCalls({ host, link, sessions, waits, jobs, now })
+  const lateRefusals = trackLateRefusals()
   const stops = trackStops({ host, link, sessions })
   const isDriving = ({ agent }: TrackedSession): boolean => drives.isDriving(agent)
   const holds = trackHolds({ link, sessions, stops, isDelegating: calls.isDelegating, isDriving })
@@ -154,9 +159,27 @@ export function createWatch(
 
   function timeCall(call: HostCall, next: () => Promise<HostResult>) {
     const stopClock = contained(CALL_HOOK, attempt(CALL_HOOK, () => calls.dispatch(call)) ?? ignore)
-    const running = drives.around(call, next)
-    Promise.resolve(running).then(stopClock, () => stopClock())
-    return running
+    return Promise.resolve(drives.around(call, next)).then(
+      (body) => {
+        const result = lateRefusals.explain(call, body)
+        stopClock(result)
+        return result
+      },
+      (error: unknown) => {
+        stopClock()
+        throw error
+      },
+    )
+  }
+
+  async function confirmApproval({ agent, callId, toolName }: HostApproval, next: () => Promise<ApprovalOutcome>) {
+    const outcome = await next()
+    const isRefused = () => {
+      const session = sessions.track(agent.session, agent)
+      const asker = session && calls.askerOf(session, callId, toolName)
+      return asker && lateRefusals.refuses(asker.call)
+    }
+    return outcome === 'allowed-once' && attempt(APPROVAL_HOOK, isRefused) ? 'cancelled' : outcome
   }
 
   function hookInto(context: HostContext, agents: Agents, steps: StepMessages): Dispose[] {
@@ -203,6 +226,7 @@ export function createWatch(
         const session = sessions.track(agent.session, agent)
         if (session) sessions.addError(session, error)
       }),
+      context.on('approval/request', confirmApproval, EVERY_CALL),
       context.on('agent/pre-step', beforeStep, { prepend: true }),
       context.on(
         'user-questions/request',
@@ -246,6 +270,7 @@ export function createWatch(
         onTurnStart: whileAttached(sessions.onTurnStart),
         onCompaction: whileAttached(compacted.on),
         beforeStep: steps.add,
+        afterApproval: lateRefusals.add,
         offerTool: agents.offerTool,
         noteCheckWait: (call, checks, forMs) =>
           noteCheckWait(link, call, calls.markAwaitingChecks(call), checks, forMs),

@@ -49,6 +49,8 @@ export const controlModelMessages = defineMessages(
     notApproved: (rule: string) => `Not run: the user did not approve this call (Belfry rule ${rule}).`,
     notAnswered: (rule: string) =>
       `Not run: the user's Belfry rule ${rule} needs a person's approval, and nobody answered in time.`,
+    appliesNow: (rule: string) =>
+      `Not run: the user's Belfry rule ${rule} began to apply while this call waited for approval. Make the call again if it is still needed.`,
     advised: (rule: string, call: string) => `The user's rule ${rule} matched ${call}.`,
     retryAdvice: 'Such calls can be flaky: set a timeout, and retry at most twice.',
     generalAdvice: 'Take care with such calls, and check their results.',
@@ -111,6 +113,7 @@ export const controlModelMessages = defineMessages(
     nobodyToAsk: (rule) => `未执行：用户的 Belfry 规则 ${rule} 需要人工批准，但本会话中无人可问。`,
     notApproved: (rule) => `未执行：用户未批准此调用（Belfry 规则 ${rule}）。`,
     notAnswered: (rule) => `未执行：用户的 Belfry 规则 ${rule} 需要人工批准，但无人及时答复。`,
+    appliesNow: (rule) => `未执行：此调用等待批准期间，用户的 Belfry 规则 ${rule} 开始生效。如仍需要，请重新调用。`,
     advised: (rule, call) => `${call} 命中了用户的规则 ${rule}。`,
     retryAdvice: '这类调用可能不稳定：请设置超时，最多重试两次。',
     generalAdvice: '请谨慎使用这类调用，并核对结果。',

@@ -17,6 +17,7 @@ import type { EventOf } from '#shared/wire/events'
 import { MAX_TEXT_CHARS } from '#shared/wire/fields'
 import { attempt, caughtIn } from '../../contain'
 import { admissionOf } from '../../devices/admission'
+import type { Admission } from '../../devices/admission'
 import { mayHandOver, mayLinger } from '../../devices/hand-over'
 import { describeExits } from '../../context/interlock-facts'
 import type { HostCall, ToolDecision } from '../../host'
@@ -43,6 +44,8 @@ interface Case {
   /** The texts of the scripts that it runs. */
   scripts: string[]
   answer?: Answer
+  /** The interlocks whose devices it was let through to drive. */
+  drives?: string[]
 }
 
 interface Trial {
@@ -97,15 +100,37 @@ export class Gate {
       if (refusal === undefined && this.#readsScripts) this.#folders.follow(call, () => this.#plain(call))
       return refusal
     } catch (error) {
-      reportCaught('the guard', error)
-      const restricted = this.#parts.book.rules.some(({ action }) => action === 'deny' || action === 'ask')
-      return restricted ? this.#t.gateBroke : undefined
+      return this.#failClosed(error)
+    }
+  }
+
+  /** For a call that passed the guard and then waited. It is too late to ask about it, or to follow it for a new device. */
+  afterApproval(call: HostCall): string | undefined {
+    try {
+      const found = this.#caseNow(call)
+      if (!found) return undefined
+      const verdict = this.#verdict(call, found.findings)
+      if (verdict.denying) return this.#rule(call, verdict, found.answer)
+      const unasked = found.answer === 'approved' ? undefined : verdict.asking?.rule.id
+      const rule = unasked ?? this.#admissionOf(call, found)?.interlocks.find((id) => !found.drives?.includes(id))
+      if (rule === undefined) return this.#admit(call, found)
+      const refusal = this.#t.appliesNow(quoted(rule))
+      this.#record(call, { rule, effect: 'denied', interlock: verdict.asking?.check, reason: refusal })
+      return refusal
+    } catch (error) {
+      return this.#failClosed(error)
     }
   }
 
   /** Such a call is how a device is stopped, so nothing else of Belfry's may hold it back. */
   isInterlockException(call: HostCall): boolean {
     return isInterlockException(this.#parts.book.rules, new Subject(this.#plain(call)), this.#machine.timeLimit)
+  }
+
+  #failClosed(error: unknown): string | undefined {
+    reportCaught('the guard', error)
+    const restricted = this.#parts.book.rules.some(({ action }) => action === 'deny' || action === 'ask')
+    return restricted ? this.#t.gateBroke : undefined
   }
 
   get #readsScripts(): boolean {
@@ -226,11 +251,17 @@ export class Gate {
     return undefined
   }
 
-  /** A call that an interlock lets through drives its device, unless that is owed a stop. */
-  #admit(call: HostCall, { findings, scripts, answer }: Case): string | undefined {
+  #admissionOf(call: HostCall, { findings, answer }: Case): Admission | undefined {
     const checks = this.#parts.grace.statesIn(this.#plain(call).folder, Date.now())
-    const admission = admissionOf(findings.matches, checks, answer === 'approved')
+    return admissionOf(findings.matches, checks, answer === 'approved')
+  }
+
+  /** A call that an interlock lets through drives its device, unless that is owed a stop. */
+  #admit(call: HostCall, found: Case): string | undefined {
+    const { findings, scripts } = found
+    const admission = this.#admissionOf(call, found)
     if (!admission) return undefined
+    found.drives = admission.interlocks
     const reach = { handsOver: mayHandOver(call, scripts), lingers: mayLinger(call, scripts) }
     const shut = this.#services.observer.drives.admit(call, { ...admission, ...reach })
     if (!shut) return void (call.agent && this.#parts.wakes.notePassage(call.agent, admission.interlocks))

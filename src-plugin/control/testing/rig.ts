@@ -96,6 +96,7 @@ export function startRig(config: object | string = {}, { home = scratchFolder(),
     observer: {
       ...Object.fromEntries(Object.entries(signals).map(([name, signal]) => [name, signal.on])),
       beforeStep: (produce: unknown) => (producers.push(produce), () => {}),
+      afterApproval: hook('afterApproval'),
       steering: { rootOf: (agent: unknown) => agent, onTurnEnd: never, onStop: never, onResume: never },
       offerTool: (tool: any) => (tools.set(tool.name, tool), () => tools.delete(tool.name)),
       drives: { admit: () => undefined, news: followNews(() => 'en') },
