@@ -75,50 +75,65 @@ test('a reload, Back and a second tab stay signed in, with no token on disk', as
   expect([token, countersign].flatMap((secret) => filesWith(scratch.dir, secret))).toEqual([])
 })
 
-test('the code on the browser’s command line is of no use to a reader', linux, async ({ belfry, scratch, page }) => {
-  const server = await belfry.serve()
-  const { env, opened } = await standInForBrowser(scratch)
-  const terminal = await scratch.write('terminal.cjs', 'process.stderr.isTTY = true')
+test(
+  'the code on the browser’s command line is of no use to a reader',
+  linux,
+  async ({ belfry, scratch, page, browser }) => {
+    const server = await belfry.serve()
+    const { env, opened } = await standInForBrowser(scratch)
+    const terminal = await scratch.write('terminal.cjs', 'process.stderr.isTTY = true')
 
-  async function open() {
-    const command = belfry.start(['open'], { env: { ...env, NODE_OPTIONS: `--require=${terminal}` } })
-    const [line] = await command.waitForOutput(/^http\S+\n/m)
-    const [, pin] = await command.waitForOutput(/type: (\d{6})/)
-    await expect.poll(opened).toBe(line)
-    return { url: line.trim(), pin: pin!, command }
-  }
+    async function open() {
+      const command = belfry.start(['open'], { env: { ...env, NODE_OPTIONS: `--require=${terminal}` } })
+      const [line] = await command.waitForOutput(/^http\S+\n/m)
+      const [, pin] = await command.waitForOutput(/type: (\d{6})/)
+      await expect.poll(opened).toBe(line)
+      return { url: line.trim(), pin: pin!, command }
+    }
 
-  const noDisplay = await belfry.cli(['open'], { env: { NODE_OPTIONS: `--require=${terminal}` } })
-  expect(noDisplay.stderr).toMatch(/^Open this address in a browser\./)
+    const noDisplay = await belfry.cli(['open'], { env: { NODE_OPTIONS: `--require=${terminal}` } })
+    expect(noDisplay.stderr).toMatch(/^Open this address in a browser\./)
 
-  const read = await open()
-  expect(read.command.output()).toContain('Opening your browser. Use this address only if no page appears.')
-  expect(new URL(read.url).port).not.toBe(new URL(server.url).port)
-  expect(await postToHub(server.url, 'sign-in', { code: codeOf(read.url) })).toEqual({ ticket: expect.any(String) })
-  await page.goto(read.url)
-  await expect(heading(page)).toHaveText('A sign-in link was used twice')
-  await page.screenshot({ path: test.info().outputPath('twice.png') })
-  await expect.poll(() => readFileSync(join(belfry.home, 'belfry.log'), 'utf8')).toContain('code came twice')
+    const read = await open()
+    expect(read.command.output()).toContain('Opening your browser. Use this address only if no page appears.')
+    expect(new URL(read.url).port).not.toBe(new URL(server.url).port)
+    expect(await postToHub(server.url, 'sign-in', { code: codeOf(read.url) })).toEqual({ ticket: expect.any(String) })
+    await page.goto(read.url)
+    await expect(heading(page)).toHaveText('A sign-in link was used twice')
+    await page.screenshot({ path: test.info().outputPath('twice.png') })
+    await expect.poll(() => readFileSync(join(belfry.home, 'belfry.log'), 'utf8')).toContain('code came twice')
+    expect(await read.command.exited).toMatchObject({ code: 1, stderr: expect.stringContaining('was used twice') })
 
-  const { url, pin, command } = await open()
-  await page.goto(url)
-  await page.getByLabel('PIN').fill(pin === '000000' ? '111111' : '000000')
-  await expect(page.getByRole('alert')).toContainText('That is not the PIN')
-  await expectAccessible(page, 'the PIN screen')
-  await page.screenshot({ path: test.info().outputPath('pin.png') })
-  // Its console would close with it, and the PIN with that.
-  expect(command.child.exitCode).toBeNull()
-  await page.keyboard.type(pin)
-  await expect(heading(page)).toHaveText('Sessions')
-  expect((await command.exited).code).toBe(0)
+    const { url, pin, command } = await open()
+    await page.goto(url)
+    await page.getByLabel('PIN').fill(pin === '000000' ? '111111' : '000000')
+    await expect(page.getByRole('alert')).toContainText('That is not the PIN')
+    await expectAccessible(page, 'the PIN screen')
+    await page.screenshot({ path: test.info().outputPath('pin.png') })
+    // Its console would close with it, and the PIN with that.
+    expect(command.child.exitCode).toBeNull()
+    await page.keyboard.type(pin)
+    await expect(heading(page)).toHaveText('Sessions')
+    expect((await command.exited).code).toBe(0)
 
-  // A printed address has no PIN, so its first user is signed out when it comes again.
-  const printed = (await belfry.cli(['open', '--print'])).stdout.trim()
-  await page.goto(printed)
-  await expect(heading(page)).toHaveText('Sessions')
-  await expect(postToHub(server.url, 'sign-in', { code: codeOf(printed) })).rejects.toThrow('used twice')
-  await expect(heading(page)).toHaveText('This page is signed out')
-})
+    // A printed address has no PIN, so its first user is signed out when it comes again.
+    const printed = (await belfry.cli(['open', '--print'])).stdout.trim()
+    await page.goto(printed)
+    await expect(heading(page)).toHaveText('Sessions')
+    await expect(postToHub(server.url, 'sign-in', { code: codeOf(printed) })).rejects.toThrow('used twice')
+    await expect(heading(page)).toHaveText('This page is signed out')
+
+    const late = await open()
+    const stranger = await browser.newPage({ locale: 'en-US' })
+    await stranger.goto(late.url)
+    await expect(stranger.getByLabel('PIN')).toBeVisible()
+    await server.stop()
+    await stranger.getByLabel('PIN').fill(late.pin)
+    await expect(heading(stranger)).toHaveText('Belfry did not answer')
+    await stranger.screenshot({ path: test.info().outputPath('unanswered.png') })
+    await stranger.close()
+  },
+)
 
 test('with no terminal, no code goes on a command line or to a log', linux, async ({ belfry, scratch, page }) => {
   await belfry.serve()

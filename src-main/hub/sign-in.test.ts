@@ -70,7 +70,7 @@ test('the PIN signs in once, within three tries', async () => {
   const guesser = await signIns.claim(next.code)
   const answers = ['a', 'b', 'c', next.pin].map((guess) => signIns.confirm(guesser.ticket, guess).refused)
   expect(answers).toEqual(['wrongPin', 'wrongPin', 'tooManyPins', 'used'])
-  expect(signIns.stageOf(next.code)).toBe('over')
+  expect(signIns.stageOf(next.code)).toBe('tooManyPins')
 })
 
 test('without the PIN, no order of steps and no wait gives a token', async () => {

@@ -102,8 +102,10 @@ export function createSignIns(parts: SignInParts): SignIns {
 
     stageOf(code) {
       const entry = codes.get(code)
-      if (!entry || entry.expiresAt < now() || entry.stage === 'void') return 'over'
-      return entry.pass || entry.wrongPins >= MAX_PIN_TRIES ? 'over' : entry.stage
+      if (!entry || entry.expiresAt < now()) return 'over'
+      if (entry.stage === 'void') return 'twice'
+      if (entry.wrongPins >= MAX_PIN_TRIES) return 'tooManyPins'
+      return entry.pass ? 'over' : entry.stage
     },
   }
 }

@@ -21,7 +21,7 @@ async function ask(question: object): Promise<SignInAnswer> {
     const { result, refused = 'used' } = (await response.json()) as { result?: SignInAnswer; refused?: SignInRefusal }
     return result ?? { refused }
   } catch {
-    return { refused: 'used' }
+    return { refused: 'unanswered' }
   }
 }
 

@@ -51,7 +51,7 @@ export interface AppInfo {
 const SIGN_IN_GUARDS = ['pin', 'hold', 'none'] as const
 export type SignInGuard = (typeof SIGN_IN_GUARDS)[number]
 
-export type SignInStage = 'new' | 'claimed' | 'over'
+export type SignInStage = 'new' | 'claimed' | 'over' | 'twice' | 'tooManyPins'
 
 export interface SignInLink {
   url: string

@@ -20,6 +20,7 @@ export const signInMessages = defineMessages(
         help: 'Nobody is signed in with it now. If you did not open it twice, another program on this computer read it, perhaps an agent.',
       },
       tooManyPins: { title: 'Too many wrong PINs', help: 'This link no longer works.' },
+      unanswered: { title: 'Belfry did not answer', help: 'If it has stopped, start it again first.' },
     },
   },
   {
@@ -41,6 +42,7 @@ export const signInMessages = defineMessages(
         help: '通过它的登录已全部作废。如果不是你打开了两次，那就是这台电脑上的其他程序（可能是智能体）读到了它。',
       },
       tooManyPins: { title: 'PIN 码错误次数过多', help: '此链接已失效。' },
+      unanswered: { title: 'Belfry 没有响应', help: '如果它已退出，请先重新启动。' },
     },
   },
 )

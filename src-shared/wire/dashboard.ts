@@ -15,7 +15,7 @@ export interface Pass {
   countersign: string
 }
 
-export type SignInRefusal = 'used' | 'twice' | 'wrongPin' | 'tooManyPins'
+export type SignInRefusal = 'used' | 'twice' | 'wrongPin' | 'tooManyPins' | 'unanswered'
 /** A ticket asks for the PIN. */
 export type SignInAnswer = Pass | { ticket: string } | { refused: SignInRefusal }
 

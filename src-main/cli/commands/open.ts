@@ -14,11 +14,18 @@ const PATIENCE_MS = { new: 15 * SECOND, claimed: 2 * MINUTE, over: 0 }
 const LOOK_EVERY_MS = 250
 
 /** The console of a shortcut closes with its command, and a script may clear the screen. Either takes the PIN along. */
-async function stayWhilePinIsNeeded(hub: HubClient, url: string) {
+async function stayWhilePinIsNeeded(hub: HubClient, url: string, { language }: CliContext) {
   const code = new URLSearchParams(new URL(url).hash.slice(1)).get('code') ?? ''
   const startedAt = performance.now()
-  while (performance.now() - startedAt < PATIENCE_MS[await hub.read('app.signInStage', { code })])
+  for (;;) {
+    const stage = await hub.read('app.signInStage', { code })
+    if (stage === 'twice' || stage === 'tooManyPins') {
+      const { title, help } = signInMessages[language].refused[stage]
+      throw new CliError(`${title}\n${help}`)
+    }
+    if (performance.now() - startedAt >= PATIENCE_MS[stage]) return
     await delay(LOOK_EVERY_MS)
+  }
 }
 
 /**
@@ -47,5 +54,5 @@ export async function open(context: CliContext, { print }: { print?: boolean }):
   printError(cliMessages[context.language][hasDisplay() ? 'openingBrowser' : 'openInBrowser'])
   printLines([url])
   printError(signInMessages[context.language].pinLine(pin))
-  if (isBrowserHere) await stayWhilePinIsNeeded(hub, url)
+  if (isBrowserHere) await stayWhilePinIsNeeded(hub, url, context)
 }
