@@ -109,7 +109,7 @@ export interface Observer {
   /** Asks before each model request whether there is something to add. */
   beforeStep(produce: (step: Step) => StepMessage | undefined | Promise<StepMessage | undefined>): Dispose
   /** Asks, once a person has approved a call that is already inside its tool, for a reason to refuse it all the same. */
-  afterApproval(judge: (call: HostCall) => string | undefined): Dispose
+  afterApproval(judge: (call: HostCall) => Promise<string | undefined>): Dispose
   /** Offers a tool to every agent, now and later, until disposed. A name that another plugin holds stops nothing. */
   offerTool(tool: HostTool): Dispose
   /** Shows a running call as waiting for these checks, and not as slow. Returns the way to end that. */

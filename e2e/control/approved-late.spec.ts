@@ -1,8 +1,34 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { escalated, ESCALATION, openRequest } from '../requests/support'
-import { startRobot } from '../support/robot'
+import { startRobot, type Robot } from '../support/robot'
+import { bash } from '../support/scripts'
 import { expect, test } from '../support/test'
+
+async function setUp({ belfry, dsh }, robot: Robot, ...rules: object[]) {
+  const save = (...feedforward: object[]) => belfry.writeConfig({ plugin: { feedforward } })
+  await belfry.writeChecks([robot.check()])
+  await save(...rules)
+  await belfry.serve()
+  const web = await dsh.web()
+  const session = await web.createSession()
+
+  async function setBattery(percent: number) {
+    robot.battery = percent
+    await expect.poll(async () => (await belfry.status()).checks[0].state).toBe(percent < 20 ? 'failing' : 'ok')
+  }
+  async function allowAfter(meanwhile: () => Promise<unknown>, step = escalated('armctl start'), where = 'Belfry') {
+    web.model.add([step, { text: 'done' }])
+    await session.send()
+    await openRequest(belfry)
+    const inDsh = await session.approval()
+    await meanwhile()
+    await (where === 'DSH' ? inDsh.allow() : belfry.cli(['allow']))
+    await session.turnEnd()
+    return web.model.toolResults().at(-1)
+  }
+  return { allowAfter, save, setBattery, session, web }
+}
 
 test(
   'a call is judged again once its wider sandbox is approved',
@@ -10,27 +36,7 @@ test(
   async ({ belfry, dsh, scratch }) => {
     const robot = await startRobot(scratch)
     const interlock = robot.interlock({ stop: undefined })
-    const save = (...feedforward: object[]) => belfry.writeConfig({ plugin: { feedforward } })
-    await belfry.writeChecks([robot.check()])
-    await save(interlock)
-    await belfry.serve()
-    const web = await dsh.web()
-    const session = await web.createSession()
-
-    async function setBattery(percent: number) {
-      robot.battery = percent
-      await expect.poll(async () => (await belfry.status()).checks[0].state).toBe(percent < 20 ? 'failing' : 'ok')
-    }
-    async function allowAfter(meanwhile: () => Promise<unknown>, step = escalated('armctl start'), where = 'Belfry') {
-      web.model.add([step, { text: 'done' }])
-      await session.send()
-      await openRequest(belfry)
-      const inDsh = await session.approval()
-      await meanwhile()
-      await (where === 'DSH' ? inDsh.allow() : belfry.cli(['allow']))
-      await session.turnEnd()
-      return web.model.toolResults().at(-1)
-    }
+    const { allowAfter, save, setBattery } = await setUp({ belfry, dsh }, robot, interlock)
 
     for (const where of ['Belfry', 'DSH']) {
       await setBattery(80)
@@ -58,5 +64,48 @@ test(
 
     await allowAfter(() => setBattery(5).then(() => setBattery(80)))
     expect(robot.moving).toBe(true)
+  },
+)
+
+test(
+  'a call drives nothing while it waits, and its script is read again',
+  { tag: '@linux' },
+  async ({ belfry, dsh, scratch }) => {
+    const robot = await startRobot(scratch)
+    const interlock = robot.interlock({ pattern: undefined, programs: ['armctl'] })
+    const noReboot = { id: 'no-reboot', programs: ['reboot'], action: 'deny' }
+    const { allowAfter, save, setBattery, session, web } = await setUp({ belfry, dsh }, robot, interlock, noReboot)
+    const device = async () => (await belfry.status()).devices![0]!.state
+    const script = (text: string) => scratch.write(join(scratch.workspace, 'job.sh'), text)
+
+    expect(await allowAfter(() => setBattery(5))).toMatch(/Not run.*battery=5/)
+    expect([robot.orders, await device()]).toEqual([[], 'idle'])
+
+    await script('echo harmless')
+    expect(await allowAfter(() => script('armctl start'), escalated('bash job.sh'))).toMatch(/Not run.*battery=5/)
+    await script('echo harmless')
+    const graceful = () => save({ ...interlock, graceSeconds: 2 }, noReboot)
+    expect(await allowAfter(graceful, escalated('bash job.sh'))).toContain('harmless')
+
+    await save(interlock, { id: 'jobs', pattern: 'job\\.sh', action: 'ask' })
+    expect(await allowAfter(() => script('armctl start'), bash('bash job.sh'))).toMatch(/Not run.*battery=5/)
+    await save(interlock)
+    await setBattery(80)
+    await script('echo harmless')
+    expect(await allowAfter(() => script('armctl start'), escalated('bash job.sh'))).toContain('began to apply')
+
+    web.model.add([escalated('armctl start'), { text: 'done' }])
+    await session.send()
+    await (await session.approval()).reject()
+    await session.turnEnd()
+    expect([robot.orders, await device()]).toEqual([[], 'idle'])
+
+    web.model.add([escalated('armctl move 40'), { text: 'done' }])
+    await session.send()
+    await (await session.approval()).allow()
+    await expect.poll(() => robot.moving).toBe(true)
+    robot.battery = 5
+    await session.turnEnd()
+    expect(robot.moving).toBe(false)
   },
 )

@@ -19,8 +19,8 @@ function rig() {
     const stop = { state, cause, check: 'robot', reading: 'battery 8', at: Date.now(), sessions: ['a'] }
     drives.hear([{ id: 'arm', stop } as any])
   }
-  function drive() {
-    const call: any = dsh.makeCall('bash', { command: 'armctl move 30' }, { agent })
+  function drive(more = {}) {
+    const call: any = dsh.makeCall('bash', { command: 'armctl move 30', ...more }, { agent })
     expect(drives.admit(call, { interlocks: ['arm'] })).toBeUndefined()
     let end: any
     const result = dsh.waterfall('tools/execute', call, () => new Promise((resolve) => (end = resolve)))
@@ -49,6 +49,18 @@ test('a call is reported before its body runs, every half minute, and at its end
   await call.finish(exited(0))
   await vi.advanceTimersByTimeAsync(60_000)
   expect(states()).toEqual(['running', 'running', 'returned'])
+})
+
+test('a call that names a wider sandbox and never asks for it is followed all the same', async () => {
+  const { drive, states } = rig()
+  const wider = { sandbox_permissions: 'danger-full-access' }
+  const slow = drive(wider)
+  await vi.advanceTimersByTimeAsync(1000)
+  expect(states()).toEqual(['running'])
+  await slow.finish(exited(0))
+  await drive(wider).finish(errored('it broke'))
+  await vi.advanceTimersByTimeAsync(60_000)
+  expect(states()).toEqual(['running', 'returned', 'running', 'returned'])
 })
 
 test('a cancelled call waits for the outcome of the stop, and gives it to the model once', async () => {

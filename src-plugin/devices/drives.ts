@@ -1,6 +1,7 @@
 import type { Language } from '#shared/messages/define'
 import { stopModelMessages } from '#shared/messages/stops-model'
 import type { Outcome } from '#shared/outcome'
+import { isRecord } from '#shared/records'
 import type { Subscribe } from '#shared/signal'
 import type { Shell } from '#shared/wire/device-events'
 import type { EventOf } from '#shared/wire/events'
@@ -16,6 +17,8 @@ import { followNews } from './news'
 
 /** An app that starts later takes a call for running only if it has been heard of in the last ten minutes. */
 const HEARTBEAT_MS = 30_000
+/** A tool that has not asked for its sandbox by then is taken to be running without. */
+const ASKS_WITHIN_MS = 1000
 const DRIVING = 'following a call that drives a device'
 /** Its ending makes it a cancellation, and no evidence about the agent. */
 export const DEVICE_CANCELLED = 'DEVICE_CANCELLED'
@@ -25,6 +28,8 @@ interface Drive extends Admission {
   call: HostCall
   startedAt: number
   abort: AbortController
+  /** A call that wants a wider sandbox drives nothing until it has one. */
+  pending?: 'mayAsk' | 'asked'
   /** Set once the call has returned, if its work goes on. */
   job?: string
   shell?: () => Shell
@@ -40,6 +45,8 @@ interface Needs {
   language(): Language
 }
 
+const wantsWiderSandbox = ({ arguments: args }: HostCall) => isRecord(args) && args.sandbox_permissions !== undefined
+
 export type Drives = ReturnType<typeof trackDrives>
 
 /**
@@ -49,6 +56,7 @@ export type Drives = ReturnType<typeof trackDrives>
 export function trackDrives({ host, link, onCall, steering, language }: Needs) {
   const news = followNews(language)
   const admitted = new WeakMap<HostCall, Admission>()
+  const drives = new WeakMap<HostCall, Drive>()
   const running = new Map<object, Drive>()
   const killedJobs = new WeakMap<HostAgent, string[]>()
   let count = 0
@@ -76,12 +84,23 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
     link.flush()
   }
 
-  function begin(call: HostCall, admission: Admission): Drive {
-    const drive = { ...admission, number: ++count, call, startedAt: Date.now(), abort: new AbortController() }
-    running.set(call, drive)
+  const begin = contained(DRIVING, (drive: Drive) => {
+    Object.assign(drive, admitted.get(drive.call), { pending: undefined, startedAt: Date.now() })
+    running.set(drive.call, drive)
     const beat = () => running.forEach((each) => report(each, 'running'))
     heartbeat ??= setInterval(contained(DRIVING, beat), HEARTBEAT_MS).unref()
     report(drive, 'running')
+    cancelIfOwed(drive)
+  })
+
+  function open(call: HostCall, admission: Admission): Drive {
+    const drive: Drive = { ...admission, number: ++count, call, startedAt: Date.now(), abort: new AbortController() }
+    drives.set(call, drive)
+    if (!wantsWiderSandbox(call)) begin(drive)
+    else {
+      drive.pending = 'mayAsk'
+      setTimeout(() => drive.pending === 'mayAsk' && begin(drive), ASKS_WITHIN_MS).unref()
+    }
     return drive
   }
 
@@ -129,6 +148,8 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
   }
 
   async function conclude(drive: Drive, result: HostResult): Promise<HostResult> {
+    if (drive.pending === 'asked' && result.isError) return result
+    if (drive.pending) begin(drive)
     const { call, interlocks, startedAt, abort } = drive
     const { outcome, job } = classify(call, result, { dispatched: true, bodySucceeded: false })
     if (job) {
@@ -152,9 +173,12 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
     try {
       result = await findShell(call, next, (shell) => {
         drive.shell = shell
-        if (running.has(call)) report(drive, 'running')
+        if (drive.pending) begin(drive)
+        else if (running.has(call)) report(drive, 'running')
       })
     } finally {
+      // A call that throws must not be begun later, with nothing left to end it.
+      if (drive.pending === 'mayAsk') begin(drive)
       call.signal = signal
     }
     return (await conclude(drive, result).catch(caughtIn(DRIVING))) ?? result
@@ -192,10 +216,16 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
     /** Wraps each call's body. One that was not admitted costs a look-up. */
     around(call: HostCall, next: () => Promise<HostResult>): Promise<HostResult> {
       const admission = admitted.get(call)
-      const drive = admission && attempt(DRIVING, () => begin(call, admission))
-      if (!drive) return next()
-      cancelIfOwed(drive)
-      return follow(drive, next)
+      const drive = admission && attempt(DRIVING, () => open(call, admission))
+      return drive ? follow(drive, next) : next()
+    },
+    noteAsking(call: HostCall): void {
+      const drive = drives.get(call)
+      if (drive?.pending) drive.pending = 'asked'
+    },
+    noteApproved(call: HostCall): void {
+      const drive = drives.get(call)
+      if (drive?.pending) begin(drive)
     },
     isDriving: (agent: HostAgent | undefined): boolean =>
       [...running.values()].some(({ call }) => call.agent === agent),

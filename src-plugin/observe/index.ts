@@ -173,13 +173,17 @@ export function createWatch(
   }
 
   async function confirmApproval({ agent, callId, toolName }: HostApproval, next: () => Promise<ApprovalOutcome>) {
-    const outcome = await next()
-    const isRefused = () => {
+    const call = attempt(APPROVAL_HOOK, () => {
       const session = sessions.track(agent.session, agent)
-      const asker = session && calls.askerOf(session, callId, toolName)
-      return asker && lateRefusals.refuses(asker.call)
-    }
-    return outcome === 'allowed-once' && attempt(APPROVAL_HOOK, isRefused) ? 'cancelled' : outcome
+      return session && calls.askerOf(session, callId, toolName)?.call
+    })
+    if (!call) return next()
+    drives.noteAsking(call)
+    const outcome = await next()
+    if (outcome !== 'allowed-once') return outcome
+    if (await lateRefusals.refuses(call).catch(caughtIn(APPROVAL_HOOK))) return 'cancelled'
+    drives.noteApproved(call)
+    return outcome
   }
 
   function hookInto(context: HostContext, agents: Agents, steps: StepMessages): Dispose[] {

@@ -4,7 +4,7 @@ import type { HostCall, HostResult } from '../host'
 export const REFUSED_LATE = 'REFUSED_AFTER_APPROVAL'
 
 /** Gives the reason why a call must not go on. */
-export type Judge = (call: HostCall) => string | undefined
+export type Judge = (call: HostCall) => Promise<string | undefined>
 
 /**
  * DSH asks for a wider sandbox inside the tool, after every guard, and the answer may take all night. So a call that is
@@ -18,9 +18,9 @@ export function trackLateRefusals() {
       judges.add(judge)
       return () => void judges.delete(judge)
     },
-    refuses(call: HostCall): boolean {
+    async refuses(call: HostCall): Promise<boolean> {
       for (const judge of judges) {
-        const reason = judge(call)
+        const reason = await judge(call)
         if (reason === undefined) continue
         reasons.set(call, reason)
         return true

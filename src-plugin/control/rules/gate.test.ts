@@ -286,6 +286,17 @@ describe('interlocks', () => {
     expect(await rig.session().bash(DRIVE)).toBeUndefined()
   })
 
+  test.each([
+    [1, undefined],
+    [2, expect.stringContaining('began to apply')],
+  ])('let an approval cover only the failure that was asked about, not one since %d', async (since, refusal) => {
+    const rig = withRules({ ...interlock, action: 'ask' })
+    const failingSince = (since: number) => [reading('robot', { state: 'failing', since })]
+    const whileAsking = () => (rig.world.readings = failingSince(since))
+    Object.assign(rig.world, { answer: 'allowed-once', readings: failingSince(1), whileAsking })
+    expect(await rig.session().bash(DRIVE)).toEqual(refusal)
+  })
+
   test('give grace only to a check that was ok', async () => {
     vi.useFakeTimers()
     onTestFinished(() => void vi.useRealTimers())

@@ -1,16 +1,10 @@
 import { BUILT_IN_RULE, idOf } from '#shared/config/rule-reading'
 import { controlModelMessages } from '#shared/messages/control-model'
 import { interlockMessages } from '#shared/messages/interlock-model'
-import { readApart } from '#shared/node/scripts/readers'
-import { withFiles, withoutFiles } from '#shared/node/scripts/with-files'
-import { thisMachine } from '#shared/node/this-machine'
-import type { PlainCall } from '#shared/plain-call'
 import { excerpt } from '#shared/redact'
-import type { Machine } from '#shared/rules/machine'
-import { isInterlockException } from '#shared/rules/match'
+import { readingOf } from '#shared/rules/check-states'
 import type { Rule } from '#shared/rules/rule'
-import { Subject } from '#shared/rules/subject'
-import { decide, examine, policyOf } from '#shared/rules/verdict'
+import { decide } from '#shared/rules/verdict'
 import type { Binding, Findings, Verdict } from '#shared/rules/verdict'
 import { reportCaught } from '#shared/signal'
 import type { EventOf } from '#shared/wire/events'
@@ -21,12 +15,11 @@ import type { Admission } from '../../devices/admission'
 import { mayHandOver, mayLinger } from '../../devices/hand-over'
 import { describeExits } from '../../context/interlock-facts'
 import type { HostCall, ToolDecision } from '../../host'
-import { plainCall, secretsOf, summaryOf } from '../../observe/describe-call'
+import { secretsOf, summaryOf } from '../../observe/describe-call'
 import { nameOf } from '../../observe/sessions'
 import { quoted } from '../../quote'
 import type { PluginServices } from '../../services'
 import { askPerson } from '../approval'
-import type { Answer } from '../approval'
 import type { StateLog } from '../state-log'
 import { describeCall, DETAIL_CHARS, sentences } from '../wording'
 import type { Advice } from './advice'
@@ -34,26 +27,11 @@ import { explainCheck, isWorthWaiting } from './interlock'
 import type { Grace } from './interlock'
 import type { RuleBook } from './rule-book'
 import { explainScript } from './script'
-import { followShellFolders } from './shell-folders'
+import { Trials } from './trials'
+import type { Case } from './trials'
 import type { Wakes } from './wakes'
 
 const TRYING = 'trying the rules'
-
-interface Case {
-  findings: Findings
-  /** The texts of the scripts that it runs. */
-  scripts: string[]
-  answer?: Answer
-  /** The interlocks whose devices it was let through to drive. */
-  drives?: string[]
-}
-
-interface Trial {
-  /** Of the rules that the call was tried by. */
-  edition: string
-  /** Undefined if it set nothing off. */
-  found?: Case
-}
 
 type Hit = Pick<EventOf<'rule-hit'>, 'rule' | 'effect' | 'interlock' | 'reason'>
 
@@ -72,13 +50,12 @@ interface Parts {
 export class Gate {
   readonly #services: PluginServices
   readonly #parts: Parts
-  readonly #trials = new WeakMap<HostCall, Trial>()
-  readonly #machine = withoutFiles(thisMachine())
-  readonly #folders = followShellFolders(this.#machine, () => this.#services.host)
+  readonly #trials: Trials
 
   constructor(services: PluginServices, parts: Parts) {
     this.#services = services
     this.#parts = parts
+    this.#trials = new Trials(services, parts.book)
   }
 
   get #t() {
@@ -87,17 +64,17 @@ export class Gate {
 
   beforeCall(call: HostCall, next: () => Promise<ToolDecision>): Promise<ToolDecision> {
     // After a fault the guard tries again, and refuses if it has to.
-    const opening = attempt(TRYING, () => this.#open(call))
+    const opening = attempt(TRYING, () => this.#trials.open(call))
     const goOn = (found?: Case) => (found ? this.#prepare(call, found, next) : next())
     return opening instanceof Promise ? opening.catch(caughtIn(TRYING)).then(goOn) : goOn(opening)
   }
 
   guard(call: HostCall): string | undefined {
     try {
-      const found = this.#caseNow(call)
+      const found = this.#trials.now(call)
       const refusal =
-        found && (this.#rule(call, this.#verdict(call, found.findings), found.answer) ?? this.#admit(call, found))
-      if (refusal === undefined && this.#readsScripts) this.#folders.follow(call, () => this.#plain(call))
+        found && (this.#rule(call, this.#verdict(call, found.findings), found) ?? this.#admit(call, found))
+      if (refusal === undefined) this.#trials.noteRunning(call)
       return refusal
     } catch (error) {
       return this.#failClosed(error)
@@ -105,18 +82,16 @@ export class Gate {
   }
 
   /** For a call that passed the guard and then waited. It is too late to ask about it, or to follow it for a new device. */
-  afterApproval(call: HostCall): string | undefined {
+  async afterApproval(call: HostCall): Promise<string | undefined> {
     try {
-      const found = this.#caseNow(call)
+      const found = await this.#trials.open(call)
       if (!found) return undefined
       const verdict = this.#verdict(call, found.findings)
-      if (verdict.denying) return this.#rule(call, verdict, found.answer)
-      const unasked = found.answer === 'approved' ? undefined : verdict.asking?.rule.id
-      const rule = unasked ?? this.#admissionOf(call, found)?.interlocks.find((id) => !found.drives?.includes(id))
-      if (rule === undefined) return this.#admit(call, found)
-      const refusal = this.#t.appliesNow(quoted(rule))
-      this.#record(call, { rule, effect: 'denied', interlock: verdict.asking?.check, reason: refusal })
-      return refusal
+      const { denying, asking } = verdict
+      if (denying) return this.#rule(call, verdict, found)
+      if (asking && !this.#isApproved(call, asking, found)) return this.#refuseAsNew(call, asking.rule.id, asking.check)
+      const unfollowed = this.#admissionOf(call, found)?.interlocks.find((id) => !found.drives?.includes(id))
+      return unfollowed === undefined ? this.#admit(call, found) : this.#refuseAsNew(call, unfollowed)
     } catch (error) {
       return this.#failClosed(error)
     }
@@ -124,7 +99,7 @@ export class Gate {
 
   /** Such a call is how a device is stopped, so nothing else of Belfry's may hold it back. */
   isInterlockException(call: HostCall): boolean {
-    return isInterlockException(this.#parts.book.rules, new Subject(this.#plain(call)), this.#machine.timeLimit)
+    return this.#trials.isInterlockException(call)
   }
 
   #failClosed(error: unknown): string | undefined {
@@ -133,58 +108,19 @@ export class Gate {
     return restricted ? this.#t.gateBroke : undefined
   }
 
-  get #readsScripts(): boolean {
-    return this.#parts.book.rules.some(({ programs }) => programs.length > 0)
-  }
-
-  /** A call may wait hours for a person, and the rules may change meanwhile. */
-  #caseNow(call: HostCall): Case | undefined {
-    const { book } = this.#parts
-    this.#services.settings.catchUp()
-    const { edition, found: earlier } = this.#trials.get(call) ?? {}
-    // The built-in rule alone never refuses a call that it has not asked about.
-    if (edition === book.edition || book.rules.length === 0) return earlier
-    const found = this.#examine(call, this.#machine, [])
-    return this.#keep(call, found ? { ...found, ...earlier, findings: found.findings } : earlier)
-  }
-
-  /** It is a promise only for a call whose scripts have to be read. */
-  #open(call: HostCall): Case | undefined | Promise<Case | undefined> {
-    this.#services.settings.catchUp()
-    if (!this.#readsScripts) return this.#keep(call, this.#examine(call, this.#machine, []))
-    const moving = this.#folders.moving(call)
-    if (moving) return moving.then(() => this.#open(call))
-    const reading = { reader: readApart, signal: call.signal }
-    const found = withFiles(this.#machine, reading, (machine, scripts) => this.#examine(call, machine, scripts))
-    return found instanceof Promise ? found.then((read) => this.#keep(call, read)) : this.#keep(call, found)
-  }
-
-  #examine(call: HostCall, machine: Machine, scripts: string[]): Case | undefined {
-    const { book } = this.#parts
-    book.confirmTools(call)
-    const findings = examine(policyOf(this.#services.settings.current, book.rules), this.#plain(call), machine)
-    return findings && { findings, scripts }
-  }
-
-  #keep(call: HostCall, found: Case | undefined): Case | undefined {
-    const { book } = this.#parts
-    for (const { rule, timedOut } of found?.findings.matches ?? []) if (timedOut) book.noteSlow(rule)
-    if (found || book.rules.length > 0) this.#trials.set(call, { edition: book.edition, found })
-    return found
-  }
-
-  #plain(call: HostCall): PlainCall {
-    return this.#folders.place(call, plainCall(call, this.#services.observer.cwdOf))
-  }
-
   #verdict(call: HostCall, findings: Findings): Verdict {
-    return decide(findings, this.#parts.grace.statesIn(this.#plain(call).folder, Date.now()))
+    return decide(findings, this.#parts.grace.statesIn(this.#trials.plain(call).folder, Date.now()))
   }
 
   #details(call: HostCall, { rule, check, timedOut, sighting }: Binding): string {
     return sentences(
       check !== undefined &&
-        explainCheck(this.#services.link, this.#plain(call).folder, check, this.#services.settings.current.language),
+        explainCheck(
+          this.#services.link,
+          this.#trials.plain(call).folder,
+          check,
+          this.#services.settings.current.language,
+        ),
       sighting && explainScript(sighting, this.#services.settings.current.language),
       timedOut && this.#t.tooSlow,
       rule.message && excerpt(rule.message, 300),
@@ -214,16 +150,36 @@ export class Gate {
           quoted(hazard.invocation?.source ?? summary, DETAIL_CHARS, secretsOf(call)),
         ),
     )
+    found.matter = asking && this.#matterOf(call, asking)
     const answer = await askPerson(this.#services, call, question)
     found.answer = answer
     const rule = asking?.rule.id ?? BUILT_IN_RULE
     if (answer !== 'nobody') {
       this.#record(call, { rule, effect: 'asked', interlock: asking?.check, reason: t[answer] })
     } else if (!asking) this.#record(call, { rule, effect: 'recorded' })
+    // The rules and the scripts may have changed during the wait, and the guard cannot read files.
+    if (answer === 'approved') await this.#trials.open(call)
   }
 
-  #rule(call: HostCall, { denying, asking, advising, lifters }: Verdict, answer?: Answer): string | undefined {
+  /** A check that recovers and fails again is a new matter. */
+  #matterOf(call: HostCall, { rule, check }: Binding): string {
+    const readings = this.#services.link.readings(this.#trials.plain(call).folder)
+    return JSON.stringify([rule.id, check, check && readingOf(readings, check)?.since])
+  }
+
+  #isApproved(call: HostCall, asking: Binding, { answer, matter }: Case): boolean {
+    return answer === 'approved' && matter === this.#matterOf(call, asking)
+  }
+
+  #refuseAsNew(call: HostCall, rule: string, interlock?: string): string {
+    const reason = this.#t.appliesNow(quoted(rule))
+    this.#record(call, { rule, effect: 'denied', interlock, reason })
+    return reason
+  }
+
+  #rule(call: HostCall, { denying, asking, advising, lifters }: Verdict, found: Case): string | undefined {
     const t = this.#t
+    const { answer } = found
     if (answer === 'rejected') return t.notApproved(quoted(asking?.rule.id ?? BUILT_IN_RULE))
     if (answer === 'unanswered') return t.notAnswered(quoted(asking?.rule.id ?? BUILT_IN_RULE))
 
@@ -236,6 +192,8 @@ export class Gate {
       this.#record(call, { rule: rule.id, effect: 'denied', interlock: check, reason: reason || undefined })
       return sentences(headline, details, rule.unless.length > 0 && this.#waysOn(call, rule), t.dontCircumvent)
     }
+
+    if (asking && !this.#isApproved(call, asking, found)) return this.#refuseAsNew(call, asking.rule.id, asking.check)
 
     for (const { id } of lifters) this.#record(call, { rule: id, effect: 'allowed' })
     for (const binding of advising) {
@@ -252,7 +210,7 @@ export class Gate {
   }
 
   #admissionOf(call: HostCall, { findings, answer }: Case): Admission | undefined {
-    const checks = this.#parts.grace.statesIn(this.#plain(call).folder, Date.now())
+    const checks = this.#parts.grace.statesIn(this.#trials.plain(call).folder, Date.now())
     return admissionOf(findings.matches, checks, answer === 'approved')
   }
 
@@ -277,7 +235,7 @@ export class Gate {
     const t = interlockMessages[language]
     const written = feedforward.find((setting, index) => idOf(setting, index) === rule.id)
     const willWake = call.agent && this.#parts.wakes.noteRefusal(call.agent, rule)
-    const mayOpen = isWorthWaiting(link, this.#plain(call).folder, rule)
+    const mayOpen = isWorthWaiting(link, this.#trials.plain(call).folder, rule)
     return sentences(
       written && describeExits(written, language),
       mayOpen && enabled && t.offerWait,
@@ -291,8 +249,7 @@ export class Gate {
     const tool = nameOf(call.name)
     const hit = { rule, effect, interlock, tool, summary: summaryOf(call), reason: reason?.slice(0, MAX_TEXT_CHARS) }
     this.#services.link.report({ type: 'rule-hit', at, session, ...hit })
-    const blocked =
-      effect === 'denied' || ['rejected', 'unanswered'].includes(this.#trials.get(call)?.found?.answer ?? '')
+    const blocked = effect === 'denied' || ['rejected', 'unanswered'].includes(this.#trials.answerTo(call) ?? '')
     this.#parts.log.add({ ts: at, event: 'pre-execute', sid: session, tool, feedforward: rule, effect, blocked })
   }
 }

@@ -16,6 +16,8 @@ const mayMove = ({ arguments: args }: HostCall): boolean =>
 /** Follows each agent's persistent shell from folder to folder, so that the scripts of its later calls are found. */
 export function followShellFolders(computer: Computer, host: () => HostContext) {
   const folders = new WeakMap<HostAgent, string>()
+  /** Where a call that moves its shell began, should it be tried again. */
+  const starts = new WeakMap<HostCall, string | undefined>()
   const moving = new WeakMap<HostAgent, Promise<unknown>>()
   const startAfresh = new WeakMap<HostAgent, string[]>()
 
@@ -43,9 +45,9 @@ export function followShellFolders(computer: Computer, host: () => HostContext) 
   }
 
   return {
-    place({ agent }: HostCall, call: PlainCall): PlainCall {
-      const shellFolder = agent && folders.get(agent)
-      return shellFolder === undefined ? call : { ...call, shellFolder }
+    place(call: HostCall, plain: PlainCall): PlainCall {
+      const shellFolder = starts.has(call) ? starts.get(call) : call.agent && folders.get(call.agent)
+      return shellFolder === undefined ? plain : { ...plain, shellFolder }
     },
     /** Set while it is not yet known where the agent's last `cd` has led. */
     moving: ({ agent }: HostCall) => agent && moving.get(agent),
@@ -53,6 +55,7 @@ export function followShellFolders(computer: Computer, host: () => HostContext) 
     follow(call: HostCall, plain: () => PlainCall): void {
       const { agent } = call
       if (!agent || !mayMove(call) || !isPersistent(agent, call.name)) return
+      starts.set(call, folders.get(agent))
       // The shell may have been reset, and a `cd` to no folder leaves it where it was.
       const reached = [folders.get(agent), undefined].flatMap((start) => folderAfter(plain(), start) ?? [])
       const move = firstPresent(reached, { reader: readApart })
