@@ -100,6 +100,9 @@ test(
     await session.turnEnd()
     expect([robot.orders, await device()]).toEqual([[], 'idle'])
 
+    expect(await allowAfter(() => belfry.cli(['halt', 'arm']))).toMatch(/did not run|Not run/)
+    expect(robot.orders.map(({ order }) => order)).not.toContain('move')
+
     web.model.add([escalated('armctl move 40'), { text: 'done' }])
     await session.send()
     await (await session.approval()).allow()

@@ -14,8 +14,8 @@ export function followNews(language: () => Language) {
   let devices = new Map<string, DeviceNews>()
   const changed = createSignal()
   const told = new WeakMap<HostAgent, Map<string, string>>()
-  /** What the app had said when each agent's model was last asked. */
-  const atStep = new WeakMap<HostAgent, typeof devices>()
+  /** When each agent's model was last asked, and what the app had said by then. */
+  const steps = new WeakMap<HostAgent, { at: number; devices: typeof devices }>()
   const stopOf = (id: string) => devices.get(id)?.stop
 
   function describe(id: string): string {
@@ -35,13 +35,15 @@ export function followNews(language: () => Language) {
       changed.emit()
     },
     noteStep(agent: HostAgent) {
-      if (devices.size > 0) atStep.set(agent, devices)
+      steps.set(agent, { at: Date.now(), devices })
     },
     /** Whether a person has asked for this device's stop since the model chose its present calls. */
     isHaltUnread(id: string, agent: HostAgent): boolean {
-      const stop = stopOf(id)
-      if (stop?.cause !== 'halt' || !stop.sessions.includes(agent.session.id)) return false
-      return atStep.get(agent)?.get(id)?.stop?.at !== stop.at
+      const [stop, step] = [stopOf(id), steps.get(agent)]
+      if (stop?.cause !== 'halt') return false
+      // An agent that was not driving is told of no stop, but its call may have waited for approval since before this one.
+      if (!stop.sessions.includes(agent.session.id)) return step !== undefined && stop.at > step.at
+      return step?.devices.get(id)?.stop?.at !== stop.at
     },
     /** The stops that concern this agent, each once for each state. */
     takeUntold(agent: HostAgent): string[] {
