@@ -6,6 +6,7 @@ import type { Subscribe } from '#shared/signal'
 import type { Shell } from '#shared/wire/device-events'
 import type { EventOf } from '#shared/wire/events'
 import { attempt, caughtIn, contained } from '../contain'
+import { errorResult } from '../error-result'
 import type { HostAgent, HostCall, HostContext, HostResult } from '../host'
 import type { PluginLink } from '../link'
 import { classify } from '../observe/classify'
@@ -143,8 +144,7 @@ export function trackDrives({ host, link, onCall, steering, language }: Needs) {
   function cancelledResult({ call: { agent, parent }, cancelledFor = '' }: Drive): HostResult {
     const untold = agent && parent === undefined ? news.takeUntold(agent) : []
     const message = [t().cancelled, ...new Set([news.describe(cancelledFor), ...untold])].join(' ')
-    const content = [{ type: 'text', text: `Error: ${message}` }]
-    return { isError: true, error: { message, info: { name: 'AbortError', code: DEVICE_CANCELLED } }, content }
+    return errorResult(message, { name: 'AbortError', code: DEVICE_CANCELLED })
   }
 
   async function conclude(drive: Drive, result: HostResult): Promise<HostResult> {

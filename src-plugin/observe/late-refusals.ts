@@ -1,4 +1,5 @@
 import type { Dispose } from '#shared/signal'
+import { errorResult } from '../error-result'
 import type { HostCall, HostResult } from '../host'
 
 export const REFUSED_LATE = 'REFUSED_AFTER_APPROVAL'
@@ -31,8 +32,7 @@ export function trackLateRefusals() {
     explain(call: HostCall, result: HostResult): HostResult {
       const message = reasons.get(call)
       if (message === undefined || !result.isError) return result
-      const content = [{ type: 'text', text: `Error: ${message}` }]
-      return { isError: true, error: { message, info: { name: 'Error', code: REFUSED_LATE } }, content }
+      return errorResult(message, { name: 'Error', code: REFUSED_LATE })
     },
   }
 }

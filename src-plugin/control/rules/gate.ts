@@ -3,6 +3,7 @@ import { controlModelMessages } from '#shared/messages/control-model'
 import { interlockMessages } from '#shared/messages/interlock-model'
 import { excerpt } from '#shared/redact'
 import { readingOf } from '#shared/rules/check-states'
+import type { CheckStates } from '#shared/rules/check-states'
 import type { Rule } from '#shared/rules/rule'
 import { decide } from '#shared/rules/verdict'
 import type { Binding, Findings, Verdict } from '#shared/rules/verdict'
@@ -87,11 +88,12 @@ export class Gate {
       const found = await this.#trials.open(call)
       if (!found) return undefined
       const verdict = this.#verdict(call, found.findings)
-      const { denying, asking } = verdict
-      if (denying) return this.#rule(call, verdict, found)
-      if (asking && !this.#isApproved(call, asking, found)) return this.#refuseAsNew(call, asking.rule.id, asking.check)
-      const unfollowed = this.#admissionOf(call, found)?.interlocks.find((id) => !found.drives?.includes(id))
-      return unfollowed === undefined ? this.#admit(call, found) : this.#refuseAsNew(call, unfollowed)
+      if (verdict.denying) return this.#rule(call, verdict, found)
+      return (
+        this.#refuseUnapproved(call, verdict.asking, found) ??
+        this.#refuseUnfollowed(call, found) ??
+        this.#admit(call, found)
+      )
     } catch (error) {
       return this.#failClosed(error)
     }
@@ -108,8 +110,12 @@ export class Gate {
     return restricted ? this.#t.gateBroke : undefined
   }
 
+  #checksFor(call: HostCall): CheckStates {
+    return this.#parts.grace.statesIn(this.#trials.plain(call).folder, Date.now())
+  }
+
   #verdict(call: HostCall, findings: Findings): Verdict {
-    return decide(findings, this.#parts.grace.statesIn(this.#trials.plain(call).folder, Date.now()))
+    return decide(findings, this.#checksFor(call))
   }
 
   #details(call: HostCall, { rule, check, timedOut, sighting }: Binding): string {
@@ -167,8 +173,14 @@ export class Gate {
     return JSON.stringify([rule.id, check, check && readingOf(readings, check)?.since])
   }
 
-  #isApproved(call: HostCall, asking: Binding, { answer, matter }: Case): boolean {
-    return answer === 'approved' && matter === this.#matterOf(call, asking)
+  #refuseUnapproved(call: HostCall, asking: Binding | undefined, { answer, matter }: Case): string | undefined {
+    if (!asking || (answer === 'approved' && matter === this.#matterOf(call, asking))) return undefined
+    return this.#refuseAsNew(call, asking.rule.id, asking.check)
+  }
+
+  #refuseUnfollowed(call: HostCall, found: Case): string | undefined {
+    const rule = this.#admissionOf(call, found)?.interlocks.find((id) => !found.drives?.includes(id))
+    return rule === undefined ? undefined : this.#refuseAsNew(call, rule)
   }
 
   #refuseAsNew(call: HostCall, rule: string, interlock?: string): string {
@@ -193,7 +205,8 @@ export class Gate {
       return sentences(headline, details, rule.unless.length > 0 && this.#waysOn(call, rule), t.dontCircumvent)
     }
 
-    if (asking && !this.#isApproved(call, asking, found)) return this.#refuseAsNew(call, asking.rule.id, asking.check)
+    const unapproved = this.#refuseUnapproved(call, asking, found)
+    if (unapproved) return unapproved
 
     for (const { id } of lifters) this.#record(call, { rule: id, effect: 'allowed' })
     for (const binding of advising) {
@@ -210,8 +223,7 @@ export class Gate {
   }
 
   #admissionOf(call: HostCall, { findings, answer }: Case): Admission | undefined {
-    const checks = this.#parts.grace.statesIn(this.#trials.plain(call).folder, Date.now())
-    return admissionOf(findings.matches, checks, answer === 'approved')
+    return admissionOf(findings.matches, this.#checksFor(call), answer === 'approved')
   }
 
   /** A call that an interlock lets through drives its device, unless that is owed a stop. */
